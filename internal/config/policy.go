@@ -1,0 +1,110 @@
+package config
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/Masterminds/semver/v3"
+	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
+
+	"ccx/internal/hint"
+	"ccx/internal/repo"
+)
+
+// Accepts returns an error when a ccx version does not meet "requires".
+func (c Config) Accepts(version string) error {
+	if c.Requires == "" {
+		return nil
+	}
+	wanted, err := semver.NewConstraint(c.Requires)
+	if err != nil {
+		return err
+	}
+	wanted.IncludePrerelease = true
+	if v, err := semver.NewVersion(version); err == nil && wanted.Check(v) {
+		return nil
+	}
+	return hint.With(fmt.Errorf("%s requires ccx %s, and this is %s", c.Source, c.Requires, version),
+		"install with a ccx that meets it")
+}
+
+// StateDir is the folder that holds the clone's claims.
+func (c Config) StateDir(clone repo.Clone) string {
+	return filepath.Join(clone.CommonDir, cmp.Or(c.Prefix, "ccx")+"-coord")
+}
+
+// AllowsWrite reports whether allowPrimaryWrites lets agents edit a path, given relative to the primary.
+func (c Config) AllowsWrite(rel string) bool {
+	patterns := make([]gitignore.Pattern, len(c.AllowPrimaryWrites))
+	for i, pattern := range c.AllowPrimaryWrites {
+		patterns[i] = gitignore.ParsePattern(pattern, nil)
+	}
+	return gitignore.NewMatcher(patterns).Match(strings.Split(filepath.ToSlash(rel), "/"), false)
+}
+
+// Protects reports whether a full ref name is protected on a remote with these default branches.
+func (c Config) Protects(ref string, defaultBranches []string) bool {
+	patterns := orDefault(c.ProtectedRefs, append([]string{"main", "master"}, defaultBranches...))
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		if !strings.HasPrefix(pattern, "refs/") {
+			pattern = "refs/heads/" + pattern
+		}
+		// A pattern covers what lies below its match too: release/* has release/1/rc.
+		for name := ref; name != "." && name != "/"; name = path.Dir(name) {
+			if ok, _ := path.Match(pattern, name); ok && (name == ref || strings.HasSuffix(pattern, "*")) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// IsDoc reports whether a repository-relative path is documentation.
+func (c Config) IsDoc(name string) bool {
+	return slices.ContainsFunc(orDefault(c.DocPaths.Prefixes, []string{"docs/", ".github/"}),
+		func(prefix string) bool { return strings.HasPrefix(name, prefix) }) ||
+		slices.ContainsFunc(orDefault(c.DocPaths.Suffixes, []string{".md"}),
+			func(suffix string) bool { return strings.HasSuffix(name, suffix) })
+}
+
+// Kinds lists the words that tie a #N in a commit subject to a claim. The default binds agents only.
+func (c Config) Kinds(agent bool) []string {
+	var fallback []string
+	if agent {
+		fallback = []string{"issue"}
+	}
+	return slices.Concat(orDefault(c.ClaimKinds, fallback), slices.Sorted(maps.Keys(c.Sequences)))
+}
+
+// Decisions describes each list that the policy empties on purpose.
+func (c Config) Decisions() []string {
+	var decisions []string
+	for _, list := range []struct {
+		values  []string
+		meaning string
+	}{
+		{c.ProtectedRefs, "protectedRefs is empty: no ref is protected"},
+		{c.ClaimKinds, "claimKinds is empty: issue #N needs no claim"},
+		{c.SharedFiles, "sharedFiles is empty: no file counts as shared"},
+		{c.AllowPrimaryWrites, "allowPrimaryWrites is empty: agents may edit only ignored files in the primary"},
+		{c.DocPaths.Prefixes, "docPaths.prefixes is empty: no folder counts as documentation"},
+		{c.DocPaths.Suffixes, "docPaths.suffixes is empty: no file type counts as documentation"},
+	} {
+		if list.values != nil && len(list.values) == 0 {
+			decisions = append(decisions, list.meaning)
+		}
+	}
+	return decisions
+}
+
+func orDefault(list, fallback []string) []string {
+	if list == nil {
+		return fallback
+	}
+	return list
+}

@@ -1,0 +1,96 @@
+package disk
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"syscall"
+)
+
+// MaxText is the size of the largest settings, config or record file that ccx reads.
+const MaxText = 8 << 20
+
+// Read returns the bytes of a regular file of at most limit bytes. It never
+// opens a pipe or a device, which could block a hook for ever.
+func Read(path string, limit int64) ([]byte, error) {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, fmt.Errorf("%s is not a regular file", path)
+	case info.Size() > limit:
+		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", path, limit>>20)
+	}
+	return os.ReadFile(path)
+}
+
+// Absent reports whether err says that there is no such file.
+func Absent(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+}
+
+// Sum is the SHA-256 of data, in hex.
+func Sum(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
+}
+
+// SumFile is Sum of a file, without holding it in memory.
+func SumFile(path string) (string, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer f.Close()
+	h := sha256.New()
+	if _, err := io.Copy(h, f); err != nil {
+		return "", err
+	}
+	return hex.EncodeToString(h.Sum(nil)), nil
+}
+
+// Replace puts data at path in one step: a reader sees the old file or the new one.
+func Replace(path string, data []byte, mode fs.FileMode) error {
+	return publish(path, data, mode, os.Rename)
+}
+
+// ReplaceIf is Replace with a last check, made once the new file is ready to move in.
+func ReplaceIf(path string, data []byte, mode fs.FileMode, check func() error) error {
+	return publish(path, data, mode, func(temp, path string) error {
+		if err := check(); err != nil {
+			return err
+		}
+		return os.Rename(temp, path)
+	})
+}
+
+// Create is Replace for a path that must be free. It fails with fs.ErrExist otherwise.
+func Create(path string, data []byte, mode fs.FileMode) error {
+	return publish(path, data, mode, func(temp, path string) error {
+		err := os.Link(temp, path)
+		if err == nil || Exists(path) {
+			return err
+		}
+		return os.Rename(temp, path) // a file system without hard links
+	})
+}
+
+func publish(path string, data []byte, mode fs.FileMode, move func(temp, path string) error) error {
+	f, err := os.CreateTemp(filepath.Dir(path), ".ccx-*.tmp")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(f.Name())
+	_, err = f.Write(data)
+	keepOwner(f, path)
+	if err := errors.Join(err, f.Chmod(mode), f.Sync(), f.Close()); err != nil {
+		return err
+	}
+	return move(f.Name(), path)
+}

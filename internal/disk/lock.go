@@ -1,0 +1,57 @@
+package disk
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"ccx/internal/hint"
+)
+
+const lockPatience = time.Minute
+
+// Lock takes an exclusive lock on path, creating it and its folder. unlock
+// deletes the file again, so a lock leaves nothing behind.
+func Lock(path string) (unlock func(), err error) {
+	ctx, cancel := context.WithTimeout(context.Background(), lockPatience)
+	defer cancel()
+	for ctx.Err() == nil {
+		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+			return nil, err
+		}
+		lock := flock.New(path)
+		_, err := lock.TryLockContext(ctx, 5*time.Millisecond)
+		switch {
+		case err == nil && isAt(lock, path):
+			return func() { release(lock) }, nil
+		case err == nil: // the last holder deleted the file that we were waiting on
+			_ = lock.Unlock()
+		case !Absent(err) && !errors.Is(err, context.DeadlineExceeded):
+			return nil, err
+		}
+	}
+	return nil, hint.With(fmt.Errorf("another ccx has held %s for a minute", path),
+		"let it finish or end it, then try again")
+}
+
+func isAt(lock *flock.Flock, path string) bool {
+	held, err := lock.Stat()
+	if err != nil {
+		return false
+	}
+	current, err := os.Stat(path)
+	return err == nil && os.SameFile(held, current)
+}
+
+func release(lock *flock.Flock) {
+	err := os.Remove(lock.Path())
+	_ = lock.Unlock()
+	if err != nil { // Windows deletes a file only once nobody has it open
+		_ = os.Remove(lock.Path())
+	}
+}

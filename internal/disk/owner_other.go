@@ -1,0 +1,8 @@
+//go:build !unix
+
+package disk
+
+import "os"
+
+// keepOwner has nothing to do where a new file takes its access from its folder.
+func keepOwner(*os.File, string) {}

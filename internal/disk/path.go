@@ -1,0 +1,99 @@
+// Package disk holds the careful file operations: resolving paths that may
+// not exist yet, bounded reads, atomic writes and locks.
+package disk
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+)
+
+const (
+	separator = string(filepath.Separator)
+	maxLinks  = 40 // where Linux gives up too
+)
+
+// Join makes path absolute against dir. It does not clean the result, because
+// "link/.." is not "." on disk.
+func Join(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return dir + separator + path
+}
+
+// Resolve returns the place that a write to an absolute path would reach. It
+// follows every symlink, dangling ones too, and keeps the part that does not exist.
+func Resolve(path string) string {
+	links := maxLinks
+	return resolve(path, &links)
+}
+
+func resolve(path string, links *int) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	dir, name := filepath.Split(strings.TrimRight(path, "/"+separator))
+	if dir == "" || name == "" {
+		return filepath.Clean(path)
+	}
+	dir = resolve(dir, links)
+	path = filepath.Join(dir, name)
+	target, err := os.Readlink(path)
+	if err != nil || *links == 0 {
+		return path
+	}
+	*links--
+	return resolve(Join(dir, target), links)
+}
+
+// Same reports whether two resolved paths name one place. The usual file
+// systems of macOS and Windows ignore case.
+func Same(a, b string) bool {
+	if runtime.GOOS == "darwin" || runtime.GOOS == "windows" {
+		return strings.EqualFold(a, b)
+	}
+	return a == b
+}
+
+// Within returns path relative to dir, if it is dir or lies below it. Both are resolved paths.
+func Within(dir, path string) (rel string, ok bool) {
+	if dir == "" {
+		return "", false
+	}
+	if Same(dir, path) {
+		return ".", true
+	}
+	dir = strings.TrimSuffix(dir, separator) + separator
+	if len(path) > len(dir) && Same(dir, path[:len(dir)]) {
+		return path[len(dir):], true
+	}
+	return "", false
+}
+
+// Contains reports whether path is dir or lies below it.
+func Contains(dir, path string) bool {
+	_, ok := Within(dir, path)
+	return ok
+}
+
+// Exists reports whether anything is at path, even a dangling symlink.
+func Exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// IsDir reports whether path leads to a folder.
+func IsDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+// MissingDirs lists dir and those of its parents that do not exist, outermost first.
+func MissingDirs(dir string) []string {
+	if Exists(dir) || filepath.Dir(dir) == dir {
+		return nil
+	}
+	return append(MissingDirs(filepath.Dir(dir)), dir)
+}

@@ -1,0 +1,107 @@
+// Package git runs the git program, the authority on config, hooks and refs.
+package git
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"strings"
+	"time"
+
+	"ccx/internal/hint"
+	"ccx/internal/host"
+)
+
+const timeout = 10 * time.Second
+
+// repositoryVariables tie git to one checkout whatever folder it runs in. Hooks inherit them.
+var repositoryVariables = []string{
+	"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_CONFIG",
+	"GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_NAMESPACE",
+}
+
+// Runner asks git about one checkout.
+type Runner struct {
+	dir string
+	env host.Env
+}
+
+// In returns a Runner for the checkout that holds dir.
+func In(dir string, env host.Env) Runner {
+	return Runner{dir, env.Without(repositoryVariables...)}
+}
+
+// InHook returns a Runner that sees what the git that started this hook sees,
+// its temporary index included.
+func InHook(h host.Host) Runner { return Runner{h.Dir, h.Env} }
+
+// exitError is git's own refusal, as opposed to a git that could not be run.
+type exitError struct {
+	code    int
+	message string
+}
+
+func (e *exitError) Error() string { return "git: " + e.message }
+
+// Output runs git and returns what it printed, less the last newline.
+func (r Runner) Output(args ...string) (string, error) {
+	program, ok := r.env.LookPath("git", "/usr/bin", "/usr/local/bin", "/opt/homebrew/bin")
+	if !ok {
+		return "", hint.With(errors.New("git is not on PATH"), "install git 2.31 or later")
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), timeout)
+	defer cancel()
+	// A repository's fsmonitor is a program of its choosing, so it stays off.
+	cmd := exec.CommandContext(ctx, program, append([]string{"-C", r.dir, "-c", "core.fsmonitor="}, args...)...)
+	cmd.Env = append(r.env.Without("LC_ALL"), "LC_ALL=C", "GIT_OPTIONAL_LOCKS=0")
+	cmd.WaitDelay = time.Second
+	var stderr bytes.Buffer
+	cmd.Stderr = &stderr
+	out, err := cmd.Output()
+	if ctx.Err() != nil {
+		return "", fmt.Errorf("git %s gave no answer in %v", args[0], timeout)
+	}
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		message := strings.Join(strings.Fields(strings.TrimPrefix(stderr.String(), "fatal: ")), " ")
+		if message == "" {
+			message = exit.Error()
+		}
+		return "", &exitError{exit.ExitCode(), message}
+	}
+	return strings.TrimSuffix(string(out), "\n"), err
+}
+
+// Query is Output for commands that exit 1 to say "no".
+func (r Runner) Query(args ...string) (out string, found bool, err error) {
+	out, err = r.Output(args...)
+	if exit, ok := errors.AsType[*exitError](err); ok && exit.code == 1 {
+		return "", false, nil
+	}
+	return out, err == nil, err
+}
+
+// Paths runs a command that was given -z and returns its fields.
+func (r Runner) Paths(args ...string) ([]string, error) {
+	out, err := r.Output(args...)
+	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 }), err
+}
+
+// Config returns the effective value of a key, or "" when it is unset or git cannot say.
+func (r Runner) Config(key string) string {
+	value, _, _ := r.Query("config", "--get", key)
+	return value
+}
+
+// Resolves reports whether git knows a revision.
+func (r Runner) Resolves(revision string) bool {
+	_, found, _ := r.Query("rev-parse", "--quiet", "--verify", "--end-of-options", revision)
+	return found
+}
+
+// Branch is the checked-out branch, or "" when HEAD is detached.
+func (r Runner) Branch() string {
+	ref, _, _ := r.Query("symbolic-ref", "--quiet", "HEAD")
+	return strings.TrimPrefix(ref, "refs/heads/")
+}

@@ -1,0 +1,72 @@
+package host
+
+import (
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+)
+
+// Env is an environment, as NAME=value pairs.
+type Env []string
+
+// Lookup returns a variable's value. The last pair for a name wins.
+func (e Env) Lookup(name string) (string, bool) {
+	for _, pair := range slices.Backward(e) {
+		if key, value, _ := strings.Cut(pair, "="); sameName(key, name) {
+			return value, true
+		}
+	}
+	return "", false
+}
+
+// Get returns a variable's value, or "" when it is unset.
+func (e Env) Get(name string) string {
+	value, _ := e.Lookup(name)
+	return value
+}
+
+// Without returns a copy that lacks the named variables.
+func (e Env) Without(names ...string) Env {
+	return slices.DeleteFunc(append(Env{}, e...), func(pair string) bool {
+		key, _, _ := strings.Cut(pair, "=")
+		return slices.ContainsFunc(names, func(name string) bool { return sameName(key, name) })
+	})
+}
+
+// InClient reports whether Claude Code, or an editor that hosts it, started this process.
+func (e Env) InClient() bool { return e.Get("CLAUDECODE") == "1" }
+
+// Session is the id of the Claude Code session that started this process.
+func (e Env) Session() string { return e.Get("CLAUDE_CODE_SESSION_ID") }
+
+// IsAgent tells an agent from a person. An editor's terminal carries
+// CLAUDECODE too, but no session id.
+func (e Env) IsAgent() bool { return e.InClient() && e.Session() != "" }
+
+// UserHome is the user's home directory, or "" when the environment names none.
+func (e Env) UserHome() string {
+	if runtime.GOOS == "windows" {
+		return e.Get("USERPROFILE")
+	}
+	return e.Get("HOME")
+}
+
+// LookPath finds a program on PATH, then in the fallback folders. Relative
+// entries are skipped: they would run code from whatever repository we stand in.
+func (e Env) LookPath(program string, fallbacks ...string) (string, bool) {
+	for _, dir := range append(filepath.SplitList(e.Get("PATH")), fallbacks...) {
+		if !filepath.IsAbs(dir) {
+			continue
+		}
+		if path, err := exec.LookPath(filepath.Join(dir, program)); err == nil {
+			return path, true
+		}
+	}
+	return "", false
+}
+
+func sameName(a, b string) bool {
+	return a == b || runtime.GOOS == "windows" && strings.EqualFold(a, b)
+}

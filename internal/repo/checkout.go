@@ -1,0 +1,75 @@
+// Package repo tells which checkout a path belongs to and which clone that
+// checkout is part of.
+package repo
+
+import (
+	"path/filepath"
+	"strings"
+
+	"ccx/internal/disk"
+)
+
+// Checkout is a primary or a linked worktree. All paths are resolved.
+type Checkout struct {
+	Root      string // empty when only the git dir is known
+	GitDir    string
+	CommonDir string
+}
+
+// Linked reports whether this is a linked worktree.
+func (c Checkout) Linked() bool { return c.GitDir != c.CommonDir }
+
+// Find returns the innermost checkout that holds a resolved path, which need
+// not exist. It reads git's pointer files and starts no process.
+func Find(path string) (Checkout, bool) {
+	for dir := path; ; dir = filepath.Dir(dir) {
+		dotGit := filepath.Join(dir, ".git")
+		if checkout, ok := AtGitDir(dotGit); ok {
+			checkout.Root = dir
+			return checkout, true
+		}
+		if disk.Exists(dotGit) && !disk.IsDir(dotGit) {
+			return Checkout{}, false // git stops at a .git file that leads nowhere
+		}
+		if disk.Exists(filepath.Join(dir, "HEAD")) {
+			if checkout, ok := AtGitDir(dir); ok {
+				return checkout, true
+			}
+		}
+		if filepath.Dir(dir) == dir {
+			return Checkout{}, false
+		}
+	}
+}
+
+// AtGitDir returns the checkout whose git dir, or whose .git file, is at path.
+func AtGitDir(path string) (Checkout, bool) {
+	if target, ok := pointer(path, "gitdir: "); ok {
+		path = target
+	}
+	if !disk.Exists(path + "/HEAD") {
+		return Checkout{}, false
+	}
+	gitDir := disk.Resolve(path)
+	commonDir, linked := pointer(filepath.Join(gitDir, "commondir"), "")
+	if !linked {
+		commonDir = gitDir
+	}
+	if !disk.IsDir(filepath.Join(commonDir, "refs")) {
+		return Checkout{}, false
+	}
+	return Checkout{GitDir: gitDir, CommonDir: commonDir}, true
+}
+
+// pointer reads a file that holds one path, absolute or relative to the file.
+func pointer(file, prefix string) (string, bool) {
+	data, err := disk.Read(file, 1<<16)
+	if err != nil {
+		return "", false
+	}
+	target, ok := strings.CutPrefix(strings.TrimRight(string(data), "\r\n"), prefix)
+	if !ok {
+		return "", false
+	}
+	return disk.Resolve(disk.Join(filepath.Dir(file), target)), true
+}

@@ -1,0 +1,102 @@
+package repo
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"ccx/internal/disk"
+	"ccx/internal/git"
+	"ccx/internal/hint"
+	"ccx/internal/host"
+)
+
+// Clone is a repository with all its checkouts. The common dir is its identity.
+type Clone struct {
+	CommonDir string `json:"commonDir"`
+	// Primary is empty for a bare clone, and for a separate git dir that has
+	// only been seen from a linked worktree: git keeps no way back to it.
+	Primary string `json:"primary,omitempty"`
+	Bare    bool   `json:"bare,omitempty"`
+}
+
+// Open returns the clone that holds a resolved path, once git has agreed to work there.
+func Open(path string, env host.Env) (Clone, error) {
+	checkout, ok := Find(path)
+	if !ok || !disk.IsDir(path) {
+		cause := "is not in a git repository"
+		if !disk.IsDir(path) {
+			cause = "is not a folder"
+		}
+		return Clone{}, hint.With(fmt.Errorf("%s %s", path, cause), "name a checkout with --repo PATH")
+	}
+	if _, err := git.In(path, env).Output("rev-parse", "--git-dir"); err != nil {
+		return Clone{}, hint.With(fmt.Errorf("%s: %w", path, err), cmp.Or(hint.Of(err), "get git to work there, then try again"))
+	}
+	common := git.In(checkout.CommonDir, env)
+	bare, _, err := common.Query("--git-dir=.", "config", "--type=bool", "--get", "core.bare")
+	if err != nil {
+		return Clone{}, fmt.Errorf("%s: %w", path, err)
+	}
+	clone := Clone{CommonDir: checkout.CommonDir, Bare: bare == "true"}
+	switch {
+	case clone.Bare:
+	case !checkout.Linked() && checkout.Root != "":
+		clone.Primary = checkout.Root
+	default:
+		root, _, _ := common.Query("--git-dir=.", "config", "--get", "core.worktree")
+		root = disk.Resolve(disk.Join(clone.CommonDir, cmp.Or(root, "..")))
+		if primary, ok := AtGitDir(filepath.Join(root, ".git")); ok && primary.GitDir == clone.CommonDir {
+			clone.Primary = root
+		}
+	}
+	return clone, nil
+}
+
+// Name is the path by which people know the clone.
+func (c Clone) Name() string { return cmp.Or(c.Primary, c.CommonDir) }
+
+// Present reports whether the clone is still where it was recorded.
+func (c Clone) Present() bool {
+	checkout, ok := Find(c.Name())
+	return ok && disk.Same(checkout.CommonDir, c.CommonDir)
+}
+
+// Worktrees lists the roots of the linked worktrees that git remembers, whether or not they exist.
+func (c Clone) Worktrees() []string {
+	var roots []string
+	admin := filepath.Join(c.CommonDir, "worktrees")
+	entries, _ := os.ReadDir(admin) // absent until the first worktree
+	for _, entry := range entries {
+		if dotGit, ok := pointer(filepath.Join(admin, entry.Name(), "gitdir"), ""); ok {
+			roots = append(roots, filepath.Dir(dotGit))
+		}
+	}
+	return roots
+}
+
+// Checkouts lists the roots of the checkouts that exist, the primary first.
+func (c Clone) Checkouts() []string {
+	var roots []string
+	for _, root := range append([]string{c.Primary}, c.Worktrees()...) {
+		if checkout, ok := AtGitDir(filepath.Join(root, ".git")); ok && root != "" && disk.Same(checkout.CommonDir, c.CommonDir) {
+			roots = append(roots, root)
+		}
+	}
+	return roots
+}
+
+// InDeadWorktree reports whether a path that belongs to the primary lies in a
+// folder that looks like a worktree but has no .git.
+func (c Clone) InDeadWorktree(path string) bool {
+	if rel, ok := disk.Within(filepath.Join(c.Primary, ".claude", "worktrees"), path); ok && filepath.Dir(rel) != "." {
+		return true
+	}
+	for _, root := range c.Worktrees() {
+		if disk.Contains(c.Primary, root) && disk.Contains(root, path) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,73 @@
+// Package text puts other people's words (paths, branch names, notes) into
+// messages and scripts so that they stay words.
+package text
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Line escapes whatever would end the line or steer a terminal.
+func Line(s string) string {
+	var b strings.Builder
+	for _, r := range s {
+		if unruly(r) {
+			b.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		} else {
+			b.WriteRune(r)
+		}
+	}
+	return b.String()
+}
+
+func unruly(r rune) bool {
+	return unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control)
+}
+
+// Shell quotes s as one word of a one-line command that a person or an agent will paste.
+func Shell(s string) string {
+	switch {
+	case s != "" && !strings.ContainsFunc(s, needsQuotes):
+		return s
+	case utf8.ValidString(s) && !strings.ContainsFunc(s, unruly):
+		return POSIX(s)
+	}
+	var b strings.Builder
+	for _, c := range []byte(s) {
+		if c < ' ' || c > '~' || c == '\'' || c == '\\' {
+			fmt.Fprintf(&b, `\%03o`, c)
+		} else {
+			b.WriteByte(c)
+		}
+	}
+	return "$'" + b.String() + "'"
+}
+
+func needsQuotes(r rune) bool {
+	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-./:@+,", r)
+}
+
+// POSIX quotes s as one word of a script for any sh.
+func POSIX(s string) string {
+	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
+}
+
+// Count writes a number with the noun that fits it.
+func Count(n int, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return strconv.Itoa(n) + " " + many
+}
+
+// List joins names with commas.
+func List[S ~string](names []S) string {
+	words := make([]string, len(names))
+	for i, name := range names {
+		words[i] = string(name)
+	}
+	return strings.Join(words, ", ")
+}
