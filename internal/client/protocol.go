@@ -1,0 +1,118 @@
+// Package client knows Claude Code from the outside: what it sends a hook and
+// expects back, where it keeps its settings, and which version is here.
+package client
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+
+	"ccx/internal/jsonfile"
+)
+
+// Event is a moment at which the client runs hooks.
+type Event string
+
+// PreToolUse fires before a tool call, which the hook may refuse.
+const PreToolUse Event = "PreToolUse"
+
+// Tool is the name of one of the client's tools.
+type Tool string
+
+// The tools that rules judge.
+const (
+	Write         Tool = "Write"
+	Edit          Tool = "Edit"
+	MultiEdit     Tool = "MultiEdit"
+	NotebookEdit  Tool = "NotebookEdit"
+	Bash          Tool = "Bash"
+	Monitor       Tool = "Monitor"
+	Agent         Tool = "Agent"
+	Workflow      Tool = "Workflow"
+	EnterWorktree Tool = "EnterWorktree"
+)
+
+// Task is the older name of Agent.
+const Task Tool = "Task"
+
+// Tools lists every tool that the client is known to offer.
+var Tools = []Tool{
+	Write, Edit, MultiEdit, NotebookEdit, Bash, Monitor, Agent, Workflow, EnterWorktree,
+	"CronCreate", "CronDelete", "CronList", "ExitWorktree", "Glob", "Grep", "ListAgents", "PowerShell", "Read",
+	"ReportFindings", "ScheduleWakeup", "SendMessage", "Skill", "TaskStop", "ToolSearch", "WebFetch", "WebSearch",
+}
+
+const maxPayload = 64 << 20
+
+// Call is the part of a PreToolUse payload that ccx reads.
+type Call struct {
+	Event    Event  `json:"hook_event_name"`
+	Session  string `json:"session_id"`
+	Subagent string `json:"agent_id"`
+	Cwd      string `json:"cwd"`
+	Tool     Tool   `json:"tool_name"`
+	Input    Input  `json:"tool_input"`
+}
+
+// Input is the union of the judged tools' parameters.
+type Input struct {
+	FilePath     string `json:"file_path,omitempty"`
+	NotebookPath string `json:"notebook_path,omitempty"`
+	Command      string `json:"command,omitempty"`
+	SubagentType string `json:"subagent_type,omitempty"`
+	Isolation    string `json:"isolation,omitempty"`
+	Script       string `json:"script,omitempty"`
+	ScriptPath   string `json:"scriptPath,omitempty"`
+}
+
+// Path is the file that a file tool changes.
+func (in Input) Path() string { return cmp.Or(in.FilePath, in.NotebookPath) }
+
+// ReadCall decodes the payload on a hook's stdin.
+func ReadCall(stdin io.Reader) (Call, error) {
+	var call Call
+	data, err := io.ReadAll(io.LimitReader(stdin, maxPayload+1))
+	if err != nil {
+		return call, err
+	}
+	if len(data) > maxPayload {
+		return call, fmt.Errorf("the payload is larger than %d MiB", maxPayload>>20)
+	}
+	if data, _, err = jsonfile.Decode(data); err == nil {
+		err = json.Unmarshal(data, &call)
+	}
+	if err != nil {
+		return call, fmt.Errorf("the payload is unreadable: %w", err)
+	}
+	if call.Tool == Task {
+		call.Tool = Agent
+	}
+	if call.Tool == "" && cmp.Or(call.Event, PreToolUse) == PreToolUse {
+		return call, errors.New("the payload names no tool")
+	}
+	return call, nil
+}
+
+type answer struct {
+	Output output `json:"hookSpecificOutput"`
+}
+
+type output struct {
+	Event    Event  `json:"hookEventName"`
+	Decision string `json:"permissionDecision,omitempty"`
+	Reason   string `json:"permissionDecisionReason,omitempty"`
+	Context  string `json:"additionalContext,omitempty"`
+}
+
+// Deny is the answer that stops a tool call. There is no Allow, because that
+// would skip the user's permission prompt.
+func Deny(reason string) []byte {
+	return jsonfile.Marshal(answer{output{Event: PreToolUse, Decision: "deny", Reason: reason}}, "")
+}
+
+// Notice is the answer that tells the model something and decides nothing.
+func Notice(context string) []byte {
+	return jsonfile.Marshal(answer{output{Event: PreToolUse, Context: context}}, "")
+}

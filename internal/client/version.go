@@ -1,0 +1,63 @@
+package client
+
+import (
+	"context"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"time"
+
+	"github.com/Masterminds/semver/v3"
+
+	"ccx/internal/host"
+)
+
+// Release is a version of the client.
+type Release string
+
+// The releases that matter to ccx.
+const (
+	ExecForm  Release = "2.1.139" // first to run a handler that has "args"
+	OnFailure Release = "2.1.295" // first to obey "onFailure"
+	Measured  Release = "2.1.358" // the one whose settings rules ccx knows
+)
+
+// Program is the client that this machine has.
+type Program struct {
+	Path    string          // empty when none was found
+	Version *semver.Version // nil when it would not say
+	Err     error
+}
+
+// Before reports whether the client is known to be older than a release.
+func (p Program) Before(r Release) bool {
+	return p.Version != nil && p.Version.LessThan(semver.MustParse(string(r)))
+}
+
+// After reports whether the client is known to be newer than a release.
+func (p Program) After(r Release) bool {
+	return p.Version != nil && p.Version.GreaterThan(semver.MustParse(string(r)))
+}
+
+// Find looks for the client on PATH and where its installers put it, and asks for its version.
+func Find(env host.Env) Program {
+	home := env.UserHome()
+	path, ok := env.LookPath("claude", filepath.Join(home, ".local", "bin"), filepath.Join(home, ".claude", "local"))
+	if !ok {
+		return Program{}
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, path, "--version")
+	cmd.Env, cmd.WaitDelay = append(env.Without("DISABLE_AUTOUPDATER"), "DISABLE_AUTOUPDATER=1"), time.Second
+	out, err := cmd.Output()
+	if err != nil {
+		return Program{Path: path, Err: fmt.Errorf("--version failed: %w", err)}
+	}
+	version, err := semver.NewVersion(string(regexp.MustCompile(`\d+\.\d+\.\d+`).Find(out)))
+	if err != nil {
+		return Program{Path: path, Err: fmt.Errorf("--version printed %.60q, which is no version", out)}
+	}
+	return Program{Path: path, Version: version}
+}

@@ -1,0 +1,119 @@
+package settings
+
+import (
+	"fmt"
+	"slices"
+
+	"ccx/internal/client"
+)
+
+// DriftKind is a way in which live entries differ from the wanted ones.
+type DriftKind int
+
+// The kinds of drift.
+const (
+	Unwired  DriftKind = iota // no entry reaches some tools
+	Weakened                  // an entry reaches them, but cannot block as it should
+	Stray                     // an entry reaches tools or events that no rule handles
+)
+
+// Drift is one difference between wanted and live entries.
+type Drift struct {
+	Kind  DriftKind
+	Tools []client.Tool
+	Why   string
+}
+
+// Compare holds the live entries that ccx owns against the wanted ones.
+// Install rewrites a file exactly when verify would find drift in it.
+func Compare(wanted, live []Entry) []Drift {
+	var drifts []Drift
+	for _, want := range wanted {
+		for _, tool := range want.Matcher.tools() {
+			reaches := func(e Entry) bool { return e.sameHandler(want) && e.Matcher.Reaches(tool) }
+			if !slices.ContainsFunc(live, reaches) {
+				drifts = addDrift(drifts, Unwired, whyUnwired(want, live), tool)
+			}
+		}
+	}
+	drifts = append(drifts, Shadows(wanted, live)...)
+	for _, entry := range live {
+		i := slices.IndexFunc(wanted, entry.sameHandler)
+		if i < 0 {
+			// A lone altered entry is already the reason given for Unwired.
+			if len(live) > len(wanted) {
+				drifts = addDrift(drifts, Stray, fmt.Sprintf("a further %s entry starts %s", entry.Event, entry.Command))
+			}
+			continue
+		}
+		for _, tool := range entry.Matcher.tools() {
+			if !wanted[i].Matcher.Reaches(tool) && tool != client.Task {
+				drifts = addDrift(drifts, Stray, fmt.Sprintf("the matcher is %q", entry.Matcher), tool)
+			}
+		}
+	}
+	return drifts
+}
+
+// Shadows finds the tools for which the copy of a wanted handler that counts is
+// too weak. The client runs copies once, with the options of the last.
+func Shadows(wanted, live []Entry) []Drift {
+	var drifts []Drift
+	for _, want := range wanted {
+		for _, tool := range want.Matcher.tools() {
+			why := ""
+			for _, entry := range live {
+				if entry.sameHandler(want) && entry.Matcher.mayReach(tool) {
+					why = weakness(want, entry)
+				}
+			}
+			if why != "" {
+				drifts = addDrift(drifts, Weakened, why, tool)
+			}
+		}
+	}
+	return drifts
+}
+
+func weakness(want, entry Entry) string {
+	switch {
+	case entry.Async:
+		return "is async, so its refusals are ignored"
+	case entry.Once:
+		return `has "once", so it may stop after the first call`
+	case entry.Timeout > 0 && entry.Timeout < want.Timeout:
+		return fmt.Sprintf("has a timeout of %g s, not %g s", entry.Timeout, want.Timeout)
+	case want.OnFailure == Block && entry.OnFailure != Block:
+		return `lacks the "onFailure": "block" that --fail-closed set`
+	}
+	return ""
+}
+
+func whyUnwired(want Entry, live []Entry) string {
+	if len(live) == 0 {
+		return "ccx has no entry here"
+	}
+	entry := live[max(0, slices.IndexFunc(live, want.sameHandler))]
+	switch {
+	case entry.Event != want.Event:
+		return fmt.Sprintf("the entry is under %s, not %s", entry.Event, want.Event)
+	case entry.Command != want.Command:
+		return fmt.Sprintf("the entry starts %s, which does not exist", entry.Command)
+	case !slices.Equal(entry.Args, want.Args):
+		return fmt.Sprintf("the entry's args are %q, not %q", entry.Args, want.Args)
+	case entry.If != "":
+		return fmt.Sprintf(`the entry is narrowed by "if": %q`, entry.If)
+	}
+	return fmt.Sprintf("the matcher is narrowed to %q", entry.Matcher)
+}
+
+// addDrift folds tools that share a reason into one Drift.
+func addDrift(drifts []Drift, kind DriftKind, why string, tools ...client.Tool) []Drift {
+	for i, drift := range drifts {
+		if drift.Kind == kind && drift.Why == why {
+			drifts[i].Tools = append(drift.Tools, tools...)
+			return drifts
+		}
+	}
+	return append(drifts, Drift{kind, tools, why})
+}

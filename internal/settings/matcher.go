@@ -1,0 +1,68 @@
+package settings
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"ccx/internal/client"
+)
+
+// Matcher selects the tools for which a group of handlers runs.
+type Matcher string
+
+// MatcherFor names exactly these tools.
+func MatcherFor(tools []client.Tool) Matcher {
+	names := make([]string, len(tools))
+	for i, tool := range tools {
+		names[i] = string(tool)
+	}
+	return Matcher(strings.Join(names, "|"))
+}
+
+// Reaches reports whether the client runs the group for a tool.
+func (m Matcher) Reaches(tool client.Tool) bool {
+	names := []client.Tool{tool}
+	switch tool {
+	case client.Agent:
+		names = append(names, client.Task)
+	case client.Monitor: // arrives as Bash
+		names = append(names, client.Bash)
+	}
+	if m == "" || m == "*" {
+		return true
+	}
+	if listed, ok := m.names(); ok {
+		return slices.ContainsFunc(listed, func(name client.Tool) bool { return slices.Contains(names, name) })
+	}
+	pattern, err := regexp.Compile(string(m))
+	// Go takes inline flags such as (?i); the client's JavaScript does not.
+	if err != nil || regexp.MustCompile(`\(\?[a-zA-Z-]+\)`).MatchString(string(m)) {
+		return false
+	}
+	return slices.ContainsFunc(names, func(name client.Tool) bool { return pattern.MatchString(string(name)) })
+}
+
+// mayReach is Reaches, but gives a lookaround, which Go cannot evaluate, the benefit of the doubt.
+func (m Matcher) mayReach(tool client.Tool) bool {
+	return m.Reaches(tool) || regexp.MustCompile(`\(\?<?[=!]`).MatchString(string(m))
+}
+
+// tools lists what the matcher names or, for a pattern, the known tools that it matches.
+func (m Matcher) tools() []client.Tool {
+	if listed, ok := m.names(); ok {
+		return listed
+	}
+	return slices.DeleteFunc(slices.Clone(client.Tools), func(tool client.Tool) bool { return !m.Reaches(tool) })
+}
+
+// names splits a matcher that is a plain list. ok is false for a pattern.
+func (m Matcher) names() (tools []client.Tool, ok bool) {
+	if m == "" || strings.ContainsAny(string(m), `\^$.*+?()[]{}`) {
+		return nil, false
+	}
+	for name := range strings.FieldsFuncSeq(string(m), func(r rune) bool { return r == '|' || r == ',' }) {
+		tools = append(tools, client.Tool(strings.TrimSpace(name)))
+	}
+	return tools, true
+}

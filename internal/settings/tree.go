@@ -1,0 +1,87 @@
+package settings
+
+import (
+	"iter"
+
+	"github.com/tailscale/hujson"
+)
+
+// These helpers take nil, or a value of another type, as empty.
+
+func membersOf(v *hujson.Value) []hujson.ObjectMember {
+	if v != nil {
+		if object, ok := v.Value.(*hujson.Object); ok {
+			return object.Members
+		}
+	}
+	return nil
+}
+
+func elementsOf(v *hujson.Value) []hujson.Value {
+	if v != nil {
+		if array, ok := v.Value.(*hujson.Array); ok {
+			return array.Elements
+		}
+	}
+	return nil
+}
+
+func literal(v *hujson.Value) hujson.Literal {
+	if v == nil {
+		return nil
+	}
+	l, _ := v.Value.(hujson.Literal)
+	return l
+}
+
+func kindOf(v *hujson.Value) hujson.Kind {
+	if v == nil || v.Value == nil {
+		return 0
+	}
+	return v.Value.Kind()
+}
+
+func isTrue(v *hujson.Value) bool { return kindOf(v) == 't' }
+
+func stringOf(v *hujson.Value) string {
+	if kindOf(v) != '"' {
+		return ""
+	}
+	return literal(v).String()
+}
+
+func stringsOf(v *hujson.Value) []string {
+	var values []string
+	elements := elementsOf(v)
+	for i := range elements {
+		values = append(values, stringOf(&elements[i]))
+	}
+	return values
+}
+
+// member returns the value that the client sees for a key: the last one.
+func member(v *hujson.Value, name string) *hujson.Value {
+	members := membersOf(v)
+	for i := len(members) - 1; i >= 0; i-- {
+		if stringOf(&members[i].Name) == name {
+			return &members[i].Value
+		}
+	}
+	return nil
+}
+
+// effectiveMembers yields an object's members in order, less those that a later duplicate hides.
+func effectiveMembers(v *hujson.Value) iter.Seq2[string, *hujson.Value] {
+	return func(yield func(string, *hujson.Value) bool) {
+		members := membersOf(v)
+		last := make(map[string]int, len(members))
+		for i := range members {
+			last[stringOf(&members[i].Name)] = i
+		}
+		for i := range members {
+			if name := stringOf(&members[i].Name); last[name] == i && !yield(name, &members[i].Value) {
+				return
+			}
+		}
+	}
+}
