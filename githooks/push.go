@@ -1,0 +1,99 @@
+package githooks
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"ccx/internal/receipts"
+	"ccx/internal/rules"
+	"ccx/internal/text"
+)
+
+const directPush = "CCX_ALLOW_DIRECT_PUSH"
+
+// update is one line of what git gives pre-push.
+type update struct{ newID, ref, oldID string }
+
+func (u update) deletes() bool { return isNull(u.newID) }
+
+func isNull(id string) bool { return strings.Trim(id, "0") == "" }
+
+func checkPush(e *event) (*rules.Refusal, error) {
+	if len(e.args) == 0 {
+		return nil, errors.New("git named no remote")
+	}
+	remote := e.args[0]
+	updates, err := readUpdates(e.Stdin)
+	updates = slices.DeleteFunc(updates, func(u update) bool { return isNull(u.oldID) }) // creating a ref passes
+	if err != nil || len(updates) == 0 {
+		return nil, err
+	}
+	policy, err := e.policy()
+	if err == nil {
+		defaults := e.defaultBranches(remote)
+		updates = slices.DeleteFunc(updates, func(u update) bool { return !policy.Protects(u.ref, defaults) })
+	}
+	switch {
+	case len(updates) == 0:
+		return nil, nil
+	case e.Env.Get(directPush) == "1" && !e.Env.IsAgent():
+		e.record(receipts.Escaped, rules.Push)
+		fmt.Fprintf(e.Stderr, "ccx: WARNING [push]: %s=1 lets this direct push to %s through. A receipt was written.\n",
+			directPush, text.Line(updates[0].ref))
+		return nil, nil
+	case err != nil:
+		return nil, err
+	}
+	return e.refusePush(remote, updates[0]), nil
+}
+
+func (e *event) refusePush(remote string, u update) *rules.Refusal {
+	way := fmt.Sprintf("If you mean it, put %s=1 before the same command.", directPush)
+	if e.Env.IsAgent() {
+		way = "Only a person may do that."
+	}
+	if u.deletes() {
+		return &rules.Refusal{Why: fmt.Sprintf("the push would delete %s, which is protected.", u.ref), Next: way}
+	}
+	return &rules.Refusal{
+		Why:      fmt.Sprintf("the push would update %s, which is protected.", u.ref),
+		Next:     way + " Otherwise push the same commits as a branch, for review:",
+		Commands: []string{fmt.Sprintf("git push %s %.12s:refs/heads/review-%.7[2]s", text.Shell(remote), u.newID)},
+	}
+}
+
+func readUpdates(stdin io.Reader) ([]update, error) {
+	var updates []update
+	lines := bufio.NewScanner(stdin)
+	for lines.Scan() {
+		// The first field is the source as typed, which may hold spaces: main@{1 day ago}.
+		switch fields := strings.Fields(lines.Text()); {
+		case len(fields) >= 4:
+			last := fields[len(fields)-3:]
+			updates = append(updates, update{last[0], last[1], last[2]})
+		case len(fields) > 0:
+			return nil, fmt.Errorf("git's list of refs has the unreadable line %.80q", lines.Text())
+		}
+	}
+	return updates, lines.Err()
+}
+
+// defaultBranches returns what the clone knows of a remote's default branch.
+// For a push to a URL, it returns that of every remote.
+func (e *event) defaultBranches(remote string) []string {
+	if len(e.args) > 1 && remote == e.args[1] {
+		remote = "*"
+	}
+	out, _ := e.git.Output("for-each-ref", "--format=%(refname) %(symref)", "refs/remotes/"+remote+"/HEAD")
+	var branches []string
+	for line := range strings.Lines(out) {
+		if head, target, _ := strings.Cut(strings.TrimSpace(line), " "); target != "" {
+			branches = append(branches, strings.TrimPrefix(target, strings.TrimSuffix(head, "HEAD")))
+		}
+	}
+	return branches
+}

@@ -1,0 +1,107 @@
+package githooks
+
+import (
+	"fmt"
+	"io"
+	"slices"
+
+	"ccx/internal/config"
+	"ccx/internal/disk"
+	"ccx/internal/git"
+	"ccx/internal/guards"
+	"ccx/internal/hint"
+	"ccx/internal/home"
+	"ccx/internal/host"
+	"ccx/internal/receipts"
+	"ccx/internal/repo"
+	"ccx/internal/rules"
+	"ccx/internal/text"
+)
+
+// checks holds the verdict of each rule that runs at a git hook.
+var checks = map[rules.ID]func(*event) (*rules.Refusal, error){
+	rules.Push:     checkPush,
+	rules.Backstop: checkBackstop,
+	rules.Claim:    checkClaim,
+}
+
+// event is one run of a git hook in a governed repository.
+type event struct {
+	host.Host
+	home      home.Dir
+	hook      rules.GitHook
+	args      []string
+	git       git.Runner
+	checkout  repo.Checkout
+	clone     repo.Clone
+	inPrimary bool
+}
+
+// Run applies the rules of one git hook and reports whether git may go on. It
+// fails closed: a check that cannot decide refuses, and names a way out.
+func Run(h host.Host, dir home.Dir, hook rules.GitHook, args []string) bool {
+	e := &event{Host: h, home: dir, hook: hook, args: args, git: git.InHook(h), checkout: currentCheckout(h)}
+	state, on, err := guards.Load(dir)
+	if err != nil {
+		return e.undecided("", err)
+	}
+	if !on {
+		return true
+	}
+	var governed bool
+	if e.clone, governed = state.Governing(e.checkout); !governed {
+		fmt.Fprintf(h.Stderr, "ccx: the %s checks did not run: this repository is not governed. If it was moved or copied, run: %s install\n",
+			hook, text.Shell(dir.Binary()))
+		return true
+	}
+	e.inPrimary = state.IsPrimary(e.checkout)
+	for _, rule := range rules.Table.At(hook) {
+		if !slices.Contains(state.Rules, rule.ID) {
+			continue
+		}
+		refusal, err := checks[rule.ID](e)
+		if err != nil {
+			return e.undecided(rule.ID, err)
+		}
+		if refusal != nil {
+			refusal.Rule = rule.ID
+			e.record(receipts.Denied, rule.ID)
+			fmt.Fprintln(h.Stderr, refusal)
+			return false
+		}
+	}
+	return true
+}
+
+// currentCheckout is the one that git runs the hook for. GIT_DIR may name another than the folder's own.
+func currentCheckout(h host.Host) repo.Checkout {
+	checkout, _ := repo.Find(disk.Resolve(h.Dir))
+	if gitDir := h.Env.Get("GIT_DIR"); gitDir != "" {
+		if named, ok := repo.AtGitDir(h.Abs(gitDir)); ok && named.GitDir != checkout.GitDir {
+			named.Root = disk.Resolve(h.Dir)
+			return named
+		}
+	}
+	return checkout
+}
+
+func (e *event) undecided(rule rules.ID, err error) bool {
+	e.record(receipts.Denied, rule)
+	check := string(e.hook)
+	if rule != "" {
+		check = "[" + string(rule) + "]"
+	}
+	_, _ = io.WriteString(e.Stderr, hint.Format(fmt.Errorf("refused, because the %s check could not run: %w", check, err)))
+	if !e.Env.IsAgent() {
+		fmt.Fprintln(e.Stderr, "hint: to go ahead unchecked this once, add --no-verify")
+	}
+	return false
+}
+
+func (e *event) policy() (config.Config, error) { return config.Load(e.clone, e.Env) }
+
+func (e *event) record(decision receipts.Decision, rule rules.ID) {
+	receipts.Write(e.home, e.Host, receipts.Receipt{
+		Decision: decision, Rule: rule, GitHook: e.hook, Cwd: e.Dir, Target: e.checkout.Root, Session: e.Env.Session(),
+	})
+}

@@ -1,0 +1,189 @@
+// Package coord keeps the records by which a clone's worktrees stay out of each other's way.
+package coord
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"ccx/internal/disk"
+	"ccx/internal/hint"
+	"ccx/internal/jsonfile"
+	"ccx/internal/repo"
+)
+
+const (
+	schema  = 1
+	maxKey  = 200 // bytes; it becomes a file name
+	maxNote = 4096
+)
+
+// Key is a claim's key, folded so that different spellings meet in one file.
+type Key string
+
+// Fold lower-cases a key and turns each run outside a-z0-9._- into one hyphen, dropped at the ends.
+func Fold(key string) Key {
+	return Key(strings.Trim(regexp.MustCompile(`[^a-z0-9._-]+`).ReplaceAllString(strings.ToLower(key), "-"), "-"))
+}
+
+// Claim is one worktree's hold on a piece of work.
+type Claim struct {
+	Schema    int    `json:"schema"`
+	Key       string `json:"key"`
+	Note      string `json:"note"`
+	Branch    string `json:"branch"`
+	Worktree  string `json:"worktree"`
+	Claimed   string `json:"claimed"` // RFC 3339, kept as it was written
+	Refreshed string `json:"refreshed,omitempty"`
+}
+
+// HeldBy reports whether the claim belongs to the checkout at root.
+func (c Claim) HeldBy(root string) bool { return disk.Same(disk.Resolve(c.Worktree), root) }
+
+// HolderExists reports whether the claim's worktree is still a checkout.
+func (c Claim) HolderExists() bool {
+	_, ok := repo.AtGitDir(filepath.Join(c.Worktree, ".git"))
+	return ok
+}
+
+// Holder describes who has the claim.
+func (c Claim) Holder() string {
+	holder := c.Worktree
+	if !c.HolderExists() {
+		holder += ", which no longer exists"
+	}
+	if c.Note != "" {
+		holder += fmt.Sprintf(" (%.200q)", c.Note)
+	}
+	return holder
+}
+
+// HeldError says that another worktree has the claim.
+type HeldError struct {
+	Key   Key
+	Claim Claim
+}
+
+func (e *HeldError) Error() string {
+	return fmt.Sprintf("%q is claimed by %s", e.Claim.Key, e.Claim.Holder())
+}
+
+// CorruptError says that a claim's record cannot be read.
+type CorruptError struct {
+	Key Key
+	Err error
+}
+
+func (e *CorruptError) Error() string { return "corrupt claim: " + e.Err.Error() }
+
+// Claims is the state folder of a clone.
+type Claims string
+
+func (s Claims) dir() string         { return filepath.Join(string(s), "claims") }
+func (s Claims) path(key Key) string { return filepath.Join(s.dir(), string(key)+".json") }
+
+// Get returns the claim on a key, if there is one.
+func (s Claims) Get(key Key) (claim Claim, held bool, err error) {
+	if len(key) > maxKey {
+		return Claim{}, false, nil
+	}
+	claim, err = jsonfile.Read[Claim](s.path(key))
+	switch {
+	case disk.Absent(err):
+		return Claim{}, false, nil
+	case err == nil && claim.Worktree == "":
+		err = fmt.Errorf("%s names no worktree", s.path(key))
+	case err == nil && claim.Schema > schema:
+		err = fmt.Errorf("%s was written by a newer ccx", s.path(key))
+	}
+	if err != nil {
+		return Claim{}, false, &CorruptError{key, err}
+	}
+	claim.Schema, claim.Key = schema, cmp.Or(claim.Key, string(key))
+	return claim, true, nil
+}
+
+// List returns every claim that can be read, and an error for each that cannot.
+func (s Claims) List() (claims []Claim, faults []error) {
+	entries, err := os.ReadDir(s.dir())
+	if err != nil && !disk.Absent(err) {
+		return nil, []error{err}
+	}
+	for _, entry := range entries {
+		if key, ok := strings.CutSuffix(entry.Name(), ".json"); ok {
+			if claim, held, err := s.Get(Key(key)); err != nil {
+				faults = append(faults, err)
+			} else if held {
+				claims = append(claims, claim)
+			}
+		}
+	}
+	return claims, faults
+}
+
+// Take makes a claim, or refreshes it if its worktree holds it already. An empty note keeps the old one.
+func (s Claims) Take(claim Claim) (Claim, error) {
+	if len(claim.Note) > maxNote {
+		return claim, hint.With(fmt.Errorf("the note is longer than %d bytes", maxNote), "shorten it")
+	}
+	key, unlock, err := s.lock(claim.Key)
+	if err != nil {
+		return claim, err
+	}
+	defer unlock()
+	if err := os.MkdirAll(s.dir(), 0o700); err != nil {
+		return claim, err
+	}
+	claim.Schema = schema
+	// Exclusive creation also beats a rival tool that does not take our lock.
+	if err := disk.Create(s.path(key), jsonfile.Marshal(claim, "  "), 0o600); !errors.Is(err, fs.ErrExist) {
+		return claim, err
+	}
+	old, _, err := s.Get(key)
+	if err != nil {
+		return claim, err
+	}
+	if !old.HeldBy(claim.Worktree) {
+		return claim, &HeldError{key, old}
+	}
+	claim.Claimed, claim.Refreshed, claim.Note = old.Claimed, claim.Claimed, cmp.Or(claim.Note, old.Note)
+	return claim, disk.Replace(s.path(key), jsonfile.Marshal(claim, "  "), 0o600)
+}
+
+// Release drops the claim that the checkout at root has on a key, and reports
+// whether there was one. force drops anyone's, or a corrupt one.
+func (s Claims) Release(spelling, root string, force bool) (released bool, err error) {
+	if _, held, err := s.Get(Fold(spelling)); !held && err == nil {
+		return false, nil
+	}
+	key, unlock, err := s.lock(spelling)
+	if err != nil {
+		return false, err
+	}
+	defer unlock()
+	switch claim, held, err := s.Get(key); {
+	case !held && err == nil:
+		return false, nil
+	case force:
+	case err != nil:
+		return false, err
+	case !claim.HeldBy(root):
+		return false, &HeldError{key, claim}
+	}
+	return true, os.Remove(s.path(key))
+}
+
+func (s Claims) lock(spelling string) (key Key, unlock func(), err error) {
+	key = Fold(spelling)
+	if strings.Trim(string(key), "._-") == "" || len(spelling) > maxKey {
+		return "", nil, hint.With(fmt.Errorf("%.60q cannot be a claim's key", spelling),
+			fmt.Sprintf("use up to %d characters, with at least one of a-z or 0-9", maxKey))
+	}
+	unlock, err = disk.Lock(filepath.Join(string(s), "claims.lock"))
+	return key, unlock, err
+}

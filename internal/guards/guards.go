@@ -1,0 +1,62 @@
+// Package guards is the one small file that every hook reads: which
+// repositories are governed and which rules are on. Deleting it is the kill switch.
+package guards
+
+import (
+	"fmt"
+	"slices"
+
+	"ccx/internal/disk"
+	"ccx/internal/hint"
+	"ccx/internal/home"
+	"ccx/internal/jsonfile"
+	"ccx/internal/repo"
+	"ccx/internal/rules"
+	"ccx/internal/text"
+)
+
+// Schema is the version of the file's format.
+const Schema = 1
+
+// Guards is the file's content. Install derives it from the manifest.
+type Guards struct {
+	Schema       int          `json:"schema"`
+	Rules        []rules.ID   `json:"rules"`
+	Repositories []repo.Clone `json:"repositories"`
+}
+
+// Load reads the file. on is false when there is none, and so no guard is on.
+func Load(dir home.Dir) (g Guards, on bool, err error) {
+	g, err = jsonfile.Read[Guards](dir.Guards())
+	switch {
+	case disk.Absent(err):
+		return Guards{}, false, nil
+	case err == nil && g.Schema > Schema:
+		err = fmt.Errorf("%s has format %d, and this ccx reads up to %d", dir.Guards(), g.Schema, Schema)
+	case err == nil && len(g.Rules) == 0:
+		err = fmt.Errorf("%s lists no rules", dir.Guards())
+	}
+	if err != nil {
+		return Guards{}, false, hint.With(err, "a person can repair it with: "+text.Shell(dir.Binary())+" install --refresh")
+	}
+	return g, true, nil
+}
+
+// Governing returns the governed clone that a checkout is part of.
+func (g Guards) Governing(checkout repo.Checkout) (repo.Clone, bool) {
+	i := slices.IndexFunc(g.Repositories, func(c repo.Clone) bool { return disk.Same(c.CommonDir, checkout.CommonDir) })
+	if i < 0 || checkout.CommonDir == "" {
+		return repo.Clone{}, false
+	}
+	clone := g.Repositories[i]
+	if clone.Primary == "" && !clone.Bare && !checkout.Linked() {
+		clone.Primary = checkout.Root
+	}
+	return clone, true
+}
+
+// IsPrimary reports whether a checkout is the primary of a governed clone.
+func (g Guards) IsPrimary(checkout repo.Checkout) bool {
+	clone, governed := g.Governing(checkout)
+	return governed && !clone.Bare && !checkout.Linked()
+}

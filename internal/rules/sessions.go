@@ -1,0 +1,33 @@
+package rules
+
+import (
+	"fmt"
+
+	"ccx/internal/client"
+	"ccx/internal/effects"
+)
+
+func dispatch(a Action) *Refusal {
+	if a.Kind != effects.Dispatch || !a.InPrimary {
+		return nil
+	}
+	next := `Call Agent again with isolation: "worktree", or with subagent_type Explore or Plan if it only reads.`
+	if a.By == string(client.Workflow) {
+		next = `Pass the script itself, with { isolation: 'worktree' } written out in every agent() call.`
+	}
+	return &Refusal{
+		Why:  fmt.Sprintf("%s would start agents that work in %s, the primary checkout that other sessions share.", a.By, a.Clone.Name()),
+		Next: next,
+	}
+}
+
+func relocate(a Action) *Refusal {
+	if a.Kind != effects.Relocate || a.Clone.CommonDir == "" {
+		return nil
+	}
+	return &Refusal{
+		Why:      fmt.Sprintf("%s would move this session, and the user has chosen to keep sessions in %s where they start.", a.By, a.Clone.Name()),
+		Next:     "Stay here and work in a worktree by its absolute path. This makes one:",
+		Worktree: true,
+	}
+}

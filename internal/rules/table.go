@@ -1,0 +1,169 @@
+// Package rules is the one table of ccx's rules, with the verdicts of those
+// that judge tool calls. Matchers, git hooks and `ccx rules` all come from it.
+package rules
+
+import (
+	"slices"
+
+	"ccx/internal/client"
+)
+
+// ID names a rule.
+type ID string
+
+// The rules.
+const (
+	SelfProtect    ID = "self-protect"
+	PrimaryWrite   ID = "primary-write"
+	PrimaryHead    ID = "primary-head"
+	PrimaryCommit  ID = "primary-commit"
+	PrimaryDiscard ID = "primary-discard"
+	Dispatch       ID = "dispatch"
+	Relocate       ID = "relocate"
+	Push           ID = "push"
+	Claim          ID = "claim"
+	Backstop       ID = "backstop"
+)
+
+// Default is a rule's state before anyone chooses.
+type Default string
+
+// The defaults.
+const (
+	Always Default = "always" // cannot be disabled
+	On     Default = "on"
+	OptIn  Default = "opt-in"
+)
+
+// GitHook is the name of one of git's hooks.
+type GitHook string
+
+// The git hooks at which rules run.
+const (
+	CommitMsg GitHook = "commit-msg"
+	PrePush   GitHook = "pre-push"
+)
+
+// GitHooks lists them all.
+var GitHooks = []GitHook{CommitMsg, PrePush}
+
+// Posture is what a rule does when it cannot decide.
+type Posture string
+
+// The postures.
+const (
+	FailOpen   Posture = "open"
+	FailClosed Posture = "closed"
+)
+
+// Rule is one row of the table. The manifest keeps a copy of the rows that it installed.
+type Rule struct {
+	ID      ID            `json:"id"`
+	Default Default       `json:"default"`
+	Tools   []client.Tool `json:"tools,omitempty"`
+	Hooks   []GitHook     `json:"gitHooks,omitempty"`
+	Posture Posture       `json:"fails"`
+	Refuses string        `json:"refuses"`
+
+	judge func(Action) *Refusal // package githooks has the checks that git runs
+}
+
+var (
+	fileTools  = []client.Tool{client.Write, client.Edit, client.MultiEdit, client.NotebookEdit}
+	shellTools = []client.Tool{client.Bash, client.Monitor}
+)
+
+// Table holds the rules in the order in which they are judged.
+var Table = Set{
+	{
+		ID: SelfProtect, Default: Always, Tools: fileTools, Posture: FailOpen, judge: selfProtect,
+		Refuses: "editing ccx's own files, git hooks or policy",
+	},
+	{
+		ID: PrimaryWrite, Default: On, Tools: fileTools, Posture: FailOpen, judge: primaryWrite,
+		Refuses: "editing a file in the primary",
+	},
+	{
+		ID: PrimaryHead, Default: On, Tools: shellTools, Posture: FailOpen, judge: primaryHead,
+		Refuses: "switching or renaming the primary's branch",
+	},
+	{
+		ID: PrimaryCommit, Default: On, Tools: shellTools, Posture: FailOpen, judge: primaryCommit,
+		Refuses: "committing, merging or rebasing in the primary",
+	},
+	{
+		ID: PrimaryDiscard, Default: On, Tools: shellTools, Posture: FailOpen, judge: primaryDiscard,
+		Refuses: "reset, clean, stash and the like in the primary",
+	},
+	{
+		ID: Dispatch, Default: On, Tools: []client.Tool{client.Agent, client.Workflow}, Posture: FailOpen, judge: dispatch,
+		Refuses: "a subagent that would share the primary",
+	},
+	{
+		ID: Relocate, Default: OptIn, Tools: []client.Tool{client.EnterWorktree}, Posture: FailOpen, judge: relocate,
+		Refuses: "moving a session with EnterWorktree",
+	},
+	{
+		ID: Push, Default: On, Hooks: []GitHook{PrePush}, Posture: FailClosed,
+		Refuses: "anyone's direct push to a protected ref",
+	},
+	{
+		ID: Backstop, Default: On, Hooks: []GitHook{CommitMsg}, Posture: FailClosed,
+		Refuses: "an agent's commit in the primary, by any route",
+	},
+	{
+		ID: Claim, Default: On, Hooks: []GitHook{CommitMsg}, Posture: FailClosed,
+		Refuses: "a commit for a #N that this worktree does not hold",
+	},
+}
+
+// Find returns the rule with an id.
+func Find(id ID) (Rule, bool) {
+	i := slices.IndexFunc(Table, func(r Rule) bool { return r.ID == id })
+	if i < 0 {
+		return Rule{}, false
+	}
+	return Table[i], true
+}
+
+// Set is some rows of a table.
+type Set []Rule
+
+// Where keeps the rules that pass a test.
+func (s Set) Where(keep func(Rule) bool) Set {
+	return slices.DeleteFunc(slices.Clone(s), func(r Rule) bool { return !keep(r) })
+}
+
+// At keeps the rules that run at a git hook.
+func (s Set) At(hook GitHook) Set {
+	return s.Where(func(r Rule) bool { return slices.Contains(r.Hooks, hook) })
+}
+
+// Judging keeps the rules that judge any of the tools.
+func (s Set) Judging(tools ...client.Tool) Set {
+	return s.Where(func(r Rule) bool {
+		return slices.ContainsFunc(r.Tools, func(tool client.Tool) bool { return slices.Contains(tools, tool) })
+	})
+}
+
+// IDs lists the rules' ids.
+func (s Set) IDs() []ID {
+	ids := make([]ID, len(s))
+	for i, rule := range s {
+		ids[i] = rule.ID
+	}
+	return ids
+}
+
+// Tools lists each tool that the rules judge, once.
+func (s Set) Tools() []client.Tool {
+	var tools []client.Tool
+	for _, rule := range s {
+		for _, tool := range rule.Tools {
+			if !slices.Contains(tools, tool) {
+				tools = append(tools, tool)
+			}
+		}
+	}
+	return tools
+}

@@ -1,0 +1,76 @@
+// Package shims is how ccx gets started: the sh script that git runs, and the
+// handler entries that Claude Code runs.
+package shims
+
+import (
+	"bytes"
+	_ "embed"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"ccx/internal/disk"
+	"ccx/internal/rules"
+	"ccx/internal/text"
+)
+
+//go:embed git-hook.sh
+var template string
+
+// signature is the script's second line. Every release must keep it, since it
+// is how a later ccx knows an older shim.
+const signature = "# Written by `ccx install`, checked by `ccx verify`, removed by `ccx uninstall`."
+
+// Script is the shim by which a git hook starts the ccx at binary.
+func Script(hook rules.GitHook, binary string) []byte {
+	return []byte(strings.NewReplacer("@BINARY@", text.POSIX(filepath.ToSlash(binary)), "@HOOK@", string(hook)).Replace(template))
+}
+
+// Origin is whose script sits in a hook's place.
+type Origin int
+
+// The origins.
+const (
+	Vacant   Origin = iota
+	Foreign         // someone else's, or that of a ccx in another home
+	Altered         // ccx's, but edited, or written by another release
+	Pristine        // exactly as this release writes it
+)
+
+// Occupant tells whose the hook at path is, for the ccx at binary. A shim that
+// is not pristine counts as ccx's only where the manifest recorded one.
+func Occupant(path string, hook rules.GitHook, binary string, recorded bool) Origin {
+	info, err := os.Lstat(path)
+	if disk.Absent(err) {
+		return Vacant
+	}
+	content, err := disk.Read(path, disk.MaxText)
+	if err != nil {
+		return Foreign
+	}
+	head, tail, _ := strings.Cut(strings.ReplaceAll(template, "@HOOK@", string(hook)), "@BINARY@")
+	quoted := strings.TrimSuffix(strings.TrimPrefix(string(content), head+"'"), "'"+tail)
+	starts := filepath.FromSlash(strings.ReplaceAll(quoted, `'\''`, "'"))
+	whole := bytes.Equal(content, Script(hook, starts))
+	switch {
+	case whole && starts != binary && !isDead(starts):
+		return Foreign
+	case whole && info.Mode().IsRegular():
+		return Pristine
+	case recorded && (isSigned(content) || info.Size() == 0):
+		return Altered
+	}
+	return Foreign
+}
+
+func isSigned(content []byte) bool {
+	for line := range bytes.Lines(content) {
+		if string(bytes.TrimRight(line, "\r\n")) == signature {
+			return true
+		}
+	}
+	return false
+}
+
+// isDead reports whether a path can only be left over from a ccx home that is gone.
+func isDead(binary string) bool { return filepath.IsAbs(binary) && !disk.Exists(binary) }
