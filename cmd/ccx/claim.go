@@ -1,0 +1,152 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"text/tabwriter"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"ccx/internal/config"
+	"ccx/internal/coord"
+	"ccx/internal/git"
+	"ccx/internal/hint"
+	"ccx/internal/repo"
+	"ccx/internal/text"
+)
+
+func (a app) claimCommand() *cli.Command {
+	return &cli.Command{
+		Name:        "claim",
+		Usage:       "say which worktree is working on what",
+		Description: "Example: ccx claim take 42 --note 'login times out'",
+		Subcommands: []*cli.Command{
+			{
+				Name: "take", ArgsUsage: "KEY", Usage: "claim KEY for this worktree, or update your note", Action: a.takeClaim,
+				Flags: []cli.Flag{&cli.StringFlag{Name: "note", Usage: "`TEXT` that others see"}, jsonFlag()},
+			},
+			{
+				Name: "release", ArgsUsage: "KEY", Usage: "give up a claim", Action: a.releaseClaim,
+				Flags: []cli.Flag{switchFlag("force", "release another worktree's claim, or a corrupt one"), jsonFlag()},
+			},
+			{Name: "list", Usage: "show this repository's claims", Action: a.listClaims, Flags: []cli.Flag{jsonFlag()}},
+		},
+	}
+}
+
+// claims returns the claims of the repository you stand in, and your checkout's root.
+func (a app) claims() (claims coord.Claims, root string, err error) {
+	here := a.Abs(".")
+	checkout, _ := repo.Find(here)
+	if checkout.Root == "" {
+		return "", "", hint.With(fmt.Errorf("%s is not in a checkout", here), "run this in the worktree that does the work")
+	}
+	clone, err := repo.Open(here, a.Env)
+	if err != nil {
+		return "", "", err
+	}
+	policy, err := config.Load(clone, a.Env)
+	return coord.Claims(policy.StateDir(clone)), checkout.Root, err
+}
+
+type shownClaim struct {
+	coord.Claim
+	HolderExists bool `json:"holderExists"`
+}
+
+func (a app) takeClaim(c *cli.Context) error {
+	claims, root, err := a.claims()
+	if err != nil {
+		return err
+	}
+	claim, err := claims.Take(coord.Claim{
+		Key: c.Args().First(), Note: c.String("note"), Branch: git.In(root, a.Env).Branch(),
+		Worktree: root, Claimed: a.Now().UTC().Format(time.RFC3339),
+	})
+	switch {
+	case err != nil:
+		return a.adviseOnClaim(err)
+	case c.Bool("json"):
+		printJSON(a, shownClaim{claim, true})
+	default:
+		a.say("Claimed %s for %s.", claim.Key, root)
+	}
+	return nil
+}
+
+func (a app) releaseClaim(c *cli.Context) error {
+	claims, root, err := a.claims()
+	if err != nil {
+		return err
+	}
+	key := c.Args().First()
+	released, err := claims.Release(key, root, c.Bool("force"))
+	switch {
+	case err != nil:
+		return a.adviseOnClaim(err)
+	case c.Bool("json"):
+		printJSON(a, struct {
+			Schema   int    `json:"schema"`
+			Key      string `json:"key"`
+			Released bool   `json:"released"`
+		}{1, key, released})
+	case released:
+		a.say("Released %s.", key)
+	default:
+		a.say("Nobody holds %s.", key)
+	}
+	return nil
+}
+
+func (a app) listClaims(c *cli.Context) error {
+	claims, _, err := a.claims()
+	if err != nil {
+		return err
+	}
+	list, faults := claims.List()
+	shown, corrupt := []shownClaim{}, []string{}
+	for _, claim := range list {
+		shown = append(shown, shownClaim{claim, claim.HolderExists()})
+	}
+	for _, fault := range faults {
+		corrupt = append(corrupt, fault.Error())
+		a.complain(a.adviseOnClaim(fault))
+	}
+	switch {
+	case c.Bool("json"):
+		printJSON(a, struct {
+			Schema  int          `json:"schema"`
+			Claims  []shownClaim `json:"claims"`
+			Corrupt []string     `json:"corrupt"`
+		}{1, shown, corrupt})
+	case len(shown) == 0:
+		a.say("No claims.")
+	default:
+		return a.printClaims(shown)
+	}
+	return nil
+}
+
+func (a app) printClaims(claims []shownClaim) error {
+	table := tabwriter.NewWriter(a.Stdout, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "KEY\tWORKTREE\tBRANCH\tCLAIMED\tNOTE")
+	for _, c := range claims {
+		if !c.HolderExists {
+			c.Worktree += " (gone)"
+		}
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", text.Line(c.Key), text.Line(c.Worktree), text.Line(c.Branch), text.Line(c.Claimed), text.Line(c.Note))
+	}
+	return table.Flush()
+}
+
+func (a app) adviseOnClaim(err error) error {
+	force := a.Command() + " claim release --force "
+	if held, ok := errors.AsType[*coord.HeldError](err); ok {
+		return hint.With(err, "pick other work; if that work is abandoned, run: "+force+text.Shell(string(held.Key)))
+	}
+	if corrupt, ok := errors.AsType[*coord.CorruptError](err); ok {
+		return hint.With(err, "drop it with: "+force+text.Shell(string(corrupt.Key)))
+	}
+	return err
+}

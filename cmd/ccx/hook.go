@@ -1,0 +1,38 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"slices"
+
+	"ccx/githooks"
+	"ccx/internal/gate"
+	"ccx/internal/hint"
+	"ccx/internal/home"
+	"ccx/internal/host"
+	"ccx/internal/rules"
+	"ccx/internal/text"
+	"ccx/shims"
+)
+
+// runHook serves one event for the client or for git.
+func runHook(h host.Host, args []string) int {
+	name := ""
+	if len(args) > 0 {
+		name = args[0]
+	}
+	// With no home to be found, no guard is on.
+	dir, err := home.Find(h)
+	switch {
+	case name != shims.Gate && !slices.Contains(rules.GitHooks, rules.GitHook(name)):
+		_, _ = io.WriteString(h.Stderr, hint.Format(hint.With(fmt.Errorf("unknown hook %q", name),
+			"git and Claude Code call this command, with one of: "+shims.Gate+", "+text.List(rules.GitHooks))))
+		return exitUsage
+	case err != nil:
+	case name == shims.Gate:
+		_, _ = h.Stdout.Write(gate.Answer(h, dir))
+	case !githooks.Run(h, dir, rules.GitHook(name), args[1:]):
+		return exitFailed
+	}
+	return 0
+}

@@ -1,0 +1,162 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"ccx/install"
+	"ccx/internal/client"
+	"ccx/internal/home"
+	"ccx/internal/repo"
+	"ccx/internal/report"
+	"ccx/internal/rules"
+	"ccx/internal/text"
+	"ccx/manifests"
+)
+
+func (a app) installCommand() *cli.Command {
+	return &cli.Command{
+		Name:  "install",
+		Usage: "guard a repository, or upgrade and repair what is installed",
+		Description: "Adds the repository you stand in, or each --repo, and refreshes those already\n" +
+			"governed.\n\nExample: ccx install --repo ~/src/shop",
+		Flags: []cli.Flag{
+			listFlag("repo", "govern the repository at `PATH`"),
+			listFlag("config-dir", "also wire the Claude Code config root `DIR`"),
+			listFlag("disable", "turn `RULE` off everywhere, on the record"),
+			listFlag("enable", "turn `RULE` on"),
+			&cli.StringFlag{Name: "reason", Usage: "`TEXT` to record with an opt-out or a downgrade"},
+			switchFlag("refresh", "do not add the repository you stand in"),
+			switchFlag("fail-closed", "block tool calls when ccx cannot run (undo with =false)"),
+			switchFlag("allow-downgrade", "replace a newer installed ccx"),
+			switchFlag("dry-run", "show the changes and make none"),
+			jsonFlag(),
+		},
+		Action: a.install,
+	}
+}
+
+func (a app) install(c *cli.Context) error {
+	request, err := a.installRequest(c)
+	if err != nil {
+		return err
+	}
+	dir, err := home.Find(a.Host)
+	if err != nil {
+		return err
+	}
+	plan, err := install.Install(a.Host, dir, request)
+	if err != nil {
+		return err
+	}
+	result := newOutcome(plan, request.DryRun)
+	if !request.DryRun {
+		// What is enforced is read back from the machine, not assumed from the plan.
+		result.addProblems(manifests.Verify(a.Host, dir, manifests.Scope{ManagedDir: client.ManagedDir(a.Env)}))
+	}
+	if a.show(c, result) && !request.DryRun {
+		a.summarise(plan.Manifest, result.Problems, text.Shell(dir.Binary()))
+	}
+	return exitCode(result.Exit)
+}
+
+func (a app) installRequest(c *cli.Context) (install.Request, error) {
+	const maxReason = 1000
+	r := install.Request{Reason: c.String("reason"), AllowDowngrade: c.Bool("allow-downgrade"), DryRun: c.Bool("dry-run")}
+	if len(r.Reason) > maxReason {
+		return r, misuse(c, fmt.Errorf("--reason is longer than %d bytes", maxReason))
+	}
+	if c.IsSet("fail-closed") {
+		r.FailClosed = new(c.Bool("fail-closed"))
+	}
+	var errs [4]error
+	r.Repos, errs[0] = a.paths(c, "repo")
+	r.ConfigDirs, errs[1] = a.paths(c, "config-dir")
+	r.Enable, errs[2] = ruleIDs(c, "enable")
+	r.Disable, errs[3] = ruleIDs(c, "disable")
+	if i := slices.IndexFunc(errs[:], func(err error) bool { return err != nil }); i >= 0 {
+		return r, errs[i]
+	}
+	for _, id := range r.Disable {
+		if rule, _ := rules.Find(id); rule.Default == rules.Always {
+			return r, misuse(c, errors.New(string(id)+" cannot be disabled; ccx uninstall turns everything off"))
+		}
+		if slices.Contains(r.Enable, id) {
+			return r, misuse(c, fmt.Errorf("%s is given to both --enable and --disable", id))
+		}
+	}
+	if _, inRepository := repo.Find(a.Abs(".")); inRepository && len(r.Repos) == 0 && !c.Bool("refresh") {
+		r.Repos = []string{a.Abs(".")}
+	}
+	return r, nil
+}
+
+func ruleIDs(c *cli.Context, flag string) ([]rules.ID, error) {
+	var ids []rules.ID
+	for _, value := range c.StringSlice(flag) {
+		for name := range strings.SplitSeq(value, ",") {
+			if _, known := rules.Find(rules.ID(name)); !known {
+				return nil, misuse(c, fmt.Errorf("unknown rule %q; the nearest is %q, and ccx rules lists them all",
+					name, text.Nearest(name, rules.Table.IDs())))
+			}
+			if !slices.Contains(ids, rules.ID(name)) {
+				ids = append(ids, rules.ID(name))
+			}
+		}
+	}
+	return ids, nil
+}
+
+// summarise says what is now enforced, where, and how to undo it. ccx is a command that outlives this run.
+func (a app) summarise(m manifests.Manifest, problems []report.Check, ccx string) {
+	if a.Command() == "ccx" {
+		ccx = "ccx"
+	}
+	enabled, except := m.Enabled(), ""
+	if len(problems) > 0 {
+		except = ", except as listed below"
+	}
+	a.say("")
+	if len(m.Repositories) == 0 {
+		a.say("ccx %s is installed, but governs no repository yet. Add one with:", m.Version)
+		a.say("  %s install --repo PATH", ccx)
+	} else {
+		a.say("ccx %s now guards%s:", m.Version, except)
+		for _, record := range m.Repositories {
+			a.say("  %s", record.Name())
+		}
+		a.say("In sessions that use %s:", text.List(m.Roots()))
+		a.say("  %s", text.List(enabled.Judging(enabled.Tools()...).IDs()))
+		for _, hook := range rules.GitHooks {
+			if ids := enabled.At(hook).IDs(); len(ids) > 0 {
+				a.say("At git's %s: %s", hook, text.List(ids))
+			}
+		}
+	}
+	if m.FailClosed {
+		a.say("Fail-closed: if ccx cannot run, those sessions' tool calls are blocked, in any repository.")
+	}
+	for _, id := range m.Rules.IDs() {
+		if choice := m.Choices[id]; choice.Kind == manifests.Disable {
+			a.say("Off by choice: %s (%s)", id, choice)
+		}
+	}
+	if slices.Contains(enabled.IDs(), rules.Push) && len(m.Repositories) > 0 {
+		a.say("")
+		a.say("The push guard binds people too: direct pushes to protected branches are refused.")
+		a.say("  Skip it once:  CCX_ALLOW_DIRECT_PUSH=1 git push")
+		a.say("  Turn it off:   %s install --refresh --disable push --reason TEXT", ccx)
+	}
+	if len(problems) > 0 {
+		a.say("")
+		a.say("NOT ENFORCED:")
+		a.print(report.Rows(problems, a.colour()))
+	}
+	a.say("")
+	a.say("Check it:  %s verify", ccx)
+	a.say("Undo it:   %s uninstall", ccx)
+}

@@ -1,0 +1,42 @@
+package main
+
+import (
+	"github.com/urfave/cli/v2"
+
+	"ccx/internal/client"
+	"ccx/internal/home"
+	"ccx/manifests"
+)
+
+func (a app) verifyCommand() *cli.Command {
+	return &cli.Command{
+		Name:  "verify",
+		Usage: "prove that the guards are installed and wired",
+		Description: "Changes nothing. Exits 1 if a guard is broken or off by accident, else 2 if a\n" +
+			"check could not be made, else 0.\n\nExample: ccx verify --strict",
+		Flags: []cli.Flag{
+			listFlag("repo", "check only the repository at `PATH`, which must be governed"),
+			switchFlag("strict", "fail for a rule that is off by choice too"),
+			jsonFlag(),
+		},
+		Action: a.verify,
+	}
+}
+
+func (a app) verify(c *cli.Context) error {
+	path, err := a.path(c, "repo")
+	if err != nil {
+		return err
+	}
+	dir, err := home.Find(a.Host)
+	if err != nil {
+		return err
+	}
+	r := manifests.Verify(a.Host, dir, manifests.Scope{Repo: path, Strict: c.Bool("strict"), ManagedDir: client.ManagedDir(a.Env)})
+	if c.Bool("json") {
+		printJSON(a, r)
+	} else {
+		a.print(r.Text(a.colour()))
+	}
+	return exitCode(r.Exit)
+}

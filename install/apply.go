@@ -1,0 +1,112 @@
+package install
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"ccx/internal/disk"
+	"ccx/internal/hint"
+	"ccx/internal/home"
+	"ccx/internal/host"
+	"ccx/manifests"
+)
+
+// attempts is how often a run plans afresh when someone else changes a file under it.
+const attempts = 5
+
+// errNoLock marks a run that never got as far as planning.
+var errNoLock = errors.New("cannot lock the ccx home")
+
+// job is an install or an uninstall.
+type job struct {
+	verb   string
+	dryRun bool
+	plan   func(*planner) error
+	apply  func(*Plan) error
+}
+
+func (j job) run(h host.Host, dir home.Dir) (Plan, error) {
+	if h.Env.InClient() && !j.dryRun {
+		return Plan{}, hint.With(
+			fmt.Errorf("%s does not run inside Claude Code (CLAUDECODE=1), because an agent must not change its own guards", j.verb),
+			"run the same command yourself in a plain terminal; --dry-run and verify work here")
+	}
+	fresh := disk.MissingDirs(string(dir))
+	var plan Plan
+	if !j.dryRun {
+		// Folders go last, since the lock is in one of them. One that is not empty stays.
+		defer func() {
+			for _, step := range plan.Steps {
+				if step.Op == removeDir {
+					_ = step.apply()
+				}
+			}
+			for _, made := range slices.Backward(fresh) {
+				_ = os.Remove(made)
+			}
+		}()
+		unlock, err := disk.Lock(dir.Lock())
+		if err != nil {
+			return Plan{}, hint.With(fmt.Errorf("%w: %w", errNoLock, err), cmp.Or(hint.Of(err), "set CCX_HOME to a folder that you can write"))
+		}
+		defer unlock()
+	}
+	for attempt := 1; ; attempt++ {
+		p := &planner{host: h, home: dir, fresh: fresh}
+		p.old, p.fault = manifests.Load(dir)
+		if err := j.plan(p); err != nil {
+			return Plan{}, err
+		}
+		var err error
+		if plan = p.Plan; !j.dryRun {
+			err = j.apply(&plan)
+		}
+		if !errors.Is(err, errChanged) || attempt == attempts {
+			return plan, err
+		}
+	}
+}
+
+// allOrNothing applies the steps in order, and takes them back if one fails.
+func allOrNothing(plan *Plan) error {
+	for i, step := range plan.Steps {
+		err := step.apply()
+		if err == nil {
+			continue
+		}
+		next := "nothing was changed; remove the cause, then try again"
+		for _, done := range slices.Backward(plan.Steps[:i]) {
+			if done.undo() != nil {
+				next = "some steps could not be taken back; remove the cause, then run install again to finish"
+			}
+		}
+		*plan = Plan{}
+		return hint.With(err, next)
+	}
+	return nil
+}
+
+// asMuchAsPossible applies every step that it can, and moves the others to Skipped.
+func asMuchAsPossible(plan *Plan) error {
+	var done []Step
+	failed := false
+	for _, step := range plan.Steps {
+		if step.final && failed {
+			continue
+		}
+		switch err := step.apply(); {
+		case errors.Is(err, errChanged):
+			return hint.With(err, "run uninstall again to finish")
+		case err != nil:
+			failed = true
+			plan.Skipped = append(plan.Skipped, hint.With(err, "remove the cause, then run uninstall again to finish"))
+		default:
+			done = append(done, step)
+		}
+	}
+	plan.Steps = done
+	return nil
+}

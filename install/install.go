@@ -1,0 +1,171 @@
+package install
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/Masterminds/semver/v3"
+
+	"ccx/internal/disk"
+	"ccx/internal/hint"
+	"ccx/internal/home"
+	"ccx/internal/host"
+	"ccx/internal/rules"
+	"ccx/internal/text"
+	"ccx/manifests"
+	"ccx/shims"
+)
+
+// Request is what a person asks of an install. Whatever it leaves out stays as it is.
+type Request struct {
+	Repos, ConfigDirs []string // resolved paths
+	Disable, Enable   []rules.ID
+	Reason            string
+	FailClosed        *bool
+	AllowDowngrade    bool
+	DryRun            bool
+}
+
+// Install brings the machine to the wanted state and returns what that took.
+// With an error, nothing has changed.
+func Install(h host.Host, dir home.Dir, r Request) (Plan, error) {
+	return job{"install", r.DryRun, r.plan, allOrNothing}.run(h, dir)
+}
+
+// plan orders the steps so that an interruption loses nothing: the trace is
+// written before a guard goes, and the manifest before anything outside the home.
+func (r Request) plan(p *planner) error {
+	events, err := r.admit(p)
+	if err != nil {
+		return err
+	}
+	p.Manifest = manifests.Manifest{
+		Version: p.host.Version, Rules: rules.Table, FailClosed: p.old.FailClosed,
+		Choices: map[rules.ID]manifests.Event{}, CreatedDirs: slices.Clone(p.old.CreatedDirs),
+	}
+	maps.Copy(p.Manifest.Choices, p.old.Choices)
+	if r.FailClosed != nil {
+		p.Manifest.FailClosed = *r.FailClosed
+	}
+	for _, dir := range p.fresh {
+		p.created(dir)
+	}
+	if err := p.trace(append(events, r.choose(p)...)...); err != nil {
+		return err
+	}
+
+	if err := p.governAll(r.Repos); err != nil {
+		return err
+	}
+	if err := p.wireAll(r.ConfigDirs); err != nil {
+		return err
+	}
+	if err := errors.Join(p.vendor(), p.record()); err != nil {
+		return err
+	}
+	slices.SortStableFunc(p.Steps, func(a, b Step) int { return p.phase(a) - p.phase(b) })
+
+	for _, path := range slices.Concat([]string{string(p.home)}, r.Repos, p.Manifest.Roots()) {
+		if !utf8.ValidString(path) {
+			return hint.With(fmt.Errorf("the path %q is not UTF-8, so JSON cannot hold it", path), "rename the folder")
+		}
+	}
+	return nil
+}
+
+func (p *planner) phase(s Step) int {
+	switch {
+	case s.Op == makeDir:
+		return 0
+	case disk.Contains(string(p.home), s.Path):
+		return 1
+	}
+	return 2
+}
+
+// admit decides whether this ccx may replace the installed one.
+func (r Request) admit(p *planner) ([]manifests.Event, error) {
+	running, err := semver.NewVersion(p.host.Version)
+	if err != nil {
+		return nil, hint.With(fmt.Errorf("this ccx's version, %q, is not a semantic version", p.host.Version),
+			"build it with -ldflags '-X main.version=1.2.3'")
+	}
+	if errors.Is(p.fault, manifests.ErrNewer) {
+		return nil, hint.With(p.fault, "upgrade ccx, or uninstall first")
+	}
+	if p.fault != nil {
+		p.note("The manifest was rebuilt: %v.", p.fault)
+		if broken, err := disk.Read(p.home.Manifest(), disk.MaxText); err == nil {
+			p.keep(p.home.EditedBackups(), p.home.Manifest(), broken)
+		}
+	}
+	if p.old.Version == "" || !running.LessThan(semver.MustParse(p.old.Version)) {
+		return nil, nil
+	}
+	if !r.AllowDowngrade {
+		return nil, hint.With(fmt.Errorf("this would downgrade ccx from %s to %s", p.old.Version, p.host.Version),
+			"use the newer ccx ("+text.Shell(p.home.Binary())+"), or add --allow-downgrade")
+	}
+	p.Warnings = append(p.Warnings, fmt.Sprintf("ccx is downgraded from %s to %s", p.old.Version, p.host.Version))
+	event := p.event(manifests.Downgrade, r.Reason)
+	event.From = p.old.Version
+	return []manifests.Event{event}, nil
+}
+
+// choose records the rules that are turned on or off, and returns the choices that are new.
+func (r Request) choose(p *planner) []manifests.Event {
+	var events []manifests.Event
+	record := func(kind manifests.Kind, id rules.ID) {
+		event := p.event(kind, r.Reason)
+		event.Rule = id
+		p.Manifest.Choices[id], events = event, append(events, event)
+	}
+	enabled := func(id rules.ID) bool { return slices.Contains(p.Manifest.Enabled().IDs(), id) }
+	for _, id := range r.Enable {
+		if !enabled(id) {
+			record(manifests.Enable, id)
+		}
+	}
+	for _, id := range r.Disable {
+		choice, chosen := p.Manifest.Choices[id]
+		if !enabled(id) && !chosen {
+			p.note("%s is opt-in and was never enabled, so it is off already.", id)
+			continue
+		}
+		if enabled(id) || r.Reason != "" && r.Reason != choice.Reason {
+			record(manifests.Disable, id)
+		}
+		rule, _ := rules.Find(id)
+		p.Warnings = append(p.Warnings, fmt.Sprintf(
+			"%s is disabled in every repository: it no longer refuses %s. Every verify shows this until --enable %[1]s", id, rule.Refuses))
+	}
+	return events
+}
+
+// vendor plans the home's own files: the running binary, the shims and the guards.
+func (p *planner) vendor() error {
+	binary, err := os.ReadFile(p.host.Executable)
+	if err != nil {
+		return hint.With(fmt.Errorf("cannot read the running ccx: %w", err), "run install from an intact ccx")
+	}
+	tampered := func(f manifests.File) bool { return f.Path == p.host.Executable && f.SHA256 != disk.Sum(binary) }
+	if p.old.Version == p.host.Version && slices.ContainsFunc(p.old.Files, tampered) {
+		return hint.With(fmt.Errorf("%s has been changed since it was installed, so it cannot vouch for itself", p.host.Executable),
+			"run install from a fresh copy of ccx")
+	}
+	file, err := p.put("binary", p.home.Binary(), binary, 0o700)
+	p.Manifest.Files = append(p.Manifest.Files, file)
+	for _, hook := range rules.GitHooks {
+		path := p.home.Shim(string(hook))
+		p.rescueEdits(path, hook, p.old.Files)
+		shim, shimErr := p.put("shim", path, shims.Script(hook, p.home.Binary()), 0o700)
+		p.Manifest.Files, err = append(p.Manifest.Files, shim), errors.Join(err, shimErr)
+	}
+	guards, guardsErr := p.put("guards", p.home.Guards(), p.Manifest.Guards(), 0o600)
+	p.Manifest.Files = append(p.Manifest.Files, guards)
+	return errors.Join(err, guardsErr)
+}

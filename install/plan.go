@@ -1,0 +1,153 @@
+// Package install works out the state that is wanted, plans the steps from the
+// present state to it, and applies them under a lock. Uninstalling is the same
+// with less, or nothing, wanted.
+package install
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"ccx/internal/disk"
+	"ccx/internal/hint"
+	"ccx/internal/home"
+	"ccx/internal/host"
+	"ccx/manifests"
+)
+
+// Plan is what an install or uninstall does, as data.
+type Plan struct {
+	Steps []Step
+	// Skipped is what had to be left undone. Each error carries a hint.
+	Skipped []error
+	// Warnings weaken the guards on purpose; Notes merely inform.
+	Warnings, Notes []string
+	// Manifest is the record that the steps leave behind.
+	Manifest manifests.Manifest
+}
+
+type planner struct {
+	Plan
+	host  host.Host
+	home  home.Dir
+	old   manifests.Manifest
+	fault error    // what is wrong with manifest.json
+	fresh []string // the home and its parents, where this run had to make them
+	// reloading is set when a running session may still start the binary, and would be blocked without it.
+	reloading bool
+}
+
+func (p *planner) skip(err error, next string) { p.Skipped = append(p.Skipped, hint.With(err, next)) }
+
+func (p *planner) note(format string, args ...any) {
+	p.Notes = append(p.Notes, fmt.Sprintf(format, args...))
+}
+
+// put plans for path to hold data, and returns the file's record.
+func (p *planner) put(what, path string, data []byte, mode fs.FileMode) (manifests.File, error) {
+	file := manifests.File{Path: path, SHA256: disk.Sum(data), Mode: manifests.Mode(mode)}
+	if file.Drift() == "" {
+		return file, nil
+	}
+	old, err := look(path)
+	if err != nil {
+		return file, hint.With(err, "move it out of the way, then try again")
+	}
+	p.write(what, path, old, data, mode)
+	return file, nil
+}
+
+// write plans to replace old with data, making any folder that is missing.
+func (p *planner) write(what, path string, old content, data []byte, mode fs.FileMode) {
+	for _, dir := range disk.MissingDirs(filepath.Dir(path)) {
+		if !p.plans(makeDir, dir) {
+			p.Steps = append(p.Steps, Step{Op: makeDir, Path: dir, What: "folder"})
+			p.created(dir)
+		}
+	}
+	step := Step{Op: create, Path: path, What: what, old: old, new: content{exists: true, data: data, mode: mode}}
+	if old.exists {
+		step.Op = update
+	}
+	// The diff that matters is that of the user's files, and of what changes in ours.
+	step.opaque = what == backup || !old.exists && disk.Contains(string(p.home), path) && path != p.home.Trace()
+	p.Steps = append(p.Steps, step)
+}
+
+// created records a folder for uninstall to remove. Those inside the home go without saying.
+func (p *planner) created(dir string) {
+	if !slices.Contains(p.Manifest.CreatedDirs, dir) && !slices.Contains(p.home.Folders()[1:], dir) {
+		p.Manifest.CreatedDirs = append(p.Manifest.CreatedDirs, dir)
+	}
+}
+
+func (p *planner) plans(op Op, path string) bool {
+	return slices.ContainsFunc(p.Steps, func(s Step) bool { return s.Op == op && s.Path == path })
+}
+
+// keep plans a private copy of a file's bytes in dir, and returns its path.
+func (p *planner) keep(dir, of string, data []byte) string {
+	path := filepath.Join(dir, fmt.Sprintf("%.12s-%s", disk.Sum(data), filepath.Base(of)))
+	if !disk.Exists(path) && !p.plans(create, path) {
+		p.write(backup, path, content{}, data, 0o600)
+	}
+	return path
+}
+
+// event starts a line of the trace.
+func (p *planner) event(kind manifests.Kind, reason string) manifests.Event {
+	return manifests.Event{
+		Kind: kind, Time: p.host.Now().UTC().Truncate(time.Second), User: p.host.User(), Reason: reason, Version: p.host.Version,
+	}
+}
+
+// trace plans to add lines to the trace. The lock makes a rewrite as good as
+// an append, and a rewrite cannot leave half a line.
+func (p *planner) trace(events ...manifests.Event) error {
+	if len(events) == 0 {
+		return nil
+	}
+	old, err := look(p.home.Trace())
+	if err != nil {
+		return hint.With(err, "move it out of the way, then try again")
+	}
+	data := slices.Clone(old.data)
+	if n := len(data); n > 0 && data[n-1] != '\n' {
+		data = append(data, '\n')
+	}
+	for _, event := range events {
+		data = append(data, event.Line()...)
+	}
+	p.write("trace", p.home.Trace(), old, data, 0o600)
+	return nil
+}
+
+// record plans the manifest and its copy.
+func (p *planner) record() error {
+	if _, err := p.put(backup, p.home.ManifestCopy(), p.Manifest.Bytes(), 0o600); err != nil {
+		return err
+	}
+	_, err := p.put("manifest", p.home.Manifest(), p.Manifest.Bytes(), 0o600)
+	return err
+}
+
+// prune plans to remove each of dirs that the other steps leave empty.
+func (p *planner) prune(dirs []string) {
+	dirs = slices.Clone(dirs)
+	slices.SortFunc(dirs, func(a, b string) int { return len(b) - len(a) }) // children first
+	for _, dir := range dirs {
+		entries, err := os.ReadDir(dir)
+		stays := func(entry fs.DirEntry) bool {
+			path := filepath.Join(dir, entry.Name())
+			return path != p.home.Lock() && !p.plans(remove, path) && !p.plans(removeDir, path)
+		}
+		fills := func(s Step) bool { return s.new.exists && disk.Contains(dir, s.Path) }
+		if err == nil && disk.Resolve(dir) == dir && !slices.Contains(p.fresh, dir) && !p.plans(removeDir, dir) &&
+			!slices.ContainsFunc(entries, stays) && !slices.ContainsFunc(p.Steps, fills) {
+			p.Steps = append(p.Steps, Step{Op: removeDir, Path: dir, What: "folder"})
+		}
+	}
+}

@@ -1,0 +1,194 @@
+package install
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"ccx/internal/disk"
+	"ccx/internal/hint"
+	"ccx/internal/home"
+	"ccx/internal/host"
+	"ccx/internal/repo"
+	"ccx/internal/rules"
+	"ccx/internal/text"
+	"ccx/manifests"
+	"ccx/shims"
+)
+
+// Removal is what a person asks of an uninstall.
+type Removal struct {
+	Repo   string // a resolved path; empty to remove everything
+	Purge  bool   // the trace and the receipts too
+	DryRun bool
+}
+
+// Uninstall turns the guards off, then removes what is still ours. It goes on
+// past whatever it cannot remove, and lists that in the plan's Skipped.
+func Uninstall(h host.Host, dir home.Dir, r Removal) (Plan, error) {
+	if r.Repo != "" {
+		return job{"uninstall", r.DryRun, r.planOne, asMuchAsPossible}.run(h, dir)
+	}
+	plan, err := job{"uninstall", r.DryRun, r.planAll, asMuchAsPossible}.run(h, dir)
+	// The kill switch must work beside a stuck install, and on a full disk.
+	if errors.Is(err, errNoLock) && os.Remove(dir.Guards()) == nil {
+		err = hint.With(err, "every guard is off all the same; run uninstall again to remove the rest")
+	}
+	return plan, err
+}
+
+func (r Removal) planAll(p *planner) error {
+	p.discard("guards", false, p.home.Guards())
+
+	clean := true
+	files := slices.Clone(p.old.Settings)
+	for _, file := range p.settingsFiles(nil) {
+		if !slices.ContainsFunc(files, func(s manifests.Settings) bool { return s.Path == file.Path }) {
+			files = append(files, file)
+		}
+	}
+	for _, file := range files {
+		clean = p.unwire(file) && clean
+	}
+	for _, record := range p.old.Repositories {
+		p.release(record)
+	}
+	// A repository that was moved, or whose record is lost, can still be reached by standing in it.
+	if here := p.host.Abs("."); p.old.Governing(here) < 0 {
+		if clone, err := repo.Open(here, p.host.Env); err == nil {
+			p.release(manifests.Repository{Clone: clone})
+		}
+	}
+	installed := p.old.Version != "" || disk.Exists(p.home.ManifestCopy()) || disk.Exists(p.home.Guards()) || p.hasShims()
+	if installed && p.old.Version == "" && len(p.old.Repositories) == 0 {
+		p.note("No record of the governed repositories was left. Run uninstall inside each one to remove its hooks.")
+	}
+	if !r.Purge && installed {
+		event := p.event(manifests.Uninstall, "")
+		event.CreatedDirs = slices.DeleteFunc(slices.Clone(p.old.CreatedDirs), func(dir string) bool { return !disk.Contains(dir, string(p.home)) })
+		if err := p.trace(event); err != nil {
+			p.Skipped = append(p.Skipped, err)
+		}
+	}
+	switch {
+	case !clean:
+		p.note("Kept %s, which now allows everything, because a settings file still starts it.", p.home.Binary())
+	case installed:
+		p.emptyHome()
+	}
+	if r.Purge {
+		p.discard("log", false, p.home.Trace(), p.home.Receipts())
+		p.discard(backup, false, filesIn(p.home.EditedBackups())...)
+	}
+	dirs := slices.Concat(p.old.CreatedDirs, p.home.Folders()[1:])
+	if installed && p.old.Version == "" { // with no record, take the home for ours
+		dirs = append(dirs, string(p.home))
+	}
+	if installed || len(p.Steps) > 0 {
+		p.prune(dirs)
+	}
+	return nil
+}
+
+func (p *planner) hasShims() bool {
+	return slices.ContainsFunc(rules.GitHooks, func(hook rules.GitHook) bool {
+		return shims.Occupant(p.home.Shim(string(hook)), hook, p.home.Binary(), true) >= shims.Altered
+	})
+}
+
+// emptyHome goes by the home's layout, never by the manifest's paths, which could have been tampered with.
+func (p *planner) emptyHome() {
+	if p.reloading {
+		p.Steps = append(p.Steps, Step{Op: wait, Path: p.home.Binary(), What: "for running sessions to drop their fail-closed hook", final: true})
+	}
+	for _, hook := range rules.GitHooks {
+		p.rescueEdits(p.home.Shim(string(hook)), hook, p.old.Files)
+		p.discard("shim", true, p.home.Shim(string(hook)))
+	}
+	p.discard("binary", true, p.home.Binary())
+	p.discard(backup, true, filesIn(p.home.SettingsBackups())...)
+	p.discard("manifest", true, p.home.Manifest())
+	p.discard(backup, true, p.home.ManifestCopy())
+}
+
+// discard plans to remove files of the home's own.
+func (p *planner) discard(what string, final bool, paths ...string) {
+	for _, path := range paths {
+		if disk.Exists(path) {
+			p.Steps = append(p.Steps, Step{Op: remove, Path: path, What: what, opaque: true, final: final})
+		}
+	}
+}
+
+func filesIn(dir string) []string {
+	var paths []string
+	entries, _ := os.ReadDir(dir) // usually absent
+	for _, entry := range entries {
+		if entry.Type().IsRegular() && disk.Resolve(dir) == dir {
+			paths = append(paths, filepath.Join(dir, entry.Name()))
+		}
+	}
+	return paths
+}
+
+// planOne releases one repository and leaves the rest in force.
+func (r Removal) planOne(p *planner) error {
+	if errors.Is(p.fault, manifests.ErrNewer) {
+		return hint.With(p.fault, "use "+text.Shell(p.home.Binary())+", or uninstall everything")
+	}
+	i := p.old.Governing(r.Repo)
+	if i < 0 {
+		return r.planStray(p)
+	}
+	record := p.old.Repositories[i]
+	p.Manifest = p.old
+	p.Manifest.Repositories = slices.Delete(slices.Clone(p.old.Repositories), i, i+1)
+	if p.old.Version == "" {
+		p.Manifest.Rules = rules.Table
+	}
+	if disk.Exists(p.home.Guards()) { // a half-finished uninstall has turned them off for good
+		guards, err := p.put("guards", p.home.Guards(), p.Manifest.Guards(), 0o600)
+		if err != nil {
+			return err
+		}
+		for j, file := range p.Manifest.Files {
+			if file.Path == guards.Path {
+				p.Manifest.Files[j] = guards
+			}
+		}
+	}
+	event := p.event(manifests.Uninstall, "")
+	event.Repository = record.Name()
+	if err := p.trace(event); err != nil {
+		p.Skipped = append(p.Skipped, err)
+	}
+	p.release(record)
+	inRepository := func(dir string) bool { return disk.Contains(record.CommonDir, dir) }
+	p.prune(slices.DeleteFunc(slices.Clone(p.old.CreatedDirs), func(dir string) bool { return !inRepository(dir) }))
+	p.Manifest.CreatedDirs = slices.DeleteFunc(p.Manifest.CreatedDirs, inRepository)
+	if p.old.Version == "" {
+		return nil
+	}
+	return p.record()
+}
+
+// planStray takes the hooks out of a repository that is not governed: a copy of one that is, or one that was moved.
+func (r Removal) planStray(p *planner) error {
+	if clone, err := repo.Open(r.Repo, p.host.Env); err == nil {
+		p.release(manifests.Repository{Clone: clone})
+	}
+	if len(p.Steps) > 0 {
+		return nil
+	}
+	names := make([]string, len(p.old.Repositories))
+	for i, record := range p.old.Repositories {
+		names[i] = record.Name()
+	}
+	next := "no repository is governed"
+	if len(names) > 0 {
+		next = "the governed repositories are: " + text.List(names)
+	}
+	return hint.With(fmt.Errorf("%s is not governed, so there is nothing to release", r.Repo), next)
+}

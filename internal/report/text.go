@@ -1,0 +1,92 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"ccx/internal/text"
+)
+
+var colours = map[Status]string{OK: "32", Red: "1;31", Off: "1;33", Undetermined: "1;35", NotApplicable: "2"}
+
+// Text is the report for a terminal. Healthy rows that say the same are folded
+// into one, so that a healthy report fits on a screen however much it covers.
+func (r Report) Text(colour bool) string {
+	var b strings.Builder
+	b.WriteString(Rows(r.Checks, colour))
+	s := r.Scanned
+	fmt.Fprintf(&b, "\nScanned: %s, %s, %s, %s.\n",
+		text.Count(len(s.Repositories), "repository", "repositories"), text.Count(len(s.Checkouts), "checkout", "checkouts"),
+		text.Count(len(s.ConfigRoots), "config root", "config roots"), text.Count(len(s.SettingsFiles), "settings file", "settings files"))
+	for _, rejected := range s.RejectedRoots {
+		fmt.Fprintf(&b, "Not a config root: %s (%s).\n", text.Line(rejected.Path), rejected.Reason)
+	}
+	b.WriteString("Blind spots:\n")
+	for _, spot := range r.BlindSpots {
+		b.WriteString("  - " + spot + "\n")
+	}
+	b.WriteString(r.verdict() + "\n")
+	return b.String()
+}
+
+// Rows prints checks, each bad one with its fix.
+func Rows(checks []Check, colour bool) string {
+	var b strings.Builder
+	for i, check := range checks {
+		alike := func(c Check) bool {
+			return c.Status == OK && check.Status == OK && c.ID == check.ID && c.Detail == check.Detail
+		}
+		if slices.ContainsFunc(checks[:i], alike) {
+			continue
+		}
+		subject := text.Line(check.Subject)
+		if more := count(checks[i+1:], alike); more > 0 {
+			subject += fmt.Sprintf(" and %d more", more)
+		}
+		status := fmt.Sprintf("%-3s", check.Status)
+		if colour {
+			status = "\x1b[" + colours[check.Status] + "m" + status + "\x1b[0m"
+		}
+		const indent = "\n              "
+		joint := ": "
+		if check.Fails() || check.Status == Undetermined {
+			joint = indent
+		}
+		fmt.Fprintf(&b, "%s %-9s %s%s%s", status, check.Layer, subject, joint, text.Line(check.Detail))
+		if check.Fix != "" && check.Status != NotApplicable {
+			b.WriteString(indent + "fix: " + text.Line(check.Fix))
+		} else if check.Fix != "" {
+			b.WriteString(indent + "hint: " + text.Line(check.Fix))
+		}
+		b.WriteString("\n")
+	}
+	return b.String()
+}
+
+func (r Report) verdict() string {
+	problems := count(r.Checks, Check.Fails)
+	undetermined := count(r.Checks, func(c Check) bool { return c.Status == Undetermined })
+	optOuts := text.Count(count(r.Checks, func(c Check) bool { return c.ByChoice }), "rule is", "rules are")
+	switch {
+	case problems > 0:
+		return "FAILED: " + text.Count(problems, "problem", "problems") + "."
+	case r.Exit == 1:
+		return "FAILED (--strict): " + optOuts + " off by choice."
+	case undetermined > 0:
+		return "UNDETERMINED: " + text.Count(undetermined, "check", "checks") + " could not be made."
+	case slices.ContainsFunc(r.Checks, func(c Check) bool { return c.ByChoice }):
+		return "The guards are installed and wired; " + optOuts + " off by choice."
+	}
+	return "The guards are installed and wired."
+}
+
+func count(checks []Check, match func(Check) bool) int {
+	n := 0
+	for _, check := range checks {
+		if match(check) {
+			n++
+		}
+	}
+	return n
+}

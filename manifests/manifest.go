@@ -1,0 +1,158 @@
+// Package manifests holds the record of what ccx installed, the trace of
+// opt-outs, and the verifier that holds the record against the machine.
+package manifests
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/Masterminds/semver/v3"
+
+	"ccx/internal/disk"
+	"ccx/internal/guards"
+	"ccx/internal/home"
+	"ccx/internal/jsonfile"
+	"ccx/internal/repo"
+	"ccx/internal/rules"
+	"ccx/internal/settings"
+)
+
+// schema is the version of the manifest's and the trace's format.
+const schema = 1
+
+// ErrNewer marks a manifest in a format that this release does not know.
+var ErrNewer = errors.New("written by a newer ccx")
+
+// Manifest is the state that install wants, and once written, the state that
+// verify expects and uninstall takes away.
+type Manifest struct {
+	Schema       int                `json:"schema"`
+	Version      string             `json:"version"` // empty when not known
+	FailClosed   bool               `json:"failClosed"`
+	Rules        rules.Set          `json:"rules"`
+	Choices      map[rules.ID]Event `json:"choices,omitempty"` // the last enable or disable of each rule
+	Files        []File             `json:"files"`
+	Repositories []Repository       `json:"repositories"`
+	Settings     []Settings         `json:"settings"`
+	CreatedDirs  []string           `json:"createdDirs,omitempty"`
+}
+
+// Repository is a governed clone. Each of its Hooks went into a free place.
+type Repository struct {
+	repo.Clone
+	HooksDir string `json:"hooksDir,omitempty"`
+	Hooks    []File `json:"hooks"`
+}
+
+// Settings is a user-scope settings file, which several config roots may link to.
+type Settings struct {
+	Path    string           `json:"path"`
+	Roots   []string         `json:"roots"`
+	Entries []settings.Entry `json:"entries"`
+	Before  Before           `json:"before"`
+}
+
+// Before is a settings file as it was without ccx's entries.
+type Before struct {
+	Absent       bool                  `json:"absent,omitempty"`
+	SHA256       string                `json:"sha256,omitempty"`
+	Mode         Mode                  `json:"mode,omitempty"`
+	Backup       string                `json:"backup,omitempty"`
+	Placeholders settings.Placeholders `json:"placeholders,omitempty"`
+}
+
+// Load returns the best record that a home has, which is empty when nothing is
+// installed. fault says what is wrong with manifest.json, if the record had to
+// come from its copy or be pieced together from what the hooks read.
+func Load(dir home.Dir) (m Manifest, fault error) {
+	if m, fault = read(dir.Manifest()); fault == nil {
+		return m, nil
+	}
+	if m, err := read(dir.ManifestCopy()); err == nil {
+		return m, fault
+	}
+	if disk.Absent(fault) && !disk.Exists(dir.Guards()) && !disk.Exists(dir.ManifestCopy()) {
+		fault = nil
+	}
+	m = Manifest{Choices: map[rules.ID]Event{}}
+	for _, event := range readTrace(dir) {
+		switch {
+		case event.Rule != "":
+			m.Choices[event.Rule] = event
+		case event.Kind == Uninstall && event.Repository == "":
+			m.Choices, m.CreatedDirs = map[rules.ID]Event{}, event.CreatedDirs
+		}
+	}
+	live, _, _ := guards.Load(dir)
+	for _, clone := range live.Repositories {
+		m.Repositories = append(m.Repositories, Repository{Clone: clone, HooksDir: filepath.Join(clone.CommonDir, "hooks")})
+	}
+	return m, fault
+}
+
+func read(path string) (Manifest, error) {
+	// The format's number comes first: a newer format need not fit this one's types.
+	header, err := jsonfile.Read[struct {
+		Schema int `json:"schema"`
+	}](path)
+	if err != nil {
+		return Manifest{}, err
+	}
+	if header.Schema > schema {
+		return Manifest{}, fmt.Errorf("%s has format %d, %w", path, header.Schema, ErrNewer)
+	}
+	m, err := jsonfile.Read[Manifest](path)
+	if err != nil {
+		return Manifest{}, err
+	}
+	if _, err := semver.NewVersion(m.Version); err != nil || len(m.Rules) == 0 || len(m.Files) == 0 || len(m.Settings) == 0 {
+		return Manifest{}, fmt.Errorf("%s lacks a version, rules, files or settings", path)
+	}
+	return m, nil
+}
+
+// Bytes is the manifest as it is stored.
+func (m Manifest) Bytes() []byte {
+	m.Schema = schema
+	return jsonfile.Marshal(m, "  ")
+}
+
+// Enabled lists the installed rules that are on.
+func (m Manifest) Enabled() rules.Set {
+	return m.Rules.Where(func(r rules.Rule) bool {
+		choice, chosen := m.Choices[r.ID]
+		return r.Default == rules.Always || chosen && choice.Kind == Enable || !chosen && r.Default == rules.On
+	})
+}
+
+// Guards is the content of the file that the hooks read.
+func (m Manifest) Guards() []byte {
+	g := guards.Guards{Schema: guards.Schema, Rules: m.Enabled().IDs(), Repositories: []repo.Clone{}}
+	for _, r := range m.Repositories {
+		g.Repositories = append(g.Repositories, r.Clone)
+	}
+	return jsonfile.Marshal(g, "  ")
+}
+
+// Roots lists the config roots that were wired.
+func (m Manifest) Roots() []string {
+	var roots []string
+	for _, s := range m.Settings {
+		roots = append(roots, s.Roots...)
+	}
+	return roots
+}
+
+// Governing returns the position of the repository that a resolved path is in, or
+// was in if it has vanished, or -1.
+func (m Manifest) Governing(path string) int {
+	checkout, _ := repo.Find(path)
+	if i := slices.IndexFunc(m.Repositories, func(r Repository) bool {
+		return disk.Same(r.Name(), path) || disk.Same(r.CommonDir, path)
+	}); i >= 0 || !disk.Exists(path) {
+		return i
+	}
+	return slices.IndexFunc(m.Repositories, func(r Repository) bool { return disk.Same(r.CommonDir, checkout.CommonDir) })
+}

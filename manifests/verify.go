@@ -1,0 +1,196 @@
+package manifests
+
+import (
+	"errors"
+	"fmt"
+	"os/exec"
+	"runtime"
+	"slices"
+	"sync"
+
+	"github.com/Masterminds/semver/v3"
+
+	"ccx/internal/client"
+	"ccx/internal/disk"
+	"ccx/internal/home"
+	"ccx/internal/host"
+	"ccx/internal/report"
+	"ccx/internal/rules"
+)
+
+// Scope narrows or sharpens a verify.
+type Scope struct {
+	Repo       string // a resolved path; empty for all governed repositories
+	Strict     bool
+	ManagedDir string // where the administrator's client settings are
+}
+
+var blindSpots = []string{
+	"whether the wired guards refuse, and whether the client obeys them",
+	"how a session is started: --bare, --settings, environment, remote policy",
+	"untracked .claude folders below the root of a checkout",
+	"what no rule sees: shell writes, scripts, PowerShell, MCP tools, --no-verify",
+}
+
+type verifier struct {
+	host    host.Host
+	home    home.Dir
+	scope   Scope
+	m       Manifest
+	repair  string // the command that mends what ccx owns
+	client  func() client.Program
+	scanned report.Scanned
+	checks  []report.Check
+}
+
+// Verify holds the manifest against the machine. It writes nothing and runs no hook.
+func Verify(h host.Host, dir home.Dir, scope Scope) report.Report {
+	v := &verifier{host: h, home: dir, scope: scope, repair: h.Command() + " install --refresh"}
+	v.scanned.Home = string(dir)
+	v.client = sync.OnceValue(func() client.Program { return client.Find(h.Env) })
+	var asking sync.WaitGroup
+	asking.Go(func() { v.client() })
+	defer asking.Wait()
+
+	if v.manifest() {
+		v.source()
+		v.files()
+		v.repositories()
+		v.configRoots()
+		v.machine()
+		v.clientVersion()
+		v.choices()
+	}
+	spots := slices.Clone(blindSpots)
+	if v.client().Path == "" {
+		spots = append(spots, "the client's version: no claude program was found")
+	}
+	return report.New(v.checks, v.scanned, spots, scope.Strict)
+}
+
+// row starts a check, which one of its methods finishes.
+type row report.Check
+
+func newRow(layer report.Layer, id report.ID, subject string) row {
+	return row{Layer: layer, ID: id, Subject: subject}
+}
+
+func (r row) is(status report.Status, detail, fix string) report.Check {
+	r.Status, r.Detail, r.Fix = status, detail, fix
+	return report.Check(r)
+}
+
+func (r row) ok(detail string) report.Check { return r.is(report.OK, detail, "") }
+
+func (v *verifier) add(checks ...report.Check) { v.checks = append(v.checks, checks...) }
+
+// manifest reports whether there is a record to hold the rest against.
+func (v *verifier) manifest() bool {
+	r := newRow(report.Installed, report.CheckManifest, v.home.Manifest())
+	var fault error
+	v.m, fault = Load(v.home)
+	switch {
+	case errors.Is(fault, ErrNewer):
+		v.add(r.is(report.Red, fault.Error(), "upgrade ccx"))
+		return false
+	case disk.Absent(fault):
+		v.add(r.is(report.Red, "the manifest is missing", v.repair))
+	case fault != nil:
+		v.add(r.is(report.Red, "the manifest is corrupt: "+fault.Error(), v.repair))
+	case v.m.Version == "":
+		v.add(r.is(report.Off, "nothing is installed, so no guard is on", v.adopt(v.scope.Repo)))
+		return false
+	case v.m.file(v.home.Binary()).Path == "":
+		v.add(r.is(report.Red, "the manifest was written for another ccx home", v.repair))
+		return false
+	case v.m.file(v.home.Guards()).SHA256 != disk.Sum(v.m.Guards()) && v.m.Version == v.host.Version:
+		v.add(r.is(report.Red, "the manifest has been edited: its rules or repositories are not those that the hooks read", v.repair))
+	default:
+		v.add(r.ok("readable"))
+	}
+	if v.m.Version == "" {
+		v.add(newRow(report.Wired, report.CheckManifest, "everything else").
+			is(report.Undetermined, "there is no record to compare with", v.repair))
+	}
+	return v.m.Version != ""
+}
+
+func (m Manifest) file(path string) File {
+	if i := slices.IndexFunc(m.Files, func(f File) bool { return f.Path == path }); i >= 0 {
+		return m.Files[i]
+	}
+	return File{}
+}
+
+func (v *verifier) source() {
+	r := newRow(report.Source, report.CheckSource, "ccx "+v.host.Version)
+	installed := v.m.file(v.home.Binary()).SHA256
+	running, err := semver.NewVersion(v.host.Version)
+	sum, sumErr := disk.SumFile(v.host.Executable)
+	if err := errors.Join(err, sumErr); err != nil {
+		v.add(r.is(report.Undetermined, "cannot identify the running ccx: "+err.Error(), "run verify from an intact ccx"))
+		return
+	}
+	switch order := running.Compare(semver.MustParse(v.m.Version)); {
+	case order > 0:
+		v.add(r.is(report.Red, "the installed copy is stale: the hooks still run ccx "+v.m.Version, v.repair))
+	case order < 0:
+		v.add(r.is(report.Undetermined, "this ccx is older than the installed "+v.m.Version+", so it may miss things", v.vendored()+" verify"))
+	case sum != installed:
+		v.add(r.is(report.Red, fmt.Sprintf("the installed copy is another build: its SHA-256 is %.12s, and this one's is %.12s", installed, sum), v.repair))
+	default:
+		v.add(r.ok(fmt.Sprintf("the build that was installed (SHA-256 %.12s)", sum)))
+	}
+}
+
+func (v *verifier) files() {
+	for _, file := range v.m.Files {
+		check := v.inspect(report.CheckFile, file, "SHA-256 and mode as recorded")
+		if file.Path == v.home.Guards() && !disk.Exists(file.Path) {
+			check.Detail += ", so every guard is off"
+		}
+		v.add(check)
+	}
+}
+
+func (v *verifier) inspect(id report.ID, file File, healthy string) report.Check {
+	r := newRow(report.Installed, id, file.Path)
+	if drift := file.Drift(); drift != "" {
+		return r.is(report.Red, drift, v.repair)
+	}
+	if file.Mode&0o100 != 0 && runtime.GOOS != "windows" {
+		if _, err := exec.LookPath(file.Path); err != nil {
+			return r.is(report.Red, "the system will not run it, though its mode is right", "move it off a file system that is mounted noexec")
+		}
+	}
+	return r.ok(healthy)
+}
+
+func (v *verifier) choices() {
+	enabled := v.m.Enabled().IDs()
+	for _, rule := range v.m.Rules.Where(func(r rules.Rule) bool { return !slices.Contains(enabled, r.ID) }) {
+		r := newRow(report.Wired, report.CheckRule, string(rule.ID))
+		if choice, chosen := v.m.Choices[rule.ID]; chosen {
+			r.ByChoice = true
+			v.add(r.is(report.Off, "off by choice ("+choice.String()+")", v.repair+" --enable "+string(rule.ID)))
+		} else {
+			v.add(r.is(report.NotApplicable, "opt-in, and not enabled", ""))
+		}
+	}
+}
+
+// inParallel is a map over items, for work that waits on git.
+func inParallel[T, R any](items []T, work func(T) R) []R {
+	results := make([]R, len(items))
+	slots := make(chan struct{}, runtime.NumCPU())
+	var running sync.WaitGroup
+	for i, item := range items {
+		slots <- struct{}{}
+		running.Go(func() {
+			results[i] = work(item)
+			<-slots
+		})
+	}
+	running.Wait()
+	return results
+}

@@ -1,0 +1,118 @@
+package manifests
+
+import (
+	"fmt"
+	"slices"
+
+	"ccx/internal/client"
+	"ccx/internal/report"
+	"ccx/internal/settings"
+	"ccx/internal/text"
+	"ccx/shims"
+)
+
+// entries are the handlers that the installed copy's rule table calls for.
+func (v *verifier) entries() []settings.Entry { return v.m.Settings[0].Entries }
+
+func (v *verifier) configRoots() {
+	v.scanned.ConfigRoots, v.scanned.RejectedRoots = client.Roots(v.host, v.m.Roots())
+	for _, root := range v.scanned.ConfigRoots {
+		if path := client.UserSettings(root); !slices.Contains(v.scanned.SettingsFiles, path) {
+			v.scanned.SettingsFiles = append(v.scanned.SettingsFiles, path)
+			v.add(v.userSettings(root, path)...)
+		}
+	}
+}
+
+func (v *verifier) userSettings(root, path string) []report.Check {
+	r := newRow(report.Wired, report.CheckSettings, path)
+	const ignored = "the client ignores this whole file, ccx's entry included: "
+	doc, _, err := settings.Load(path)
+	if err != nil {
+		return []report.Check{r.is(report.Red, ignored+err.Error(), "correct the file, then run "+v.repair)}
+	}
+	var checks []report.Check
+	if flaw := doc.Flaw(); flaw != nil && flaw.Certain(v.client) {
+		return []report.Check{r.is(report.Red, ignored+flaw.Error(), fmt.Sprintf("correct line %d, then run %s", flaw.Line, v.repair))}
+	} else if flaw != nil {
+		checks = append(checks, r.is(report.Undetermined,
+			fmt.Sprintf("client %s would ignore this file (%s), but yours is newer", client.Measured, flaw.Error()),
+			"see whether `claude doctor` lists it under Invalid settings"))
+	}
+	if off, _ := doc.DisableAllHooks(); off {
+		checks = append(checks, v.silenced(path, "disableAllHooks"))
+	}
+	if name, set := client.SilencingVariable(doc.Env()); set {
+		checks = append(checks, v.silenced(path, "env."+name))
+	}
+	live := doc.Owned(shims.Owns(v.home.Binary()))
+	for _, drift := range settings.Compare(v.entries(), live) {
+		if len(live) == 0 && !slices.Contains(v.m.Roots(), root) {
+			drift.Why = "this config root has appeared since install"
+		}
+		checks = append(checks, v.drifted(r, drift))
+	}
+	if len(checks) == 0 {
+		return []report.Check{r.ok("every tool-call rule is reached")}
+	}
+	return checks
+}
+
+func (v *verifier) drifted(r row, drift settings.Drift) report.Check {
+	ids := text.List(v.m.Enabled().Judging(drift.Tools...).IDs())
+	switch drift.Kind {
+	case settings.Unwired:
+		r.ID = report.CheckUnwired
+		if len(drift.Tools) < len(v.m.Enabled().Tools()) {
+			ids += " for " + text.List(drift.Tools)
+		}
+		return r.is(report.Off, "UNWIRED "+ids+": "+drift.Why, v.repair)
+	case settings.Stray:
+		r.ID = report.CheckStray
+		what := "STRAY entry"
+		if len(drift.Tools) > 0 {
+			what = "STRAY " + text.List(drift.Tools)
+		}
+		return r.is(report.Red, what+", which no enabled rule handles: "+drift.Why, v.repair)
+	default:
+		return r.is(report.Red, "ccx's entry "+drift.Why+" ("+ids+")", v.repair)
+	}
+}
+
+func (v *verifier) silenced(path, key string) report.Check {
+	return newRow(report.Wired, report.CheckOverride, path).
+		is(report.Off, key+" turns off ccx's hook, and with it every tool-call rule", "remove "+key+" from "+path)
+}
+
+// machine checks what silences the hooks of every config root at once.
+func (v *verifier) machine() {
+	if name, set := client.SilencingVariable(v.host.Env); set {
+		v.add(newRow(report.Wired, report.CheckOverride, "the environment").
+			is(report.Off, name+" makes a client started from here skip ccx's hook", "unset "+name))
+	}
+	if v.scope.ManagedDir == "" {
+		return
+	}
+	managed := v.layers(client.ManagedSettings(v.scope.ManagedDir), true)
+	v.add(managed.checks...)
+	v.scanned.SettingsFiles = append(v.scanned.SettingsFiles, managed.settingsFiles...)
+}
+
+func (v *verifier) clientVersion() {
+	program := v.client()
+	r := newRow(report.Wired, report.CheckClient, program.Path)
+	switch {
+	case program.Path == "":
+		r.Subject = "claude"
+		v.add(r.is(report.NotApplicable, "not found, so its version is not checked", ""))
+	case program.Err != nil:
+		v.add(r.is(report.Undetermined, "cannot tell the client's version: "+program.Err.Error(), "get `claude --version` to work"))
+	case program.Before(client.ExecForm):
+		v.add(r.is(report.Red, fmt.Sprintf("client %s is too old for exec form and silently skips ccx's hook; it takes %s",
+			program.Version, client.ExecForm), "claude update"))
+	case program.Before(client.OnFailure) && v.m.FailClosed:
+		v.add(r.is(report.Red, fmt.Sprintf("client %s ignores --fail-closed; it takes %s", program.Version, client.OnFailure), "claude update"))
+	default:
+		v.add(r.ok(fmt.Sprintf("client %s runs exec-form hooks", program.Version)))
+	}
+}

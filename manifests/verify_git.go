@@ -1,0 +1,193 @@
+package manifests
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"ccx/githooks"
+	"ccx/internal/config"
+	"ccx/internal/disk"
+	"ccx/internal/hint"
+	"ccx/internal/repo"
+	"ccx/internal/report"
+	"ccx/internal/rules"
+	"ccx/internal/text"
+	"ccx/shims"
+)
+
+// findings is what one repository or checkout adds to the report.
+type findings struct {
+	checks        []report.Check
+	checkouts     []string
+	settingsFiles []string
+}
+
+func (f *findings) absorb(parts ...findings) {
+	for _, part := range parts {
+		f.checks = append(f.checks, part.checks...)
+		f.checkouts = append(f.checkouts, part.checkouts...)
+		f.settingsFiles = append(f.settingsFiles, part.settingsFiles...)
+	}
+}
+
+func (v *verifier) repositories() {
+	governed := v.m.Repositories
+	here := cmp.Or(v.scope.Repo, v.host.Abs("."))
+	r := newRow(report.Installed, report.CheckRepository, here)
+	_, inRepository := repo.Find(here)
+	switch i := v.m.Governing(here); {
+	case v.scope.Repo != "" && i >= 0:
+		governed = governed[i : i+1]
+	case v.scope.Repo != "" && !(inRepository && disk.Exists(here)):
+		governed = nil
+		v.add(r.is(report.Off, "this is not a git repository", "name a checkout with --repo PATH"))
+	case v.scope.Repo != "":
+		governed = nil
+		v.add(r.is(report.Off, "this repository is not governed, so no rule acts on it", v.adopt(here)))
+	case inRepository && i < 0:
+		v.add(r.is(report.NotApplicable, "you stand here, but it is not governed", v.adopt(here)))
+	case len(governed) == 0:
+		r.Subject = "repositories"
+		v.add(r.is(report.NotApplicable, "none is governed", v.adopt("")))
+	}
+	var all findings
+	all.absorb(inParallel(governed, v.repository)...)
+	v.add(all.checks...)
+	v.scanned.Checkouts, v.scanned.SettingsFiles = all.checkouts, all.settingsFiles
+	for _, record := range governed {
+		v.scanned.Repositories = append(v.scanned.Repositories, record.Name())
+	}
+}
+
+// adopt is the command that governs the repository at path or, given "", one for the reader to name.
+func (v *verifier) adopt(path string) string {
+	if path == "" {
+		return v.host.Command() + " install --repo PATH"
+	}
+	return v.host.Command() + " install --repo " + text.Shell(path)
+}
+
+func (v *verifier) vendored() string { return text.Shell(v.home.Binary()) }
+
+func (v *verifier) repository(record Repository) findings {
+	r := newRow(report.Installed, report.CheckRepository, record.Name())
+	if !record.Present() {
+		return findings{checks: []report.Check{r.is(report.Red,
+			"the repository has been moved or deleted; in a new place it is unguarded until you install there",
+			v.host.Command()+" uninstall --repo "+text.Shell(record.Name()))}}
+	}
+	var f findings
+	switch live, err := repo.Open(record.Name(), v.host.Env); {
+	case err != nil:
+		return findings{checks: []report.Check{r.is(report.Undetermined, err.Error(), hint.Of(err))}}
+	case live.Bare != record.Bare:
+		f.checks = append(f.checks, r.is(report.Red, fmt.Sprintf("core.bare has become %t since install", live.Bare),
+			fmt.Sprintf("git config --file %s core.bare %t", text.Shell(filepath.Join(record.CommonDir, "config")), record.Bare)))
+	case record.Bare:
+		f.checks = append(f.checks, r.ok("governed; it is bare, so it has no primary to guard"))
+	default:
+		f.checks = append(f.checks, r.ok("governed"))
+	}
+	f.checks = append(f.checks, v.policy(record.Clone)...)
+	for _, hook := range rules.GitHooks {
+		if ids := v.m.Enabled().At(hook).IDs(); len(ids) > 0 {
+			f.checks = append(f.checks, v.gitHook(record, hook, ids))
+		}
+	}
+	checkouts := record.Checkouts()
+	if len(checkouts) == 0 {
+		checkouts = []string{record.Name()}
+	}
+	f.absorb(inParallel(checkouts, func(root string) findings {
+		part := v.overrides(root)
+		part.checks, part.checkouts = append(v.hooksPath(record, root), part.checks...), []string{root}
+		return part
+	})...)
+	f.checks = foldHooksPaths(f.checks)
+	return f
+}
+
+func (v *verifier) policy(clone repo.Clone) []report.Check {
+	policy, err := config.Load(clone, v.host.Env)
+	r := newRow(report.Installed, report.CheckPolicy, cmp.Or(policy.Source, filepath.Join(clone.Name(), config.FileName)))
+	if err != nil {
+		return []report.Check{r.is(report.Red, "the policy is not in force, and pushes are refused: "+err.Error(), hint.Of(err))}
+	}
+	if err := policy.Accepts(v.m.Version); err != nil {
+		return []report.Check{r.is(report.Red, err.Error(), hint.Of(err))}
+	}
+	if policy.Source == "" {
+		return nil
+	}
+	remarks := append([]string{"valid"}, policy.Decisions()...)
+	for _, warning := range policy.Warnings {
+		remarks = append(remarks, "warning: "+warning)
+	}
+	return []report.Check{r.ok(strings.Join(remarks, "; "))}
+}
+
+func (v *verifier) gitHook(record Repository, hook rules.GitHook, ids []rules.ID) report.Check {
+	unwired := "UNWIRED " + text.List(ids) + ": "
+	if record.HooksDir == "" {
+		r := newRow(report.Wired, report.CheckGitHook, record.Name())
+		if _, err := githooks.Dir(record.Clone, v.host.Env); err != nil {
+			return r.is(report.Off, unwired+err.Error(), "make it a plain folder, then run "+v.repair)
+		}
+		return r.is(report.Off, unwired+"the "+string(hook)+" hook was never written", v.repair)
+	}
+	path := filepath.Join(record.HooksDir, string(hook))
+	i := slices.IndexFunc(record.Hooks, func(f File) bool { return f.Path == path })
+	r := newRow(report.Wired, report.CheckGitHook, path)
+	foreign := shims.Occupant(path, hook, v.home.Binary(), i >= 0) == shims.Foreign
+	switch {
+	case foreign && i >= 0:
+		r.Layer = report.Installed
+		return r.is(report.Red, unwired+"another hook has replaced ccx's, and ccx never overwrites one", v.moveAside(path))
+	case foreign:
+		return r.is(report.Off, unwired+"another hook has this place, and ccx never overwrites one", v.moveAside(path))
+	case i < 0:
+		return r.is(report.Off, unwired+"the hook is not installed", v.repair)
+	}
+	return v.inspect(report.CheckGitHook, record.Hooks[i], "ccx's shim, as recorded")
+}
+
+func (v *verifier) moveAside(path string) string {
+	return fmt.Sprintf("mv -i %s %s && %s", text.Shell(path), text.Shell(path+".off"), v.repair)
+}
+
+func (v *verifier) hooksPath(record Repository, root string) []report.Check {
+	ids := v.m.Enabled().Where(func(r rules.Rule) bool { return len(r.Hooks) > 0 }).IDs()
+	if len(ids) == 0 || record.HooksDir == "" {
+		return nil
+	}
+	r := newRow(report.Wired, report.CheckHooksPath, root)
+	lookup, err := githooks.Look(record.Clone, root, v.host.Env)
+	switch {
+	case err != nil:
+		return []report.Check{r.is(report.Undetermined, "cannot tell where git looks for hooks: "+err.Error(), "get git to work there")}
+	case !disk.Same(lookup.Dir, record.HooksDir):
+		cause := cmp.Or(lookup.Cause, "git looks in "+lookup.Dir)
+		return []report.Check{r.is(report.Off, fmt.Sprintf("UNWIRED %s: %s, so git skips the hooks in %s", text.List(ids), cause, record.HooksDir),
+			cmp.Or(lookup.Fix, v.repair))}
+	}
+	return []report.Check{r.ok("git looks where ccx's hooks are")}
+}
+
+// foldHooksPaths keeps one row for a setting that silences the hooks of many checkouts.
+func foldHooksPaths(checks []report.Check) []report.Check {
+	same := func(a, b report.Check) bool {
+		return a.ID == report.CheckHooksPath && a.Fails() && a.Detail == b.Detail
+	}
+	var folded []report.Check
+	for _, check := range checks {
+		if i := slices.IndexFunc(folded, func(c report.Check) bool { return same(c, check) }); i >= 0 {
+			folded[i].Subject += ", " + check.Subject
+		} else {
+			folded = append(folded, check)
+		}
+	}
+	return folded
+}

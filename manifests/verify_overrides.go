@@ -1,0 +1,87 @@
+package manifests
+
+import (
+	"errors"
+	"io/fs"
+	"path/filepath"
+	"slices"
+
+	"ccx/internal/client"
+	"ccx/internal/disk"
+	"ccx/internal/git"
+	"ccx/internal/report"
+	"ccx/internal/settings"
+)
+
+// overrides checks the project settings that a session launched in a checkout would load.
+func (v *verifier) overrides(root string) findings {
+	launchDirs := []string{root}
+	// A folder with settings of its own counts for the sessions that are launched there.
+	tracked, _ := git.In(root, v.host.Env).Paths("ls-files", "-z", "--", "*/.claude/settings.json", "*/.claude/settings.local.json")
+	for _, name := range tracked {
+		launchDirs = append(launchDirs, filepath.Dir(filepath.Dir(filepath.Join(root, name))))
+	}
+	var f findings
+	for _, dir := range slices.Compact(launchDirs) {
+		f.absorb(v.layers(client.ProjectSettings(dir), false))
+	}
+	if !slices.ContainsFunc(f.checks, func(c report.Check) bool { return c.Status != report.NotApplicable }) {
+		f.checks = append(f.checks, newRow(report.Wired, report.CheckOverride, root).ok("no project setting silences ccx"))
+	}
+	return f
+}
+
+// layers checks settings files that lie over the user's, the weakest first.
+func (v *verifier) layers(paths []string, managed bool) findings {
+	var f findings
+	live, disabledBy, shadowedBy := slices.Clone(v.entries()), "", ""
+	for _, path := range paths {
+		if !disk.Exists(path) {
+			continue
+		}
+		f.settingsFiles = append(f.settingsFiles, path)
+		doc, unusable := v.layer(path, managed)
+		if doc == nil {
+			f.checks = append(f.checks, unusable)
+			continue
+		}
+		if off, set := doc.DisableAllHooks(); off {
+			disabledBy = path
+		} else if set {
+			disabledBy = ""
+		}
+		if key, only := doc.ManagedHooksOnly(); only && managed {
+			f.checks = append(f.checks, v.silenced(path, key))
+		}
+		if len(settings.Shadows(v.entries(), doc.Entries())) > 0 {
+			shadowedBy = path
+		}
+		live = append(live, doc.Entries()...)
+	}
+	if disabledBy != "" {
+		f.checks = append(f.checks, v.silenced(disabledBy, "disableAllHooks"))
+	}
+	for _, drift := range settings.Shadows(v.entries(), live) {
+		f.checks = append(f.checks, newRow(report.Wired, report.CheckOverride, shadowedBy).is(report.Red,
+			"ccx's entry is shadowed: the client goes by this file's duplicate, which "+drift.Why, "remove ccx's entry from "+shadowedBy))
+	}
+	return f
+}
+
+// layer returns a file that the client would load, or else the row that says why not.
+func (v *verifier) layer(path string, managed bool) (*settings.Doc, report.Check) {
+	r := newRow(report.Wired, report.CheckOverride, path)
+	doc, _, err := settings.Load(path)
+	if err == nil {
+		flaw := doc.Flaw()
+		// What the client does with a flawed managed file is not known, so its keys count.
+		if flaw == nil || managed || !flaw.Certain(v.client) {
+			return doc, report.Check{}
+		}
+		err = flaw
+	}
+	if managed || errors.Is(err, fs.ErrPermission) {
+		return nil, r.is(report.Undetermined, "it may silence ccx's hook, but cannot be read: "+err.Error(), "make the file readable JSON")
+	}
+	return nil, r.is(report.NotApplicable, "the client ignores this file, which does not affect ccx: "+err.Error(), "")
+}
