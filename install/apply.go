@@ -57,6 +57,7 @@ func (j job) run(h host.Host, dir home.Dir) (Plan, error) {
 	for attempt := 1; ; attempt++ {
 		p := &planner{host: h, home: dir, fresh: fresh}
 		p.old, p.fault = manifests.Load(dir)
+		p.old.Settings = followMoves(p.old.Settings)
 		if err := j.plan(p); err != nil {
 			return Plan{}, err
 		}

@@ -16,6 +16,26 @@ import (
 	"ccx/shims"
 )
 
+// followMoves finds recorded files again that have since gone behind a symlink,
+// as when they are adopted into dotfiles. A rewrite must not replace the link.
+func followMoves(recorded []manifests.Settings) []manifests.Settings {
+	var files []manifests.Settings
+	for _, file := range recorded {
+		if path := disk.Resolve(file.Path); path != file.Path {
+			file.Path = path
+			if file.Before.Absent { // it is the user's file now
+				file.Before = manifests.Before{}
+			}
+		}
+		if i := slices.IndexFunc(files, func(s manifests.Settings) bool { return s.Path == file.Path }); i >= 0 {
+			files[i].Roots = slices.Concat(files[i].Roots, file.Roots)
+		} else {
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
 // settingsFiles lists the files of all config roots, each once, with what the old manifest knows of them.
 func (p *planner) settingsFiles(extraRoots []string) []manifests.Settings {
 	roots, _ := client.Roots(p.host, p.old.Roots())
