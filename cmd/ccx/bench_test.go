@@ -1,0 +1,41 @@
+package main
+
+import (
+	"testing"
+
+	"ccx/internal/testenv"
+)
+
+// fiveWorktrees is one repository with five linked worktrees, and a settings file to splice into.
+func fiveWorktrees(b *testing.B) testenv.Sandbox {
+	b.Helper()
+	s := newSandbox(b)
+	s.Sh(b, testenv.Project+`for n in 2 3 4 5; do git -C proj worktree add -q ../wt$n; done
+		mkdir home/.claude; echo '{"model": "opus"}' >$S`)
+	return s
+}
+
+func mustRun(b *testing.B, s testenv.Sandbox, args ...string) {
+	b.Helper()
+	if r := s.Exec(s.Root, nil, "ccx", args...); r.Exit != 0 {
+		b.Fatal(r)
+	}
+}
+
+func BenchmarkFirstInstall(b *testing.B) {
+	s := fiveWorktrees(b)
+	for b.Loop() {
+		mustRun(b, s, "install", "--repo", "proj")
+		b.StopTimer()
+		mustRun(b, s, "uninstall", "--purge")
+		b.StartTimer()
+	}
+}
+
+func BenchmarkVerify(b *testing.B) {
+	s := fiveWorktrees(b)
+	mustRun(b, s, "install", "--repo", "proj")
+	for b.Loop() {
+		mustRun(b, s, "verify")
+	}
+}

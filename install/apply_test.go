@@ -1,0 +1,85 @@
+package install
+
+import (
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"ccx/internal/home"
+	"ccx/internal/host"
+	"ccx/internal/rules"
+	"ccx/internal/testenv"
+)
+
+func machine(t *testing.T) (testenv.Sandbox, host.Host, home.Dir, Request) {
+	t.Helper()
+	s := testenv.New(t)
+	s.Sh(t, testenv.Project+`echo binary >ccx; mkdir home/.claude; echo '{"model": "a"}' >home/.claude/settings.json`)
+	h := host.Host{Version: "1.0.0", Executable: s.Path("ccx"), Dir: s.Root, Env: s.Env, Now: time.Now}
+	return s, h, home.Dir(s.Path("home/data/ccx")), Request{Repos: []string{s.Path("proj")}, Disable: []rules.ID{rules.Dispatch}}
+}
+
+func TestAFailureAtAnyStepChangesNothing(t *testing.T) {
+	for _, upgrade := range []bool{false, true} {
+		s, h, dir, request := machine(t)
+		if upgrade {
+			if _, err := Install(h, dir, Request{Repos: request.Repos}); err != nil {
+				t.Fatal(err)
+			}
+			s.Sh(t, "echo newer >ccx; echo : >>proj/.git/hooks/commit-msg")
+			h.Version, request.Disable = "2.0.0", []rules.ID{rules.Dispatch, rules.Push}
+		}
+		unchanged := s.Watch(t)
+		for failAt, steps := 0, 1; failAt <= steps; failAt++ {
+			_, err := job{"install", false, request.plan, func(plan *Plan) error {
+				steps = len(plan.Steps)
+				plan.Steps = slices.Insert(plan.Steps, failAt, Step{Op: makeDir, Path: s.Path("ccx/below-a-file")})
+				return allOrNothing(plan)
+			}}.run(h, dir)
+			if err == nil || steps < 8 {
+				t.Fatalf("step %d of %d: error %v", failAt, steps, err)
+			}
+			unchanged()
+		}
+	}
+}
+
+func TestAWriteByTheClientIsNotLost(t *testing.T) {
+	s, h, dir, request := machine(t)
+	path := s.Path("home/.claude/settings.json")
+	interrupted := func(apply func(*Plan) error, from, to string) func(*Plan) error {
+		return func(plan *Plan) error {
+			data, err := os.ReadFile(path)
+			if err == nil {
+				err = os.WriteFile(path, []byte(strings.Replace(string(data), from, to, 1)), 0o600)
+			}
+			if err != nil {
+				t.Fatal(err)
+			}
+			return apply(plan)
+		}
+	}
+	if _, err := (job{"install", false, request.plan, interrupted(allOrNothing, `"a"`, `"b"`)}).run(h, dir); err != nil {
+		t.Fatal(err)
+	}
+	s.Sh(t, `grep '"b".*pre-tool-use' home/.claude/settings.json`)
+	if _, err := (job{"uninstall", false, Removal{}.planAll, interrupted(asMuchAsPossible, `"b"`, `"c"`)}).run(h, dir); err != nil {
+		t.Fatal(err)
+	}
+	if got := s.Sh(t, "cat home/.claude/settings.json; ls home/data/ccx"); got != "{\"model\": \"c\"}\nlogs" {
+		t.Error(got)
+	}
+}
+
+func TestTheFirstStepOfUninstallTurnsTheGuardsOff(t *testing.T) {
+	_, h, dir, request := machine(t)
+	if _, err := Install(h, dir, request); err != nil {
+		t.Fatal(err)
+	}
+	plan, err := Uninstall(h, dir, Removal{})
+	if err != nil || plan.Steps[0].Op != remove || plan.Steps[0].Path != dir.Guards() {
+		t.Errorf("%v, %+v", err, plan.Steps)
+	}
+}
