@@ -1,0 +1,120 @@
+package driver
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+
+	"ccx/internal/jsonfile"
+)
+
+// api plays the model: it answers each request with its conversation's next call.
+type api struct {
+	script Script
+
+	mu       sync.Mutex
+	outcomes map[string]Outcome // by tool use id
+}
+
+type request struct {
+	Tools    []json.RawMessage `json:"tools"`
+	Messages []struct {
+		Content content `json:"content"`
+	} `json:"messages"`
+}
+
+type block struct {
+	Type      string  `json:"type"`
+	Text      string  `json:"text"`
+	ToolUseID string  `json:"tool_use_id"`
+	IsError   bool    `json:"is_error"`
+	Content   content `json:"content"`
+}
+
+// content is a list of blocks, which the API also takes as one string.
+type content []block
+
+func (c *content) UnmarshalJSON(data []byte) error {
+	var text string
+	if json.Unmarshal(data, &text) == nil {
+		*c = content{{Type: "text", Text: text}}
+		return nil
+	}
+	return json.Unmarshal(data, (*[]block)(c))
+}
+
+func (c content) text() string {
+	var b strings.Builder
+	for _, block := range c {
+		b.WriteString(block.Text)
+	}
+	return b.String()
+}
+
+func useID(conversation Conversation, step int) string {
+	return fmt.Sprintf("toolu_%s_%d", conversation, step)
+}
+
+func (a *api) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	var req request
+	switch {
+	case r.URL.Path == "/v1/messages/count_tokens":
+		fmt.Fprint(w, `{"input_tokens":1}`)
+	case r.URL.Path != "/v1/messages" || r.URL.IsAbs() || json.NewDecoder(r.Body).Decode(&req) != nil:
+		http.Error(w, "refused", http.StatusForbidden) // as the client's proxy too
+	default:
+		id, call := a.next(req)
+		stream(w, id, call)
+	}
+}
+
+// next records the results in a request and returns the call to make, or nil to end the turn.
+func (a *api) next(req request) (id string, call *Call) {
+	if len(req.Tools) == 0 || len(req.Messages) == 0 {
+		return "", nil // a side request, such as for a title
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	for _, message := range req.Messages {
+		for _, b := range message.Content {
+			if b.Type == "tool_result" {
+				a.outcomes[b.ToolUseID] = Outcome{Failed: b.IsError, Text: b.Content.text()}
+			}
+		}
+	}
+	for conversation, calls := range a.script {
+		if strings.Contains(req.Messages[0].Content.text(), conversation.Prompt()) {
+			for step := range calls {
+				if _, done := a.outcomes[useID(conversation, step)]; !done {
+					return useID(conversation, step), &calls[step]
+				}
+			}
+		}
+	}
+	return "", nil
+}
+
+func stream(w http.ResponseWriter, id string, call *Call) {
+	start, delta, stop := `{"type":"text","text":""}`, `{"type":"text_delta","text":"Done."}`, "end_turn"
+	if call != nil {
+		input := strings.TrimSpace(string(jsonfile.Marshal(string(jsonfile.Marshal(call.Input, "")), "")))
+		start = fmt.Sprintf(`{"type":"tool_use","id":%q,"name":%q,"input":{}}`, id, call.Tool)
+		delta, stop = `{"type":"input_json_delta","partial_json":`+input+`}`, "tool_use"
+	}
+	w.Header().Set("Content-Type", "text/event-stream")
+	for event := range slices.Chunk([]string{
+		"message_start", fmt.Sprintf(`,"message":{"id":"msg_%s","type":"message","role":"assistant","model":"scripted",`+
+			`"content":[],"usage":{"input_tokens":1,"output_tokens":1}}`, cmp.Or(id, "end")),
+		"content_block_start", `,"index":0,"content_block":` + start,
+		"content_block_delta", `,"index":0,"delta":` + delta,
+		"content_block_stop", `,"index":0`,
+		"message_delta", `,"delta":{"stop_reason":"` + stop + `"},"usage":{"output_tokens":1}`,
+		"message_stop", "",
+	}, 2) {
+		fmt.Fprintf(w, "event: %s\ndata: {\"type\":%[1]q%s}\n\n", event[0], event[1])
+	}
+}
