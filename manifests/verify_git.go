@@ -41,7 +41,7 @@ func (v *verifier) repositories() {
 	switch i := v.m.Governing(here); {
 	case v.scope.Repo != "" && i >= 0:
 		governed = governed[i : i+1]
-	case v.scope.Repo != "" && !(inRepository && disk.Exists(here)):
+	case v.scope.Repo != "" && (!inRepository || !disk.Exists(here)):
 		governed = nil
 		v.add(r.is(report.Off, "this is not a git repository", "name a checkout with --repo PATH"))
 	case v.scope.Repo != "":

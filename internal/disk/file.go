@@ -47,7 +47,7 @@ func SumFile(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	defer f.Close()
+	defer func() { _ = f.Close() }()
 	h := sha256.New()
 	if _, err := io.Copy(h, f); err != nil {
 		return "", err
@@ -86,7 +86,7 @@ func publish(path string, data []byte, mode fs.FileMode, move func(temp, path st
 	if err != nil {
 		return err
 	}
-	defer os.Remove(f.Name())
+	defer func() { _ = os.Remove(f.Name()) }()
 	_, err = f.Write(data)
 	keepOwner(f, path)
 	if err := errors.Join(err, f.Chmod(mode), f.Sync(), f.Close()); err != nil {

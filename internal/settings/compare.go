@@ -111,7 +111,7 @@ func whyUnwired(want Entry, live []Entry) string {
 func addDrift(drifts []Drift, kind DriftKind, why string, tools ...client.Tool) []Drift {
 	for i, drift := range drifts {
 		if drift.Kind == kind && drift.Why == why {
-			drifts[i].Tools = append(drift.Tools, tools...)
+			drifts[i].Tools = append(drifts[i].Tools, tools...)
 			return drifts
 		}
 	}
