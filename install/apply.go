@@ -17,15 +17,14 @@ import (
 // attempts is how often a run plans afresh when someone else changes a file under it.
 const attempts = 5
 
-// errNoLock marks a run that never got as far as planning.
-var errNoLock = errors.New("cannot lock the ccx home")
-
 // job is an install or an uninstall.
 type job struct {
 	verb   string
 	dryRun bool
 	plan   func(*planner) error
 	apply  func(*Plan) error
+	// cannotWait, if set, runs when the lock is not to be had at once.
+	cannotWait func()
 }
 
 func (j job) run(h host.Host, dir home.Dir) (Plan, error) {
@@ -48,16 +47,16 @@ func (j job) run(h host.Host, dir home.Dir) (Plan, error) {
 				_ = os.Remove(made)
 			}
 		}()
-		unlock, err := disk.Lock(dir.Lock())
+		unlock, err := disk.Lock(dir.Lock(), j.cannotWait)
 		if err != nil {
-			return Plan{}, hint.With(fmt.Errorf("%w: %w", errNoLock, err), cmp.Or(hint.Of(err), "set CCX_HOME to a folder that you can write"))
+			return Plan{}, hint.With(fmt.Errorf("cannot lock the ccx home: %w", err), cmp.Or(hint.Of(err), "set CCX_HOME to a folder that you can write"))
 		}
 		defer unlock()
 	}
 	for attempt := 1; ; attempt++ {
 		p := &planner{host: h, home: dir, fresh: fresh}
 		p.old, p.fault = manifests.Load(dir)
-		p.old.Settings = followMoves(p.old.Settings)
+		p.old = followLinks(p.old)
 		if err := j.plan(p); err != nil {
 			return Plan{}, err
 		}

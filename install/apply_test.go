@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"ccx/internal/disk"
 	"ccx/internal/home"
 	"ccx/internal/host"
 	"ccx/internal/rules"
@@ -33,7 +34,7 @@ func TestAFailureAtAnyStepChangesNothing(t *testing.T) {
 		}
 		unchanged := s.Watch(t)
 		for failAt, steps := 0, 1; failAt <= steps; failAt++ {
-			_, err := job{"install", false, request.plan, func(plan *Plan) error {
+			_, err := job{plan: request.plan, apply: func(plan *Plan) error {
 				steps = len(plan.Steps)
 				plan.Steps = slices.Insert(plan.Steps, failAt, Step{Op: makeDir, Path: s.Path("ccx/below-a-file")})
 				return allOrNothing(plan)
@@ -61,11 +62,11 @@ func TestAWriteByTheClientIsNotLost(t *testing.T) {
 			return apply(plan)
 		}
 	}
-	if _, err := (job{"install", false, request.plan, interrupted(allOrNothing, `"a"`, `"b"`)}).run(h, dir); err != nil {
+	if _, err := (job{plan: request.plan, apply: interrupted(allOrNothing, `"a"`, `"b"`)}).run(h, dir); err != nil {
 		t.Fatal(err)
 	}
 	s.Sh(t, `grep '"b".*pre-tool-use' home/.claude/settings.json`)
-	if _, err := (job{"uninstall", false, Removal{}.planAll, interrupted(asMuchAsPossible, `"b"`, `"c"`)}).run(h, dir); err != nil {
+	if _, err := (job{plan: Removal{}.planAll, apply: interrupted(asMuchAsPossible, `"b"`, `"c"`)}).run(h, dir); err != nil {
 		t.Fatal(err)
 	}
 	if got := s.Sh(t, "cat home/.claude/settings.json; ls home/data/ccx"); got != "{\"model\": \"c\"}\nlogs" {
@@ -81,5 +82,29 @@ func TestTheFirstStepOfUninstallTurnsTheGuardsOff(t *testing.T) {
 	plan, err := Uninstall(h, dir, Removal{})
 	if err != nil || plan.Steps[0].Op != remove || plan.Steps[0].Path != dir.Guards() {
 		t.Errorf("%v, %+v", err, plan.Steps)
+	}
+}
+
+func TestTheKillSwitchDoesNotWaitForTheLock(t *testing.T) {
+	_, h, dir, request := machine(t)
+	if _, err := Install(h, dir, request); err != nil {
+		t.Fatal(err)
+	}
+	unlock, err := disk.Lock(dir.Lock(), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	done := make(chan error, 1)
+	go func() {
+		_, err := Uninstall(h, dir, Removal{})
+		done <- err
+	}()
+	for disk.Exists(dir.Guards()) && len(done) == 0 {
+		time.Sleep(time.Millisecond)
+	}
+	waited := disk.Exists(dir.Binary())
+	unlock()
+	if err := <-done; err != nil || !waited || disk.Exists(dir.Binary()) {
+		t.Errorf("error %v; the rest waited for the lock: %t", err, waited)
 	}
 }

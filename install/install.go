@@ -33,7 +33,7 @@ type Request struct {
 // Install brings the machine to the wanted state and returns what that took.
 // With an error, nothing has changed.
 func Install(h host.Host, dir home.Dir, r Request) (Plan, error) {
-	return job{"install", r.DryRun, r.plan, allOrNothing}.run(h, dir)
+	return job{verb: "install", dryRun: r.DryRun, plan: r.plan, apply: allOrNothing}.run(h, dir)
 }
 
 // plan orders the steps so that an interruption loses nothing: the trace is
@@ -97,6 +97,9 @@ func (r Request) admit(p *planner) ([]manifests.Event, error) {
 	if errors.Is(p.fault, manifests.ErrNewer) {
 		return nil, hint.With(p.fault, "upgrade ccx, or uninstall first")
 	}
+	if p.fault != nil && !p.installed() {
+		return nil, hint.With(fmt.Errorf("%s is not ccx's", p.home.Manifest()), "set CCX_HOME to a folder of ccx's own, or move that file away")
+	}
 	if p.fault != nil {
 		p.note("The manifest was rebuilt: %v.", p.fault)
 		if broken, err := disk.Read(p.home.Manifest(), disk.MaxText); err == nil {
@@ -110,7 +113,7 @@ func (r Request) admit(p *planner) ([]manifests.Event, error) {
 		return nil, hint.With(fmt.Errorf("this would downgrade ccx from %s to %s", p.old.Version, p.host.Version),
 			"use the newer ccx ("+text.Shell(p.home.Binary())+"), or add --allow-downgrade")
 	}
-	p.Warnings = append(p.Warnings, fmt.Sprintf("ccx is downgraded from %s to %s", p.old.Version, p.host.Version))
+	p.warn("ccx is downgraded from %s to %s", p.old.Version, p.host.Version)
 	event := p.event(manifests.Downgrade, r.Reason)
 	event.From = p.old.Version
 	return []manifests.Event{event}, nil
@@ -140,8 +143,7 @@ func (r Request) choose(p *planner) []manifests.Event {
 			record(manifests.Disable, id)
 		}
 		rule, _ := rules.Find(id)
-		p.Warnings = append(p.Warnings, fmt.Sprintf(
-			"%s is disabled in every repository: it no longer refuses %s. Every verify shows this until --enable %[1]s", id, rule.Refuses))
+		p.warn("%s is disabled in every repository: it no longer refuses %s. Every verify shows this until --enable %[1]s", id, rule.Refuses)
 	}
 	return events
 }

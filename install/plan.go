@@ -15,7 +15,9 @@ import (
 	"ccx/internal/hint"
 	"ccx/internal/home"
 	"ccx/internal/host"
+	"ccx/internal/rules"
 	"ccx/manifests"
+	"ccx/shims"
 )
 
 // Plan is what an install or uninstall does, as data.
@@ -46,6 +48,18 @@ func (p *planner) note(format string, args ...any) {
 	p.Notes = append(p.Notes, fmt.Sprintf(format, args...))
 }
 
+func (p *planner) warn(format string, args ...any) {
+	p.Warnings = append(p.Warnings, fmt.Sprintf(format, args...))
+}
+
+// installed reports whether the home holds any trace of an installation, however damaged.
+func (p *planner) installed() bool {
+	return p.old.Whole() || disk.Exists(p.home.ManifestCopy()) || disk.Exists(p.home.Guards()) ||
+		slices.ContainsFunc(rules.GitHooks, func(hook rules.GitHook) bool {
+			return shims.Occupant(p.home.Shim(string(hook)), hook, p.home.Binary(), true) >= shims.Altered
+		})
+}
+
 // put plans for path to hold data, and returns the file's record.
 func (p *planner) put(what, path string, data []byte, mode fs.FileMode) (manifests.File, error) {
 	file := manifests.File{Path: path, SHA256: disk.Sum(data), Mode: manifests.Mode(mode)}
@@ -73,7 +87,8 @@ func (p *planner) write(what, path string, old content, data []byte, mode fs.Fil
 		step.Op = update
 	}
 	// The diff that matters is that of the user's files, and of what changes in ours.
-	step.opaque = what == backup || !old.exists && disk.Contains(string(p.home), path) && path != p.home.Trace()
+	step.shared = !disk.Contains(string(p.home), path)
+	step.opaque = what == backup || !step.shared && !old.exists && path != p.home.Trace()
 	p.Steps = append(p.Steps, step)
 }
 

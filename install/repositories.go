@@ -49,7 +49,7 @@ func (p *planner) admitRepository(path string) (repo.Clone, error) {
 	}
 	policy, err := config.Load(clone, p.host.Env)
 	for _, warning := range policy.Warnings {
-		p.Warnings = append(p.Warnings, policy.Source+": "+warning)
+		p.warn("%s: %s", policy.Source, warning)
 	}
 	if err != nil && p.old.Governing(path) < 0 {
 		return clone, err
@@ -62,6 +62,10 @@ func (p *planner) govern(old manifests.Repository) manifests.Repository {
 	if err != nil {
 		p.skip(fmt.Errorf("wrote no git hook for %s: %w", old.Name(), err), "remove the cause, then run install again")
 		return old
+	}
+	if lookup, _ := githooks.Look(old.Clone, old.Name(), p.host.Env); lookup.Dir != dir && p.usesGitHooks() {
+		p.skip(fmt.Errorf("git will not run ccx's hooks in %s: %s, and ccx writes only inside the git dir", old.Name(), lookup.Cause),
+			"if nothing else needs it, run: "+lookup.Fix)
 	}
 	record := manifests.Repository{Clone: old.Clone, HooksDir: dir, Hooks: []manifests.File{}}
 	for _, hook := range rules.GitHooks {
@@ -82,17 +86,16 @@ func (p *planner) govern(old manifests.Repository) manifests.Repository {
 	return record
 }
 
+func (p *planner) usesGitHooks() bool {
+	return slices.ContainsFunc(p.Manifest.Enabled(), func(r rules.Rule) bool { return len(r.Hooks) > 0 })
+}
+
 func (p *planner) placeShim(path string, hook rules.GitHook, recorded []manifests.File) (manifests.File, error) {
 	if origin, _ := p.occupant(path, hook, recorded); origin == shims.Foreign {
 		return manifests.File{}, fmt.Errorf("left %s alone, because it is not ccx's hook", path)
 	}
 	p.rescueEdits(path, hook, recorded)
-	planned := len(p.Steps)
-	file, err := p.put("git hook", path, shims.Script(hook, p.home.Binary()), 0o755)
-	for i := planned; i < len(p.Steps); i++ {
-		p.Steps[i].shared = true
-	}
-	return file, err
+	return p.put("git hook", path, shims.Script(hook, p.home.Binary()), 0o755)
 }
 
 // occupant is shims.Occupant, except that what an earlier release wrote counts as pristine too.
@@ -119,7 +122,7 @@ func (p *planner) removeShim(path string, hook rules.GitHook, recorded []manifes
 	case p.plans(remove, path):
 	case origin == shims.Pristine || origin == shims.Altered && len(now.data) == 0:
 		p.Steps = append(p.Steps, Step{Op: remove, Path: path, What: "git hook", old: now, shared: true})
-	case origin == shims.Altered:
+	case len(now.data) > 0 && shims.Occupant(path, hook, p.home.Binary(), true) == shims.Altered:
 		p.skip(fmt.Errorf("left %s, because it has been edited since ccx wrote it", path),
 			"keep what you need of it, then run: rm "+text.Shell(path))
 	case origin == shims.Foreign && slices.ContainsFunc(recorded, func(f manifests.File) bool { return f.Path == path }):

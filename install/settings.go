@@ -12,29 +12,10 @@ import (
 	"ccx/internal/disk"
 	"ccx/internal/hint"
 	"ccx/internal/settings"
+	"ccx/internal/text"
 	"ccx/manifests"
 	"ccx/shims"
 )
-
-// followMoves finds recorded files again that have since gone behind a symlink,
-// as when they are adopted into dotfiles. A rewrite must not replace the link.
-func followMoves(recorded []manifests.Settings) []manifests.Settings {
-	var files []manifests.Settings
-	for _, file := range recorded {
-		if path := disk.Resolve(file.Path); path != file.Path {
-			file.Path = path
-			if file.Before.Absent { // it is the user's file now
-				file.Before = manifests.Before{}
-			}
-		}
-		if i := slices.IndexFunc(files, func(s manifests.Settings) bool { return s.Path == file.Path }); i >= 0 {
-			files[i].Roots = slices.Concat(files[i].Roots, file.Roots)
-		} else {
-			files = append(files, file)
-		}
-	}
-	return files
-}
 
 // settingsFiles lists the files of all config roots, each once, with what the old manifest knows of them.
 func (p *planner) settingsFiles(extraRoots []string) []manifests.Settings {
@@ -68,15 +49,19 @@ func (p *planner) wireAll(extraRoots []string) error {
 	if len(p.Manifest.Settings) == 0 {
 		return hint.With(errors.New("cannot tell where Claude Code's settings are"), "set HOME, or pass --config-dir DIR")
 	}
+	p.Manifest.Entries = shims.Entries(p.home.Binary(), p.Manifest.Enabled(), p.Manifest.FailClosed)
+	for _, root := range extraRoots {
+		if !disk.Exists(root) {
+			p.warn("%s did not exist, and is made a config root", root)
+		}
+	}
 	var faults []error
 	for i := range p.Manifest.Settings {
-		file := &p.Manifest.Settings[i]
-		file.Entries = shims.Entries(p.home.Binary(), p.Manifest.Enabled(), p.Manifest.FailClosed)
-		if err := p.wire(file); err != nil {
+		if err := p.wire(&p.Manifest.Settings[i]); err != nil {
 			faults = append(faults, err)
 		}
 	}
-	if len(faults) == len(p.Manifest.Settings) && p.old.Version == "" {
+	if len(faults) == len(p.Manifest.Settings) && !p.installed() {
 		return faults[0] // a first install that can guard no session is not worth starting
 	}
 	p.Skipped = append(p.Skipped, faults...)
@@ -94,9 +79,15 @@ func (p *planner) wire(file *manifests.Settings) error {
 	if err != nil {
 		return hint.With(fmt.Errorf("the client cannot load its settings: %w", err), next)
 	}
+	for _, other := range shims.Others(doc.Entries(), p.home.Binary()) {
+		p.warn("%s also starts the ccx of another home; if one is enough, run: %s uninstall", file.Path, text.Shell(other))
+	}
+	if off, _ := doc.DisableAllHooks(); off {
+		p.skip(fmt.Errorf("%s has disableAllHooks, so no tool-call rule is enforced there", file.Path), "remove that key")
+	}
 	flaw, live := doc.Flaw(), doc.Owned(shims.Owns(p.home.Binary()))
 	otherPosture := func(e settings.Entry) bool { return (e.OnFailure == settings.Block) != p.Manifest.FailClosed }
-	if len(settings.Compare(file.Entries, live)) == 0 && !slices.ContainsFunc(live, otherPosture) && !p.voids(flaw) {
+	if len(settings.Compare(p.Manifest.Entries, live)) == 0 && !slices.ContainsFunc(live, otherPosture) && !p.voids(flaw) {
 		return nil
 	}
 
@@ -116,7 +107,7 @@ func (p *planner) wire(file *manifests.Settings) error {
 	if err != nil {
 		return err
 	}
-	file.Before = manifests.Before{Absent: absent, Placeholders: doc.Add(file.Entries)}
+	file.Before = manifests.Before{Absent: absent, Placeholders: doc.Add(p.Manifest.Entries)}
 	if !absent {
 		file.Before.SHA256, file.Before.Mode = disk.Sum(base), manifests.Mode(old.mode)
 		file.Before.Backup = p.keep(p.home.SettingsBackups(), file.Path, base)
@@ -135,11 +126,19 @@ func (p *planner) unwire(file manifests.Settings) bool {
 	if err != nil {
 		// Without its zero bytes, UTF-16 reads as ASCII.
 		mentioned := bytes.Contains(bytes.ReplaceAll(data, []byte{0}, nil), []byte(shims.Gate))
-		if !mentioned && (len(file.Entries) == 0 || !errors.Is(err, fs.ErrPermission)) {
+		recorded := slices.ContainsFunc(p.old.Settings, func(s manifests.Settings) bool { return s.Path == file.Path })
+		if !mentioned && (!recorded || !errors.Is(err, fs.ErrPermission)) {
 			return true
 		}
-		p.skip(fmt.Errorf("cannot take ccx's entry out: %w", err), "correct the file, then run uninstall again")
+		next := "correct the file, then run uninstall again"
+		if file.Before.Backup != "" {
+			next += "; it is saved as it was before ccx in " + file.Before.Backup
+		}
+		p.skip(fmt.Errorf("cannot take ccx's entry out: %w", err), next)
 		return false
+	}
+	for _, other := range shims.Others(doc.Entries(), p.home.Binary()) {
+		p.skip(fmt.Errorf("%s also starts the ccx of another home, whose guards stay on", file.Path), "to remove that too, run: "+text.Shell(other)+" uninstall")
 	}
 	blocks := slices.ContainsFunc(doc.Owned(shims.Owns(p.home.Binary())), func(e settings.Entry) bool { return e.OnFailure == settings.Block })
 	if !doc.Remove(shims.Owns(p.home.Binary()), file.Before.Placeholders) {
@@ -175,6 +174,5 @@ func writable(path string, data []byte) (content, error) {
 func (p *planner) rewrite(path string, old content, data []byte) {
 	if !bytes.Equal(old.data, data) {
 		p.write("settings", path, old, data, cmp.Or(old.mode, 0o600))
-		p.Steps[len(p.Steps)-1].shared = true
 	}
 }

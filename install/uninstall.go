@@ -15,7 +15,6 @@ import (
 	"ccx/internal/rules"
 	"ccx/internal/text"
 	"ccx/manifests"
-	"ccx/shims"
 )
 
 // Removal is what a person asks of an uninstall.
@@ -28,15 +27,12 @@ type Removal struct {
 // Uninstall turns the guards off, then removes what is still ours. It goes on
 // past whatever it cannot remove, and lists that in the plan's Skipped.
 func Uninstall(h host.Host, dir home.Dir, r Removal) (Plan, error) {
-	if r.Repo != "" {
-		return job{"uninstall", r.DryRun, r.planOne, asMuchAsPossible}.run(h, dir)
+	j := job{verb: "uninstall", dryRun: r.DryRun, plan: r.planOne, apply: asMuchAsPossible}
+	if r.Repo == "" {
+		// The kill switch waits for no other ccx, and works on a full disk.
+		j.plan, j.cannotWait = r.planAll, func() { _ = os.Remove(dir.Guards()) }
 	}
-	plan, err := job{"uninstall", r.DryRun, r.planAll, asMuchAsPossible}.run(h, dir)
-	// The kill switch must work beside a stuck install, and on a full disk.
-	if errors.Is(err, errNoLock) && os.Remove(dir.Guards()) == nil {
-		err = hint.With(err, "every guard is off all the same; run uninstall again to remove the rest")
-	}
-	return plan, err
+	return j.run(h, dir)
 }
 
 func (r Removal) planAll(p *planner) error {
@@ -61,8 +57,8 @@ func (r Removal) planAll(p *planner) error {
 			p.release(manifests.Repository{Clone: clone})
 		}
 	}
-	installed := p.old.Version != "" || disk.Exists(p.home.ManifestCopy()) || disk.Exists(p.home.Guards()) || p.hasShims()
-	if installed && p.old.Version == "" && len(p.old.Repositories) == 0 {
+	installed := p.installed()
+	if installed && p.old.Version == "" {
 		p.note("No record of the governed repositories was left. Run uninstall inside each one to remove its hooks.")
 	}
 	if !r.Purge && installed {
@@ -83,19 +79,13 @@ func (r Removal) planAll(p *planner) error {
 		p.discard(backup, false, filesIn(p.home.EditedBackups())...)
 	}
 	dirs := slices.Concat(p.old.CreatedDirs, p.home.Folders()[1:])
-	if installed && p.old.Version == "" { // with no record, take the home for ours
+	if installed && !p.old.Whole() { // with no record, take the home for ours
 		dirs = append(dirs, string(p.home))
 	}
 	if installed || len(p.Steps) > 0 {
 		p.prune(dirs)
 	}
 	return nil
-}
-
-func (p *planner) hasShims() bool {
-	return slices.ContainsFunc(rules.GitHooks, func(hook rules.GitHook) bool {
-		return shims.Occupant(p.home.Shim(string(hook)), hook, p.home.Binary(), true) >= shims.Altered
-	})
 }
 
 // emptyHome goes by the home's layout, never by the manifest's paths, which could have been tampered with.
@@ -145,7 +135,7 @@ func (r Removal) planOne(p *planner) error {
 	record := p.old.Repositories[i]
 	p.Manifest = p.old
 	p.Manifest.Repositories = slices.Delete(slices.Clone(p.old.Repositories), i, i+1)
-	if p.old.Version == "" {
+	if !p.old.Whole() {
 		p.Manifest.Rules = rules.Table
 	}
 	if disk.Exists(p.home.Guards()) { // a half-finished uninstall has turned them off for good
@@ -168,7 +158,7 @@ func (r Removal) planOne(p *planner) error {
 	inRepository := func(dir string) bool { return disk.Contains(record.CommonDir, dir) }
 	p.prune(slices.DeleteFunc(slices.Clone(p.old.CreatedDirs), func(dir string) bool { return !inRepository(dir) }))
 	p.Manifest.CreatedDirs = slices.DeleteFunc(p.Manifest.CreatedDirs, inRepository)
-	if p.old.Version == "" {
+	if !p.old.Whole() {
 		return nil
 	}
 	return p.record()

@@ -3,6 +3,7 @@
 package manifests
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 
+	"ccx/internal/client"
 	"ccx/internal/disk"
 	"ccx/internal/guards"
 	"ccx/internal/home"
@@ -34,6 +36,7 @@ type Manifest struct {
 	Rules        rules.Set          `json:"rules"`
 	Choices      map[rules.ID]Event `json:"choices,omitempty"` // the last enable or disable of each rule
 	Files        []File             `json:"files"`
+	Entries      []settings.Entry   `json:"entries"` // what each of Settings must hold
 	Repositories []Repository       `json:"repositories"`
 	Settings     []Settings         `json:"settings"`
 	CreatedDirs  []string           `json:"createdDirs,omitempty"`
@@ -48,10 +51,9 @@ type Repository struct {
 
 // Settings is a user-scope settings file, which several config roots may link to.
 type Settings struct {
-	Path    string           `json:"path"`
-	Roots   []string         `json:"roots"`
-	Entries []settings.Entry `json:"entries"`
-	Before  Before           `json:"before"`
+	Path   string   `json:"path"`
+	Roots  []string `json:"roots"`
+	Before Before   `json:"before"`
 }
 
 // Before is a settings file as it was without ccx's entries.
@@ -67,11 +69,16 @@ type Before struct {
 // installed. fault says what is wrong with manifest.json, if the record had to
 // come from its copy or be pieced together from what the hooks read.
 func Load(dir home.Dir) (m Manifest, fault error) {
-	if m, fault = read(dir.Manifest()); fault == nil {
-		return m, nil
+	m, fault = read(dir.Manifest())
+	// The copy is written first, so after an interruption it is the newer of the two.
+	if spare, err := read(dir.ManifestCopy()); err == nil {
+		if fault == nil && !bytes.Equal(m.Bytes(), spare.Bytes()) {
+			fault = fmt.Errorf("%s has been edited, or an install was interrupted", dir.Manifest())
+		}
+		return spare, fault
 	}
-	if m, err := read(dir.ManifestCopy()); err == nil {
-		return m, fault
+	if fault == nil {
+		return m, nil
 	}
 	if disk.Absent(fault) && !disk.Exists(dir.Guards()) && !disk.Exists(dir.ManifestCopy()) {
 		fault = nil
@@ -86,6 +93,12 @@ func Load(dir home.Dir) (m Manifest, fault error) {
 		}
 	}
 	live, _, _ := guards.Load(dir)
+	if _, err := semver.NewVersion(live.Version); err == nil {
+		m.Version, m.FailClosed = live.Version, live.FailClosed
+	}
+	for _, root := range live.ConfigRoots {
+		m.Settings = append(m.Settings, Settings{Path: client.UserSettings(root), Roots: []string{root}})
+	}
 	for _, clone := range live.Repositories {
 		m.Repositories = append(m.Repositories, Repository{Clone: clone, HooksDir: filepath.Join(clone.CommonDir, "hooks")})
 	}
@@ -107,8 +120,8 @@ func read(path string) (Manifest, error) {
 	if err != nil {
 		return Manifest{}, err
 	}
-	if _, err := semver.NewVersion(m.Version); err != nil || len(m.Rules) == 0 || len(m.Files) == 0 || len(m.Settings) == 0 {
-		return Manifest{}, fmt.Errorf("%s lacks a version, rules, files or settings", path)
+	if _, err := semver.NewVersion(m.Version); err != nil || len(m.Rules) == 0 || len(m.Files) == 0 || len(m.Entries) == 0 {
+		return Manifest{}, fmt.Errorf("%s lacks a version, rules, files or entries", path)
 	}
 	return m, nil
 }
@@ -118,6 +131,9 @@ func (m Manifest) Bytes() []byte {
 	m.Schema = schema
 	return jsonfile.Marshal(m, "  ")
 }
+
+// Whole reports whether the record is a manifest, rather than empty or pieced together.
+func (m Manifest) Whole() bool { return len(m.Files) > 0 }
 
 // Enabled lists the installed rules that are on.
 func (m Manifest) Enabled() rules.Set {
@@ -129,7 +145,10 @@ func (m Manifest) Enabled() rules.Set {
 
 // Guards is the content of the file that the hooks read.
 func (m Manifest) Guards() []byte {
-	g := guards.Guards{Schema: guards.Schema, Rules: m.Enabled().IDs(), Repositories: []repo.Clone{}}
+	g := guards.Guards{
+		Schema: guards.Schema, Rules: m.Enabled().IDs(), Repositories: []repo.Clone{},
+		Version: m.Version, FailClosed: m.FailClosed, ConfigRoots: m.Roots(),
+	}
 	for _, r := range m.Repositories {
 		g.Repositories = append(g.Repositories, r.Clone)
 	}

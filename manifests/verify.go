@@ -1,6 +1,7 @@
 package manifests
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os/exec"
@@ -16,6 +17,9 @@ import (
 	"ccx/internal/host"
 	"ccx/internal/report"
 	"ccx/internal/rules"
+	"ccx/internal/settings"
+	"ccx/internal/text"
+	"ccx/shims"
 )
 
 // Scope narrows or sharpens a verify.
@@ -37,6 +41,7 @@ type verifier struct {
 	home    home.Dir
 	scope   Scope
 	m       Manifest
+	here    string // the folder that --repo names, else the working directory
 	repair  string // the command that mends what ccx owns
 	client  func() client.Program
 	scanned report.Scanned
@@ -46,6 +51,7 @@ type verifier struct {
 // Verify holds the manifest against the machine. It writes nothing and runs no hook.
 func Verify(h host.Host, dir home.Dir, scope Scope) report.Report {
 	v := &verifier{host: h, home: dir, scope: scope, repair: h.Command() + " install --refresh"}
+	v.here = cmp.Or(scope.Repo, h.Abs("."))
 	v.scanned.Home = string(dir)
 	v.client = sync.OnceValue(func() client.Program { return client.Find(h.Env) })
 	var asking sync.WaitGroup
@@ -97,8 +103,8 @@ func (v *verifier) manifest() bool {
 		v.add(r.is(report.Red, "the manifest is missing", v.repair))
 	case fault != nil:
 		v.add(r.is(report.Red, "the manifest is corrupt: "+fault.Error(), v.repair))
-	case v.m.Version == "":
-		v.add(r.is(report.Off, "nothing is installed, so no guard is on", v.adopt(v.scope.Repo)))
+	case !v.m.Whole():
+		v.add(v.nothingInstalled(r))
 		return false
 	case v.m.file(v.home.Binary()).Path == "":
 		v.add(r.is(report.Red, "the manifest was written for another ccx home", v.repair))
@@ -108,11 +114,23 @@ func (v *verifier) manifest() bool {
 	default:
 		v.add(r.ok("readable"))
 	}
-	if v.m.Version == "" {
+	if !v.m.Whole() {
 		v.add(newRow(report.Wired, report.CheckManifest, "everything else").
 			is(report.Undetermined, "there is no record to compare with", v.repair))
 	}
-	return v.m.Version != ""
+	return v.m.Whole()
+}
+
+func (v *verifier) nothingInstalled(r row) report.Check {
+	v.scanned.ConfigRoots, v.scanned.RejectedRoots = client.Roots(v.host, nil)
+	for _, root := range v.scanned.ConfigRoots {
+		if doc, _, err := settings.Load(client.UserSettings(root)); err == nil {
+			if others := shims.Others(doc.Entries(), v.home.Binary()); len(others) > 0 {
+				return r.is(report.Off, "nothing is installed in this ccx home, but "+root+" is wired to another", text.Shell(others[0])+" verify")
+			}
+		}
+	}
+	return r.is(report.Off, "nothing is installed, so no guard is on", v.adopt(v.scope.Repo))
 }
 
 func (m Manifest) file(path string) File {
@@ -130,6 +148,9 @@ func (v *verifier) source() {
 	if err := errors.Join(err, sumErr); err != nil {
 		v.add(r.is(report.Undetermined, "cannot identify the running ccx: "+err.Error(), "run verify from an intact ccx"))
 		return
+	}
+	if sum != installed && v.host.Executable == v.home.Binary() {
+		v.repair = "from a fresh copy of ccx, run: ccx install --refresh"
 	}
 	switch order := running.Compare(semver.MustParse(v.m.Version)); {
 	case order > 0:

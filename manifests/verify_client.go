@@ -11,9 +11,6 @@ import (
 	"ccx/shims"
 )
 
-// entries are the handlers that the installed copy's rule table calls for.
-func (v *verifier) entries() []settings.Entry { return v.m.Settings[0].Entries }
-
 func (v *verifier) configRoots() {
 	v.scanned.ConfigRoots, v.scanned.RejectedRoots = client.Roots(v.host, v.m.Roots())
 	for _, root := range v.scanned.ConfigRoots {
@@ -45,8 +42,9 @@ func (v *verifier) userSettings(root, path string) []report.Check {
 	if name, set := client.SilencingVariable(doc.Env()); set {
 		checks = append(checks, v.silenced(path, "env."+name))
 	}
+	checks = append(checks, v.gitEnvironment(path, doc)...)
 	live := doc.Owned(shims.Owns(v.home.Binary()))
-	for _, drift := range settings.Compare(v.entries(), live) {
+	for _, drift := range settings.Compare(v.m.Entries, live) {
 		if len(live) == 0 && !slices.Contains(v.m.Roots(), root) {
 			drift.Why = "this config root has appeared since install"
 		}

@@ -34,8 +34,7 @@ func (f *findings) absorb(parts ...findings) {
 }
 
 func (v *verifier) repositories() {
-	governed := v.m.Repositories
-	here := cmp.Or(v.scope.Repo, v.host.Abs("."))
+	governed, here := v.m.Repositories, v.here
 	r := newRow(report.Installed, report.CheckRepository, here)
 	_, inRepository := repo.Find(here)
 	switch i := v.m.Governing(here); {
@@ -74,6 +73,9 @@ func (v *verifier) vendored() string { return text.Shell(v.home.Binary()) }
 
 func (v *verifier) repository(record Repository) findings {
 	r := newRow(report.Installed, report.CheckRepository, record.Name())
+	if moved := disk.Resolve(record.Name()); moved != record.Name() && disk.IsDir(moved) {
+		return findings{checks: []report.Check{r.is(report.Red, "the repository has been moved to "+moved+", where it is unguarded", v.repair)}}
+	}
 	if !record.Present() {
 		return findings{checks: []report.Check{r.is(report.Red,
 			"the repository has been moved or deleted; in a new place it is unguarded until you install there",
@@ -97,9 +99,10 @@ func (v *verifier) repository(record Repository) findings {
 			f.checks = append(f.checks, v.gitHook(record, hook, ids))
 		}
 	}
-	checkouts := record.Checkouts()
-	if len(checkouts) == 0 {
-		checkouts = []string{record.Name()}
+	checkouts := v.checkouts(record.Clone)
+	if lost := slices.DeleteFunc(record.Worktrees(), func(root string) bool { return slices.Contains(checkouts, root) }); len(lost) > 0 {
+		f.checks = append(f.checks, r.is(report.NotApplicable, fmt.Sprintf("not scanned: %s that git remembers but cannot find, such as %s",
+			text.Count(len(lost), "worktree", "worktrees"), lost[0]), "if one was moved, run git worktree repair in it"))
 	}
 	f.absorb(inParallel(checkouts, func(root string) findings {
 		part := v.overrides(root)
@@ -108,6 +111,18 @@ func (v *verifier) repository(record Repository) findings {
 	})...)
 	f.checks = foldHooksPaths(f.checks)
 	return f
+}
+
+// checkouts adds the one we stand in to those that git knows: it may have been moved by hand.
+func (v *verifier) checkouts(clone repo.Clone) []string {
+	roots := clone.Checkouts()
+	if here, _ := repo.Find(v.here); here.CommonDir == clone.CommonDir && here.Root != "" && !slices.Contains(roots, here.Root) {
+		roots = append(roots, here.Root)
+	}
+	if len(roots) == 0 {
+		return []string{clone.Name()}
+	}
+	return roots
 }
 
 func (v *verifier) policy(clone repo.Clone) []report.Check {
@@ -168,7 +183,7 @@ func (v *verifier) hooksPath(record Repository, root string) []report.Check {
 	switch {
 	case err != nil:
 		return []report.Check{r.is(report.Undetermined, "cannot tell where git looks for hooks: "+err.Error(), "get git to work there")}
-	case !disk.Same(lookup.Dir, record.HooksDir):
+	case !disk.Same(lookup.Dir, disk.Resolve(record.HooksDir)):
 		cause := cmp.Or(lookup.Cause, "git looks in "+lookup.Dir)
 		return []report.Check{r.is(report.Off, fmt.Sprintf("UNWIRED %s: %s, so git skips the hooks in %s", text.List(ids), cause, record.HooksDir),
 			cmp.Or(lookup.Fix, v.repair))}

@@ -5,10 +5,13 @@ import (
 	"io/fs"
 	"path/filepath"
 	"slices"
+	"strings"
 
+	"ccx/githooks"
 	"ccx/internal/client"
 	"ccx/internal/disk"
 	"ccx/internal/git"
+	"ccx/internal/repo"
 	"ccx/internal/report"
 	"ccx/internal/settings"
 )
@@ -21,6 +24,10 @@ func (v *verifier) overrides(root string) findings {
 	for _, name := range tracked {
 		launchDirs = append(launchDirs, filepath.Dir(filepath.Dir(filepath.Join(root, name))))
 	}
+	if here, _ := repo.Find(v.here); here.Root == root {
+		launchDirs = append(launchDirs, v.here)
+	}
+	slices.Sort(launchDirs)
 	var f findings
 	for _, dir := range slices.Compact(launchDirs) {
 		f.absorb(v.layers(client.ProjectSettings(dir), false))
@@ -34,7 +41,7 @@ func (v *verifier) overrides(root string) findings {
 // layers checks settings files that lie over the user's, the weakest first.
 func (v *verifier) layers(paths []string, managed bool) findings {
 	var f findings
-	live, disabledBy, shadowedBy := slices.Clone(v.entries()), "", ""
+	live, disabledBy, shadowedBy := slices.Clone(v.m.Entries), "", ""
 	for _, path := range paths {
 		if !disk.Exists(path) {
 			continue
@@ -53,7 +60,8 @@ func (v *verifier) layers(paths []string, managed bool) findings {
 		if key, only := doc.ManagedHooksOnly(); only && managed {
 			f.checks = append(f.checks, v.silenced(path, key))
 		}
-		if len(settings.Shadows(v.entries(), doc.Entries())) > 0 {
+		f.checks = append(f.checks, v.gitEnvironment(path, doc)...)
+		if len(settings.Shadows(v.m.Entries, doc.Entries())) > 0 {
 			shadowedBy = path
 		}
 		live = append(live, doc.Entries()...)
@@ -61,7 +69,7 @@ func (v *verifier) layers(paths []string, managed bool) findings {
 	if disabledBy != "" {
 		f.checks = append(f.checks, v.silenced(disabledBy, "disableAllHooks"))
 	}
-	for _, drift := range settings.Shadows(v.entries(), live) {
+	for _, drift := range settings.Shadows(v.m.Entries, live) {
 		f.checks = append(f.checks, newRow(report.Wired, report.CheckOverride, shadowedBy).is(report.Red,
 			"ccx's entry is shadowed: the client goes by this file's duplicate, which "+drift.Why, "remove ccx's entry from "+shadowedBy))
 	}
@@ -84,4 +92,21 @@ func (v *verifier) layer(path string, managed bool) (*settings.Doc, report.Check
 		return nil, r.is(report.Undetermined, "it may silence ccx's hook, but cannot be read: "+err.Error(), "make the file readable JSON")
 	}
 	return nil, r.is(report.NotApplicable, "the client ignores this file, which does not affect ccx: "+err.Error(), "")
+}
+
+// gitEnvironment checks whether a file's "env", which every command of a session gets, sends git elsewhere for its hooks.
+func (v *verifier) gitEnvironment(path string, doc *settings.Doc) []report.Check {
+	env := slices.DeleteFunc(doc.Env(), func(pair string) bool { return !strings.HasPrefix(pair, "GIT_CONFIG") })
+	i := slices.IndexFunc(v.m.Repositories, Repository.Present)
+	if len(env) == 0 || i < 0 {
+		return nil
+	}
+	clone := v.m.Repositories[i].Clone
+	plain, _ := githooks.Look(clone, clone.Name(), v.host.Env)
+	inSession, err := githooks.Look(clone, clone.Name(), slices.Concat(v.host.Env, env))
+	if err != nil || inSession.Dir == plain.Dir || inSession.Cause == "" {
+		return nil
+	}
+	return []report.Check{newRow(report.Wired, report.CheckHooksPath, path).is(report.Off,
+		"its env makes a session's git skip ccx's hooks: "+inSession.Cause, "remove the GIT_CONFIG variables from env in "+path)}
 }

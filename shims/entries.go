@@ -1,9 +1,12 @@
 package shims
 
 import (
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"ccx/internal/client"
+	"ccx/internal/disk"
 	"ccx/internal/rules"
 	"ccx/internal/settings"
 )
@@ -30,6 +33,37 @@ func Entries(binary string, enabled rules.Set, failClosed bool) []settings.Entry
 // command, because the client strips any marker key when it rewrites the file.
 func Owns(binary string) func(settings.Entry) bool {
 	return func(e settings.Entry) bool {
-		return e.Command == binary || slices.Equal(e.Args, []string{"hook", Gate}) && isDead(e.Command)
+		program, isGate := gateProgram(e)
+		return leadsTo(program, binary) || isGate && !isLive(program)
 	}
 }
+
+// Others lists the live copies of ccx, from other homes, that entries start.
+func Others(entries []settings.Entry, binary string) []string {
+	var others []string
+	for _, e := range entries {
+		if program, isGate := gateProgram(e); isGate && !Owns(binary)(e) {
+			others = append(others, program)
+		}
+	}
+	return others
+}
+
+// gateProgram returns the program that an entry starts, and whether that is
+// some ccx's gate, be it in exec form or respelt as a shell command.
+func gateProgram(e settings.Entry) (program string, isGate bool) {
+	program, isGate = e.Command, slices.Equal(e.Args, []string{"hook", Gate})
+	if len(e.Args) == 0 {
+		program, isGate = strings.CutSuffix(program, " hook "+Gate)
+		program = strings.Trim(program, `"'`)
+	}
+	// Other tools name their hooks this way too.
+	return program, isGate && strings.HasPrefix(filepath.Base(program), "ccx")
+}
+
+func leadsTo(program, binary string) bool {
+	return program == binary || filepath.IsAbs(program) && disk.Same(disk.Resolve(program), binary)
+}
+
+// isLive is false for what a ccx home that is gone has left behind.
+func isLive(program string) bool { return filepath.IsAbs(program) && disk.Exists(program) }

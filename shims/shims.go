@@ -53,7 +53,7 @@ func Occupant(path string, hook rules.GitHook, binary string, recorded bool) Ori
 	starts := filepath.FromSlash(strings.ReplaceAll(quoted, `'\''`, "'"))
 	whole := bytes.Equal(content, Script(hook, starts))
 	switch {
-	case whole && starts != binary && !isDead(starts):
+	case whole && isLive(starts) && !leadsTo(starts, binary):
 		return Foreign
 	case whole && info.Mode().IsRegular():
 		return Pristine
@@ -71,6 +71,3 @@ func isSigned(content []byte) bool {
 	}
 	return false
 }
-
-// isDead reports whether a path can only be left over from a ccx home that is gone.
-func isDead(binary string) bool { return filepath.IsAbs(binary) && !disk.Exists(binary) }

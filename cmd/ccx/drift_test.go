@@ -51,7 +51,10 @@ var drifts = []struct {
 	{"manifest gutted", `echo '{}' >$H/manifest.json`, report.Red, `corrupt`, byFix},
 	{"manifest deleted", `rm $H/manifest.json`, report.Red, `manifest is missing`, byFix},
 	{"both manifests lost", `rm $H/manifest.json $H/backups/manifest.bak`, report.Red, `manifest is missing`, byFix},
-	{"manifest edited", `edit $H/manifest.json 's/"on"/"opt-in"/'`, report.Red, `manifest has been edited`, byFix},
+	{"manifest edited", `edit $H/manifest.json 's/"on"/"opt-in"/'`, report.Red, `manifest.json has been edited`, byFix},
+	{"manifest without entries", `edit $H/manifest.json 's/"entries"/"x"/'; echo '{}' >$S`, report.Red, `corrupt`, byFix},
+	{"both manifests edited", `for f in $H/manifest.json $H/backups/manifest.bak; do edit $f 's/"on"/"opt-in"/'; done`, report.Red, `manifest has been edited`, byFix},
+	{"home moved behind a symlink", `mv home/.local disk; ln -s $WORK/disk home/.local`, report.Red, `another ccx home`, byFix},
 
 	{"hook deleted", `rm $HOOKS/commit-msg`, report.Red, `commit-msg.*missing`, byFix},
 	{"hooks folder deleted", `rm -r $HOOKS`, report.Red, `pre-push.*missing`, byFix},
@@ -62,6 +65,7 @@ var drifts = []struct {
 	{"hook replaced", `put $HOOKS/pre-push 'lefthook run'`, report.Red, `UNWIRED push.*replaced`, byFix},
 	{"hook a dangling symlink", `ln -sf nowhere $HOOKS/pre-push`, report.Red, `UNWIRED push`, byFix},
 	{"repository moved", `mv proj moved`, report.Red, `moved or deleted`, byFix},
+	{"repository moved behind a symlink", `mv proj moved; ln -s moved proj`, report.Red, `moved to .*moved`, byFix},
 	{"repository cloned afresh", `rm -rf proj wt; git clone -q origin.git proj`, report.Red, `pre-push.*missing`, byFix},
 	{"repository made bare", `git -C proj config core.bare true`, report.Red, `core.bare`, byFix},
 	{"git config corrupt", `echo '[' >>proj/.git/config`, report.Undetermined, `bad config`, byHand},
@@ -76,6 +80,7 @@ var drifts = []struct {
 	{"hooksPath right for the primary only", `git -C proj config core.hooksPath .git/hooks`, report.Off, `^[^,]*/wt `, byFix},
 	{"hooksPath of one worktree", `git -C proj config extensions.worktreeConfig true; git -C wt config --worktree core.hooksPath x`, report.Off, `^[^,]*/wt .*worktree config`, byFix},
 	{"hooksPath included for one branch", `git config -f inc core.hooksPath x; git config --global includeIf.onbranch:task.path $WORK/inc`, report.Off, `^[^,]*/wt .*/inc`, byFix},
+	{"hooksPath in a session's env", `key '"env": {"GIT_CONFIG_COUNT": 1, "GIT_CONFIG_KEY_0": "core.hooksPath", "GIT_CONFIG_VALUE_0": "x"}'`, report.Off, `its env makes`, byHand},
 
 	{"settings deleted", `rm $S`, report.Off, `UNWIRED self-protect, primary-write.*no entry`, byFix},
 	{"config root deleted", `rm -r home/.claude`, report.Off, `UNWIRED`, byFix},
@@ -88,7 +93,8 @@ var drifts = []struct {
 	{"matcher widened", `edit $S 's/Write|/Read|&/'`, report.Red, `STRAY Read`, byFix},
 	{"entry under another event", `edit $S s/PreToolUse/PostToolUse/`, report.Off, `under PostToolUse`, byFix},
 	{"entry copied to another event", `edit $S "s|\"PreToolUse\"|\"Stop\": [{\"hooks\": [{\"type\": \"command\", \"command\": \"$H/bin/ccx\"}]}], &|"`, report.Red, `STRAY entry`, byFix},
-	{"entry at a dead path", `edit $S s,bin/ccx,gone/ccx,`, report.Off, `gone/ccx, which does not exist`, byFix},
+	{"entry at a dead path", `edit $S s,bin/ccx,gone/ccx,`, report.Off, `gone/ccx", not the vendored`, byFix},
+	{"entry in shell form", `edit $S -e 's,bin/ccx,& hook pre-tool-use,' -e s/args/x/`, report.Off, `not the vendored`, byFix},
 	{"entry's args changed", `edit $S s/pre-tool-use/other/`, report.Off, `args are`, byFix},
 	{"entry narrowed by if", `option '"if": "Bash(git *)"'`, report.Off, `"if"`, byFix},
 	{"entry async", `option '"async": true'`, report.Red, `async`, byFix},
@@ -140,6 +146,8 @@ var harmless = map[string]string{
 	"branch switched":          `git -C proj switch -q feature`,
 	"another git hook":         `put $HOOKS/pre-commit x`,
 	"hooksPath is the default": `git -C proj config core.hooksPath $HOOKS`,
+	"git config in env":        `key '"env": {"GIT_CONFIG_COUNT": 1, "GIT_CONFIG_KEY_0": "core.pager", "GIT_CONFIG_VALUE_0": "x"}'`,
+	"another tool's dead gate": `group '{"hooks": [{"type": "command", "command": "/gone/tool", "args": ["hook", "pre-tool-use"]}]}'`,
 	"folder that is no root":   `mkdir home/.claude-notes`,
 	"policy with a BOM":        `printf '\357\273\277{\r\n"trunk": "auto"}\r\n' >proj/ccx.config.json`,
 	"current client":           `client 'echo "2.1.358 (Claude Code)"'`,
@@ -182,6 +190,7 @@ func TestVerifyNoticesDrift(t *testing.T) {
 				if after := verify(t, s); after.Exit != 0 {
 					t.Errorf("after %s:\n%s", r.Checks[i].Fix, after.Text(false))
 				}
+				s.Sh(t, `test "$(grep -c pre-tool-use $S)" = 1`)
 			}
 		})
 	}
@@ -219,6 +228,18 @@ func TestVerifyNoticesTheEnvironment(t *testing.T) {
 	}
 	if r := verify(t, s.With("CLAUDE_CODE_SIMPLE=0", "GIT_DIR="+s.Path("origin.git"))); r.Exit != 0 {
 		t.Error(r.Text(false))
+	}
+}
+
+func TestVerifyScansWhereYouStand(t *testing.T) {
+	t.Parallel()
+	s := installed(t)
+	s.Sh(t, prelude+`mv wt moved; put moved/sub/.claude/settings.local.json '{"disableAllHooks": true}'`)
+	if r := s.Try("ccx verify"); r.Exit != 0 || !strings.Contains(r.Stdout, "not scanned: 1 worktree") {
+		t.Error(r)
+	}
+	if r := s.Try("cd moved/sub; ccx verify"); r.Exit != 1 || !strings.Contains(r.Stdout, "disableAllHooks") {
+		t.Error(r)
 	}
 }
 

@@ -54,7 +54,7 @@ func (a app) uninstall(c *cli.Context) error {
 	case disk.Exists(dir.Guards()):
 		a.say("The guards are STILL ON. They go off once %s is deleted.", dir.Guards())
 	case result.Exit != 0:
-		a.say("Every guard is off, but not everything could be removed: see above.")
+		a.say("Every guard of the ccx home %s is off, but not everything could be removed: see above.", dir)
 	case disk.Exists(dir.Trace()):
 		a.say("Every guard is off and ccx is removed. Its logs stay in %s; uninstall --purge deletes them.", dir)
 	default:

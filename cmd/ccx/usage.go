@@ -88,7 +88,7 @@ func flagsFirst(commands []*cli.Command, args []string) []string {
 			operands = append(operands, arg)
 		case !takesValue(commands[i], arg):
 			flags = append(flags, arg)
-		case len(rest) == 1:
+		case len(rest) == 1 || strings.HasPrefix(rest[1], "--") && findFlag(commands[i], rest[1]) != nil:
 			return append(flags, arg) // reported as lacking its value
 		default:
 			flags, rest = append(flags, arg, rest[1]), rest[1:]
@@ -98,10 +98,18 @@ func flagsFirst(commands []*cli.Command, args []string) []string {
 }
 
 func takesValue(command *cli.Command, arg string) bool {
-	return slices.ContainsFunc(command.Flags, func(flag cli.Flag) bool {
-		_, isSwitch := flag.(*cli.BoolFlag)
-		return !isSwitch && slices.Contains(flag.Names(), strings.TrimLeft(arg, "-"))
-	})
+	flag := findFlag(command, arg)
+	_, isSwitch := flag.(*cli.BoolFlag)
+	return flag != nil && !isSwitch
+}
+
+func findFlag(command *cli.Command, arg string) cli.Flag {
+	for _, flag := range command.Flags {
+		if slices.Contains(flag.Names(), strings.TrimLeft(arg, "-")) {
+			return flag
+		}
+	}
+	return nil
 }
 
 // paths resolves a list flag's values. An empty one is most likely an unset

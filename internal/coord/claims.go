@@ -184,6 +184,6 @@ func (s Claims) lock(spelling string) (key Key, unlock func(), err error) {
 		return "", nil, hint.With(fmt.Errorf("%.60q cannot be a claim's key", spelling),
 			fmt.Sprintf("use up to %d characters, with at least one of a-z or 0-9", maxKey))
 	}
-	unlock, err = disk.Lock(filepath.Join(string(s), "claims.lock"))
+	unlock, err = disk.Lock(filepath.Join(string(s), "claims.lock"), nil)
 	return key, unlock, err
 }

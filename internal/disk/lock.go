@@ -16,8 +16,9 @@ import (
 const lockPatience = time.Minute
 
 // Lock takes an exclusive lock on path, creating it and its folder. unlock
-// deletes the file again, so a lock leaves nothing behind.
-func Lock(path string) (unlock func(), err error) {
+// deletes the file again, so a lock leaves nothing behind. delayed, if not nil,
+// runs when the lock is not to be had at once.
+func Lock(path string, delayed func()) (unlock func(), err error) {
 	ctx, cancel := context.WithTimeout(context.Background(), lockPatience)
 	defer cancel()
 	for ctx.Err() == nil {
@@ -25,7 +26,13 @@ func Lock(path string) (unlock func(), err error) {
 			return nil, err
 		}
 		lock := flock.New(path)
-		_, err := lock.TryLockContext(ctx, 5*time.Millisecond)
+		locked, err := lock.TryLock()
+		if !locked && delayed != nil {
+			delayed()
+		}
+		if !locked && err == nil {
+			_, err = lock.TryLockContext(ctx, 5*time.Millisecond)
+		}
 		switch {
 		case err == nil && isAt(lock, path):
 			return func() { release(lock) }, nil

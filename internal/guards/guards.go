@@ -23,6 +23,11 @@ type Guards struct {
 	Schema       int          `json:"schema"`
 	Rules        []rules.ID   `json:"rules"`
 	Repositories []repo.Clone `json:"repositories"`
+
+	// Hooks ignore these. They are what it takes to rebuild a manifest that is lost.
+	Version     string   `json:"version"`
+	FailClosed  bool     `json:"failClosed"`
+	ConfigRoots []string `json:"configRoots"`
 }
 
 // Load reads the file. on is false when there is none, and so no guard is on.

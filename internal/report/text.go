@@ -75,6 +75,8 @@ func (r Report) verdict() string {
 		return "FAILED (--strict): " + optOuts + " off by choice."
 	case undetermined > 0:
 		return "UNDETERMINED: " + text.Count(undetermined, "check", "checks") + " could not be made."
+	case len(r.Scanned.Repositories) == 0:
+		return "ccx is installed and wired, but it governs no repository."
 	case slices.ContainsFunc(r.Checks, func(c Check) bool { return c.ByChoice }):
 		return "The guards are installed and wired; " + optOuts + " off by choice."
 	}

@@ -98,7 +98,7 @@ func whyUnwired(want Entry, live []Entry) string {
 	case entry.Event != want.Event:
 		return fmt.Sprintf("the entry is under %s, not %s", entry.Event, want.Event)
 	case entry.Command != want.Command:
-		return fmt.Sprintf("the entry starts %s, which does not exist", entry.Command)
+		return fmt.Sprintf("the entry's command is %q, not the vendored binary", entry.Command)
 	case !slices.Equal(entry.Args, want.Args):
 		return fmt.Sprintf("the entry's args are %q, not %q", entry.Args, want.Args)
 	case entry.If != "":

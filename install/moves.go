@@ -1,0 +1,51 @@
+package install
+
+import (
+	"path/filepath"
+	"slices"
+
+	"ccx/internal/disk"
+	"ccx/manifests"
+)
+
+// followLinks brings a record up to date with what has since been moved and
+// replaced by a symlink, as when settings are adopted into dotfiles. Otherwise
+// a rewrite would replace the link, and a repository would count as gone.
+func followLinks(m manifests.Manifest) manifests.Manifest {
+	files, records := m.Settings, m.Repositories
+	m.Settings, m.Repositories = nil, nil
+	for _, file := range files {
+		if path := disk.Resolve(file.Path); path != file.Path {
+			file.Path = path
+			if file.Before.Absent { // it is the user's file now
+				file.Before = manifests.Before{}
+			}
+		}
+		if i := slices.IndexFunc(m.Settings, func(s manifests.Settings) bool { return s.Path == file.Path }); i >= 0 {
+			m.Settings[i].Roots = slices.Concat(m.Settings[i].Roots, file.Roots)
+		} else {
+			m.Settings = append(m.Settings, file)
+		}
+	}
+	for _, record := range records {
+		if disk.Resolve(record.CommonDir) != record.CommonDir {
+			record = moved(record)
+		}
+		if !slices.ContainsFunc(m.Repositories, func(r manifests.Repository) bool { return r.CommonDir == record.CommonDir }) {
+			m.Repositories = append(m.Repositories, record)
+		}
+	}
+	return m
+}
+
+func moved(record manifests.Repository) manifests.Repository {
+	for _, path := range []*string{&record.CommonDir, &record.Primary, &record.HooksDir} {
+		if *path != "" {
+			*path = disk.Resolve(*path)
+		}
+	}
+	for i, hook := range record.Hooks {
+		record.Hooks[i].Path = filepath.Join(record.HooksDir, filepath.Base(hook.Path))
+	}
+	return record
+}
