@@ -20,8 +20,9 @@ func checkBackstop(e *event) (*rules.Refusal, error) {
 		Next: worktree.NeedsFirstCommit,
 	}
 	policy, _ := e.policy() // it only places the worktree
-	if suggestion, ok := worktree.Suggest(e.clone, policy.WorktreeLayout, e.Dir, e.Env.Session(), e.Env); ok {
-		refusal.Next = "Nothing is lost. Carry the staged work over to a worktree of your own, and commit it there:"
+	if suggestion, ok := worktree.Suggest(e.clone, policy.WorktreeLayout, "", e.Env.Session(), e.Env); ok {
+		refusal.Next = "Nothing is lost. Carry the staged work over to a worktree of your own and commit it there, " +
+			"then tell the user that the primary still has its copy:"
 		refusal.Commands = append([]string{suggestion.Command}, e.carryOver(suggestion.Dir)...)
 	}
 	return refusal, nil

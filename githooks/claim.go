@@ -1,12 +1,10 @@
 package githooks
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
 	"slices"
-	"strings"
 
 	"ccx/internal/config"
 	"ccx/internal/coord"
@@ -46,8 +44,16 @@ func checkClaim(e *event) (*rules.Refusal, error) {
 
 func (e *event) checkMention(m mention, policy config.Config) (*rules.Refusal, error) {
 	ccx := text.Shell(e.home.Binary())
+	keys := coord.Key(m.number).Synonyms(policy.WorkKinds())
+	// A sequence has its own numbers: ADR #5 is not issue 5. Holding the bare number will do all the same.
+	own, contested := keys[0], keys
+	if m.kind != "" && !slices.Contains(keys, coord.Fold(m.kind+" "+m.number)) {
+		own = coord.Fold(m.kind + " " + m.number)
+		contested = slices.DeleteFunc(own.Synonyms([]string{m.kind}), func(k coord.Key) bool { return slices.Contains(keys, k) })
+		keys = slices.Concat(contested, keys)
+	}
 	var rival, orphan *coord.Claim
-	for _, key := range m.keys(policy) {
+	for _, key := range keys {
 		claim, held, err := coord.Claims(policy.StateDir(e.clone)).Get(key)
 		switch {
 		case err != nil:
@@ -55,6 +61,7 @@ func (e *event) checkMention(m mention, policy config.Config) (*rules.Refusal, e
 		case !held:
 		case claim.HeldBy(e.checkout.Root):
 			return nil, nil
+		case !slices.Contains(contested, key):
 		case claim.HolderExists():
 			rival = &claim
 		default:
@@ -78,25 +85,6 @@ func (e *event) checkMention(m mention, policy config.Config) (*rules.Refusal, e
 	if orphan != nil {
 		refusal.Commands = []string{fmt.Sprintf("%s claim release --force %s", ccx, coord.Fold(orphan.Key))}
 	}
-	refusal.Commands = append(refusal.Commands, ccx+" claim take "+m.number)
+	refusal.Commands = append(refusal.Commands, ccx+" claim take "+string(own))
 	return refusal, nil
-}
-
-// keys lists the claims that can stand for a mention: 12 for #12 or #012, and
-// issue-12 for those who claimed "issue #12".
-func (m mention) keys(policy config.Config) []coord.Key {
-	kinds := []string{"", m.kind}
-	if m.kind == "" {
-		policy.Sequences = nil // a bare number is not one of a sequence
-		kinds = append(kinds, policy.Kinds(true)...)
-	}
-	var keys []coord.Key
-	for _, kind := range kinds {
-		for _, number := range []string{m.number, cmp.Or(strings.TrimLeft(m.number, "0"), "0")} {
-			if key := coord.Fold(kind + " " + number); !slices.Contains(keys, key) {
-				keys = append(keys, key)
-			}
-		}
-	}
-	return keys
 }

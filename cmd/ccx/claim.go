@@ -35,19 +35,26 @@ func (a app) claimCommand() *cli.Command {
 	}
 }
 
-// claims returns the claims of the repository you stand in, and your checkout's root.
-func (a app) claims() (claims coord.Claims, root string, err error) {
+// workplace is the checkout you stand in, with its repository's claims.
+type workplace struct {
+	coord.Claims
+	root    string
+	primary bool
+	kinds   []string
+}
+
+func (a app) workplace() (workplace, error) {
 	here := a.Abs(".")
 	checkout, _ := repo.Find(here)
 	if checkout.Root == "" {
-		return "", "", hint.With(fmt.Errorf("%s is not in a checkout", here), "run this in the worktree that does the work")
+		return workplace{}, hint.With(fmt.Errorf("%s is not in a checkout", here), "run this in the worktree that does the work")
 	}
 	clone, err := repo.Open(here, a.Env)
 	if err != nil {
-		return "", "", err
+		return workplace{}, err
 	}
 	policy, err := config.Load(clone, a.Env)
-	return coord.Claims(policy.StateDir(clone)), checkout.Root, err
+	return workplace{coord.Claims(policy.StateDir(clone)), checkout.Root, !checkout.Linked(), policy.WorkKinds()}, err
 }
 
 type shownClaim struct {
@@ -56,32 +63,35 @@ type shownClaim struct {
 }
 
 func (a app) takeClaim(c *cli.Context) error {
-	claims, root, err := a.claims()
+	w, err := a.workplace()
 	if err != nil {
 		return err
 	}
-	claim, err := claims.Take(coord.Claim{
-		Key: c.Args().First(), Note: c.String("note"), Branch: git.In(root, a.Env).Branch(),
-		Worktree: root, Claimed: a.Now().UTC().Format(time.RFC3339),
-	})
+	claim, err := w.Take(coord.Claim{
+		Key: c.Args().First(), Note: c.String("note"), Branch: git.In(w.root, a.Env).Branch(),
+		Worktree: w.root, Claimed: a.Now().UTC().Format(time.RFC3339),
+	}, w.kinds)
+	if err == nil && w.primary && a.Env.IsAgent() {
+		fmt.Fprintln(a.Stderr, "ccx: warning: this claim is the primary's, so it will refuse your commits in a worktree; release it here and take it there")
+	}
 	switch {
 	case err != nil:
 		return a.adviseOnClaim(err)
 	case c.Bool("json"):
 		printJSON(a, shownClaim{claim, true})
 	default:
-		a.say("Claimed %s for %s.", claim.Key, root)
+		a.say("Claimed %s for %s.", claim.Key, w.root)
 	}
 	return nil
 }
 
 func (a app) releaseClaim(c *cli.Context) error {
-	claims, root, err := a.claims()
+	w, err := a.workplace()
 	if err != nil {
 		return err
 	}
 	key := c.Args().First()
-	released, err := claims.Release(key, root, c.Bool("force"))
+	released, err := w.Release(key, w.root, c.Bool("force"))
 	switch {
 	case err != nil:
 		return a.adviseOnClaim(err)
@@ -100,11 +110,11 @@ func (a app) releaseClaim(c *cli.Context) error {
 }
 
 func (a app) listClaims(c *cli.Context) error {
-	claims, _, err := a.claims()
+	w, err := a.workplace()
 	if err != nil {
 		return err
 	}
-	list, faults := claims.List()
+	list, faults := w.List()
 	shown, corrupt := []shownClaim{}, []string{}
 	for _, claim := range list {
 		shown = append(shown, shownClaim{claim, claim.HolderExists()})

@@ -121,6 +121,7 @@ func TestGateJudgesWorkflows(t *testing.T) {
 	s := installed(t)
 	for script, want := range map[string]string{
 		`await agent('a', { isolation: 'worktree' }); await agent(f("b)"), {"isolation": "worktree"})`: "pass",
+		"agent(`a ${xs.map(x => `it's ${x})`)}`.replace(/\\)/g, ''), { isolation: 'worktree' })":       "pass",
 		`await agent('a')`: "dispatch",
 		`await agent('a', { isolation: 'worktree' }); await agent('b')`:      "dispatch",
 		`await agent("use isolation: 'worktree'") // isolation: 'worktree'`:  "dispatch",

@@ -153,7 +153,11 @@ func (a app) summarise(m manifests.Manifest, problems []report.Check, ccx string
 	}
 	if len(problems) > 0 {
 		a.say("")
-		a.say("NOT ENFORCED:")
+		if slices.ContainsFunc(problems, report.Check.Fails) {
+			a.say("NOT ENFORCED:")
+		} else {
+			a.say("Not proven:")
+		}
 		a.print(report.Rows(problems, a.colour()))
 	}
 	a.say("")

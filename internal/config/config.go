@@ -77,7 +77,7 @@ func Load(clone repo.Clone, env host.Env) (Config, error) {
 		err = fmt.Errorf("%s, %w", source, err)
 	}
 	if err != nil {
-		return Config{}, hint.With(err, "correct "+FileName+", or delete it to get the defaults")
+		return Config{}, hint.With(err, "a person must correct "+FileName+", or delete it to get the defaults")
 	}
 	return Config{}, nil
 }

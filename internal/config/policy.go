@@ -74,12 +74,15 @@ func (c Config) IsDoc(name string) bool {
 
 // Kinds lists the words that tie a #N in a commit subject to a claim. The default binds agents only.
 func (c Config) Kinds(agent bool) []string {
-	var fallback []string
-	if agent {
-		fallback = []string{"issue"}
+	kinds := slices.Sorted(maps.Keys(c.Sequences))
+	if agent || c.ClaimKinds != nil {
+		kinds = append(kinds, c.WorkKinds()...)
 	}
-	return slices.Concat(orDefault(c.ClaimKinds, fallback), slices.Sorted(maps.Keys(c.Sequences)))
+	return kinds
 }
+
+// WorkKinds lists the kinds for which KIND #N and a bare #N are the same piece of work.
+func (c Config) WorkKinds() []string { return orDefault(c.ClaimKinds, []string{"issue"}) }
 
 // Decisions describes each list that the policy empties on purpose.
 func (c Config) Decisions() []string {

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"ccx/internal/disk"
@@ -29,6 +30,27 @@ type Key string
 // Fold lower-cases a key and turns each run outside a-z0-9._- into one hyphen, dropped at the ends.
 func Fold(key string) Key {
 	return Key(strings.Trim(regexp.MustCompile(`[^a-z0-9._-]+`).ReplaceAllString(strings.ToLower(key), "-"), "-"))
+}
+
+// Synonyms lists the keys that stand for the same work as k, k first. 12, 012
+// and issue-12 are one piece of work when "issue" is among the kinds.
+func (k Key) Synonyms(kinds []string) []Key {
+	number := string(k)
+	for _, kind := range kinds {
+		number = strings.TrimPrefix(number, string(Fold(kind))+"-")
+	}
+	keys := []Key{k}
+	if number == "" || strings.Trim(number, "0123456789") != "" {
+		return keys
+	}
+	for _, kind := range append([]string{""}, kinds...) {
+		for _, digits := range []string{number, cmp.Or(strings.TrimLeft(number, "0"), "0")} {
+			if key := Fold(kind + " " + digits); !slices.Contains(keys, key) {
+				keys = append(keys, key)
+			}
+		}
+	}
+	return keys
 }
 
 // Claim is one worktree's hold on a piece of work.
@@ -127,7 +149,8 @@ func (s Claims) List() (claims []Claim, faults []error) {
 }
 
 // Take makes a claim, or refreshes it if its worktree holds it already. An empty note keeps the old one.
-func (s Claims) Take(claim Claim) (Claim, error) {
+// It fails if another worktree has the key, or one of its synonyms under the kinds.
+func (s Claims) Take(claim Claim, kinds []string) (Claim, error) {
 	if len(claim.Note) > maxNote {
 		return claim, hint.With(fmt.Errorf("the note is longer than %d bytes", maxNote), "shorten it")
 	}
@@ -136,6 +159,11 @@ func (s Claims) Take(claim Claim) (Claim, error) {
 		return claim, err
 	}
 	defer unlock()
+	for _, synonym := range key.Synonyms(kinds)[1:] {
+		if rival, held, _ := s.Get(synonym); held && !rival.HeldBy(claim.Worktree) && rival.HolderExists() {
+			return claim, &HeldError{synonym, rival}
+		}
+	}
 	if err := os.MkdirAll(s.dir(), 0o700); err != nil {
 		return claim, err
 	}

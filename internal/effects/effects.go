@@ -3,6 +3,7 @@
 package effects
 
 import (
+	"regexp"
 	"strings"
 
 	"ccx/internal/client"
@@ -81,7 +82,7 @@ func isolates(isolation string) bool { return isolation == "worktree" || isolati
 func ofScript(script, cwd string, env host.Env, watched func(repo.Checkout) bool) Analysis {
 	a := &analyser{env: env, watched: watched}
 	a.tracer = shell.NewTracer(a.visit)
-	if err := a.tracer.Run(script, cwd, env); err != nil && strings.Contains(script, "git") {
+	if err := a.tracer.Run(script, cwd, env); err != nil && regexp.MustCompile(`\bgit\b`).MatchString(script) {
 		// What follows a colon is the parser's message, which quotes the command.
 		cause, _, _ := strings.Cut(err.Error(), ":")
 		a.doubt(cause)

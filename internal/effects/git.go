@@ -53,15 +53,20 @@ func (a *analyser) git(cmd shell.Command, words []shell.Word, aliases []shell.Wo
 	if !runs || len(global.Operands) == 0 || global.Has("help", "version") {
 		return shell.Unknown
 	}
+	if value := answer(call.checkout, global.Operands); value.Known() {
+		return value
+	}
 	name, rest := global.Operands[0], global.Operands[1:]
 	watched := call.known && a.watched(call.checkout)
 	switch v, guarded := verbs[name]; {
 	case guarded && (watched || !call.known):
 		a.classify(name, v, call, rest)
-	case name == "rev-parse" && slices.Equal(rest, []shell.Word{"--show-toplevel"}) && call.checkout.Root != "":
-		return shell.Word(call.checkout.Root)
+	case name == "submodule" && watched && slices.Contains(rest, "--init") && a.affordable():
+		a.createSubmodules(call)
 	case makers[name].target != nil:
-		a.create(makers[name], call.dir, rest)
+		if target := makers[name].target(makers[name].options.Parse(rest)); target != "" {
+			a.create(target.From(call.dir))
+		}
 	case !name.Known() && watched:
 		a.doubt("git's verb is only known when the command runs")
 	case !guarded && !isHarmless(name) && name.Known() && call.known && !slices.Contains(aliases, name):
@@ -125,18 +130,26 @@ func (a *analyser) classify(name shell.Word, v verb, call gitCall, words []shell
 	}
 	switch {
 	case kind == none:
-	case call.known:
+	case call.known && !a.tracer.Guessed(string(call.dir)):
 		a.Effects = append(a.Effects, Effect{Kind: kind, By: "git " + string(name), Path: string(call.dir), Checkout: call.checkout})
 	default:
 		a.doubt("the checkout that git " + string(name) + " acts on is only known when the command runs")
 	}
 }
 
-func (a *analyser) create(m maker, dir shell.Word, words []shell.Word) {
-	target := m.target(m.options.Parse(words))
-	if root := target.From(dir); target != "" && root.Known() && !disk.Exists(filepath.Join(string(root), ".git")) {
+// create notes a checkout that the script would make at root.
+func (a *analyser) create(root shell.Word) {
+	if root.Known() && !disk.Exists(filepath.Join(string(root), ".git")) {
 		a.born = append(a.born, string(root))
 		a.tracer.Populates(string(root))
+	}
+}
+
+func (a *analyser) createSubmodules(call gitCall) {
+	settings, _ := call.git.Paths("config", "-z", "--file", ".gitmodules", "--get-regexp", `^submodule\..*\.path$`)
+	for _, setting := range settings {
+		_, path, _ := strings.Cut(setting, "\n")
+		a.create(shell.Word(path).From(shell.Word(call.checkout.Root)))
 	}
 }
 

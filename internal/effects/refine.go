@@ -11,6 +11,9 @@ import (
 )
 
 func checkoutKind(c gitCall) Kind {
+	if c.Has("B") && c.isCurrent(c.Value("B")) { // the branch stays, and is reset
+		return Discard
+	}
 	if c.Has("b", "B", "orphan", "detach", "track") {
 		return Switch
 	}
@@ -26,6 +29,9 @@ func checkoutKind(c gitCall) Kind {
 }
 
 func switchKind(c gitCall) Kind {
+	if c.Has("force-create") && c.isCurrent(c.Value("force-create")) {
+		return Discard
+	}
 	if c.Has("create", "force-create", "orphan", "detach") || len(c.Operands) > 0 && !c.isCurrent(c.Operand(0)) {
 		return Switch
 	}
@@ -44,8 +50,16 @@ func updateRefKind(c gitCall) Kind { return when(c.isCurrent(c.Operand(0)), Disc
 
 // pullKind passes a pull of the branch's own counterpart, and takes any other for a merge.
 func pullKind(c gitCall) Kind {
-	for _, refspec := range c.Operands[min(1, len(c.Operands)):] {
+	remote, refspecs := string(c.Operand(0)), c.Operands[min(1, len(c.Operands)):]
+	if remote != "" && len(refspecs) == 0 && (!c.known || c.git.Config("remote."+remote+".url") == "") {
+		return Commit // a path or URL alone gives whatever is checked out there
+	}
+	for _, refspec := range refspecs {
 		source, _, _ := strings.Cut(strings.TrimPrefix(string(refspec), "+"), ":")
+		if source == "HEAD" && c.known {
+			head, _, _ := c.git.Query("symbolic-ref", "--quiet", "refs/remotes/"+remote+"/HEAD")
+			source = strings.TrimPrefix(head, "refs/remotes/"+remote+"/")
+		}
 		if !c.isCurrent(shell.Word(source)) && !c.isUpstream(source) {
 			return Commit
 		}
@@ -75,7 +89,8 @@ func checkoutIndexKind(c gitCall) Kind { return when(c.Has("all") && c.Has("forc
 
 // restoreKind passes a restore only when it names each file that it touches.
 func (c gitCall) restoreKind(paths []shell.Word) Kind {
-	return when(len(paths) == 0 || slices.ContainsFunc(paths, c.isSweeping), Discard)
+	const mostNamed = 100 // each one that is not on disk costs a process
+	return when(len(paths) == 0 || len(paths) > mostNamed || slices.ContainsFunc(paths, c.isSweeping), Discard)
 }
 
 // isSweeping reports whether a pathspec can reach files that it does not name.
@@ -93,7 +108,7 @@ func (c gitCall) isSweeping(pathspec shell.Word) bool {
 	case path.Known() && disk.Exists(string(path)):
 		return disk.IsDir(string(path))
 	}
-	return strings.ContainsAny(string(pathspec), "*?")
+	return strings.ContainsAny(string(pathspec), "*?") || strings.HasSuffix(string(pathspec), "/") || c.known && c.tracks(path+"/")
 }
 
 // split tells the revision from the paths in "[REVISION] [--] [PATH...]", as git does.
@@ -113,7 +128,11 @@ func (c gitCall) isPath(word shell.Word) bool {
 	if path := word.From(c.dir); word[0] != ':' && path.Known() {
 		word = path
 	}
-	_, tracked, _ := c.git.Query("ls-files", "--error-unmatch", "--with-tree=HEAD", "--", string(word))
+	return c.tracks(word)
+}
+
+func (c gitCall) tracks(pathspec shell.Word) bool {
+	_, tracked, _ := c.git.Query("ls-files", "--error-unmatch", "--with-tree=HEAD", "--", string(pathspec))
 	return tracked
 }
 

@@ -2,6 +2,7 @@ package effects
 
 import (
 	"regexp"
+	"slices"
 
 	"ccx/internal/client"
 	"ccx/internal/disk"
@@ -17,40 +18,26 @@ func workflowScript(call client.Call) string {
 }
 
 // jsToken matches a comment, a string, a name or any other single character.
-const jsToken = `(?s)//[^\n]*|/\*.*?\*/|'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*"|` + "`(?:[^`\\\\]|\\\\.)*`" + `|[\w$]+|\S`
+// A name takes in an apostrophe, which can only be prose in a nested template.
+const jsToken = `(?s)//[^\n]*|/\*.*?\*/|'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*"|` + "`(?:[^`\\\\]|\\\\.)*`" + `|[\w$]+'?|\S`
 
-// isolatesEveryAgent reports whether a workflow visibly gives each agent() its
-// own worktree. The client fires no hook as those agents start, so this is the only chance to look.
+// isolatesEveryAgent reports whether a workflow's code asks for isolation as often as it
+// calls agent(). The client fires no hook as those agents start, so this is the only chance to look.
 func isolatesEveryAgent(script string) bool {
-	var tokens []string
-	for _, token := range regexp.MustCompile(jsToken).FindAllString(script, -1) {
-		if len(token) == 1 || token[0] != '/' {
-			tokens = append(tokens, token)
-		}
-	}
-	type openCall struct{ agent, isolated bool }
-	var open []openCall
-	agents := 0
-	for i, token := range tokens {
-		top := len(open) - 1
-		switch {
-		case token == "(" && i > 0 && tokens[i-1] == "workflow":
+	tokens := slices.DeleteFunc(regexp.MustCompile(jsToken).FindAllString(script, -1),
+		func(token string) bool { return len(token) > 1 && token[0] == '/' })
+	agents, isolated := 0, 0
+	for i := 0; i+2 < len(tokens); i++ {
+		switch name, next, value := tokens[i], tokens[i+1], tokens[i+2]; {
+		case name == "workflow" && next == "(":
 			return false // another workflow, out of sight
-		case token == "(":
-			open = append(open, openCall{agent: i > 0 && tokens[i-1] == "agent"})
-		case token == ")" && top >= 0:
-			if open[top].agent && !open[top].isolated {
-				return false
-			}
-			if open[top].agent {
-				agents++
-			}
-			open = open[:top]
-		case token == ":" && top >= 0 && i+1 < len(tokens) && unquote(tokens[i-1]) == "isolation":
-			open[top].isolated = tokens[i+1] != unquote(tokens[i+1]) && isolates(unquote(tokens[i+1]))
+		case name == "agent" && next == "(":
+			agents++
+		case unquote(name) == "isolation" && next == ":" && value != unquote(value) && isolates(unquote(value)):
+			isolated++
 		}
 	}
-	return agents > 0
+	return agents > 0 && isolated >= agents
 }
 
 func unquote(token string) string {

@@ -19,6 +19,7 @@ import (
 	"ccx/internal/home"
 	"ccx/internal/host"
 	"ccx/internal/receipts"
+	"ccx/internal/repo"
 	"ccx/internal/rules"
 	"ccx/internal/text"
 	"ccx/internal/worktree"
@@ -91,6 +92,12 @@ func (g *gate) describe(effect effects.Effect) rules.Action {
 		},
 		DeadWorktree: func() bool { return clone.InDeadWorktree(effect.Path) },
 		PolicyFile:   func() string { return disk.Resolve(filepath.Join(clone.Name(), config.FileName)) },
+		OwnWorktree: func() string {
+			if own, _ := repo.Find(disk.Resolve(g.call.Cwd)); own.Linked() && own.CommonDir == clone.CommonDir {
+				return own.Root
+			}
+			return ""
+		},
 	}
 }
 

@@ -19,6 +19,15 @@ type Checkout struct {
 // Linked reports whether this is a linked worktree.
 func (c Checkout) Linked() bool { return c.GitDir != c.CommonDir }
 
+// Branch reads the checked-out branch from HEAD. It is "" when HEAD is detached, or kept in a reftable.
+func (c Checkout) Branch() string {
+	head, _ := disk.Read(filepath.Join(c.GitDir, "HEAD"), 1<<16)
+	if branch, ok := strings.CutPrefix(strings.TrimSpace(string(head)), "ref: refs/heads/"); ok && c.GitDir != "" && branch != ".invalid" {
+		return branch
+	}
+	return ""
+}
+
 // Find returns the innermost checkout that holds a resolved path, which need
 // not exist. It reads git's pointer files and starts no process.
 func Find(path string) (Checkout, bool) {

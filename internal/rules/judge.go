@@ -23,6 +23,7 @@ type Action struct {
 	Ignored      func() bool
 	DeadWorktree func() bool
 	PolicyFile   func() string // behind any symlink
+	OwnWorktree  func() string // the one of this clone that the session sits in, if any
 }
 
 // Refusal is a rule's "no".

@@ -11,8 +11,14 @@ func primaryWrite(a Action) *Refusal {
 	if a.Kind != effects.Write || !a.InPrimary {
 		return nil
 	}
-	// git's own files are in no work tree, so no pattern excuses them.
-	if rel, ok := disk.Within(a.Checkout.Root, a.Path); ok && !a.DeadWorktree() && (a.Policy().AllowsWrite(rel) || a.Ignored()) {
+	rel, inWorkTree := disk.Within(a.Checkout.Root, a.Path)
+	if !inWorkTree {
+		return &Refusal{
+			Why:  fmt.Sprintf("%s would change %s, one of git's own files, which all sessions share.", a.By, a.Path),
+			Next: "Use the git command for it, or ask the user.",
+		}
+	}
+	if !a.DeadWorktree() && (a.Policy().AllowsWrite(rel) || a.Ignored()) {
 		return nil
 	}
 	return a.inPrimary("change " + a.Path + " in")
@@ -23,7 +29,11 @@ func primaryHead(a Action) *Refusal {
 }
 
 func primaryCommit(a Action) *Refusal {
-	return a.refuseInPrimary(effects.Commit, "change the history of the branch in")
+	refusal := a.refuseInPrimary(effects.Commit, "change the history of the branch in")
+	if refusal != nil && (a.By == "git merge" || a.By == "git rebase") {
+		refusal.Why += " (A plain git pull, to bring it up to date, passes.)"
+	}
+	return refusal
 }
 
 func primaryDiscard(a Action) *Refusal {
@@ -42,5 +52,9 @@ func (a Action) inPrimary(would string) *Refusal {
 	if a.DeadWorktree() {
 		why += " The folder looks like a worktree, but it has no .git, so it is part of the primary."
 	}
-	return &Refusal{Why: why, Next: "Do it in a worktree of your own. This makes one:", Worktree: true}
+	next := "Do it in a worktree of your own. This makes one:"
+	if own := a.OwnWorktree(); own != "" {
+		next = "Do it in your worktree, " + own + ". If you need another, this makes one:"
+	}
+	return &Refusal{Why: why, Next: next, Worktree: true}
 }

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"maps"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -37,10 +38,11 @@ func (t *Tracer) call(s *state, c *syntax.CallExpr) status {
 }
 
 func (t *Tracer) function(s *state, body *syntax.Stmt, params []Word) status {
-	outer := s.params
-	s.params = params
+	outerParams, outerShadowed := s.params, s.shadowed
+	s.params, s.shadowed = params, map[string]variable{}
 	st := t.nest(func() status { return t.stmt(s, body) })
-	if s.params = outer; s.jump == leaveFunction {
+	maps.Copy(s.vars, s.shadowed)
+	if s.params, s.shadowed = outerParams, outerShadowed; s.jump == leaveFunction {
 		s.jump = noJump
 	}
 	return st
@@ -60,6 +62,12 @@ func (t *Tracer) builtin(s *state, args []Word) status {
 		return maybe
 	case "cd", "pushd", "popd":
 		return t.changeDir(s, name, Spec("").ParseLeading(rest))
+	case "test":
+		return t.test(s, rest)
+	case "[":
+		return t.test(s, rest[:max(0, len(rest)-1)])
+	case "trap": // later is as bad as now
+		t.script(s.branch(), Spec("").ParseLeading(rest).Operand(0))
 	case "eval":
 		return t.script(s, Join(rest))
 	case "command", "builtin":

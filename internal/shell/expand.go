@@ -98,6 +98,17 @@ func (t *Tracer) assign(s *state, a *syntax.Assign, export bool) {
 	}
 	value := environ{s, t}.value(a.Name.Value)
 	switch {
+	case a.Array != nil && !a.Append:
+		var list strings.Builder
+		for _, element := range a.Array.Elems {
+			if element.Value != nil {
+				for _, field := range t.fields(s, []*syntax.Word{element.Value}, true) {
+					list.WriteString(string(field) + "\x00")
+				}
+			}
+		}
+		s.vars[a.Name.Value] = variable{value: bounded(list.String()), array: true}
+		return
 	case a.Array != nil || a.Index != nil:
 		t.substitutions(s, a)
 		value = Unknown
@@ -115,6 +126,11 @@ func (t *Tracer) declare(s *state, c *syntax.DeclClause) {
 		if a.Name == nil {
 			option := string(t.literal(s, a.Value))
 			export = export || strings.HasPrefix(option, "-") && strings.Contains(option, "x")
+		}
+		if a.Name != nil && s.shadowed != nil && c.Variant.Value == "local" {
+			if _, hidden := s.shadowed[a.Name.Value]; !hidden {
+				s.shadowed[a.Name.Value] = s.saved(a.Name.Value)
+			}
 		}
 		t.assign(s, a, export)
 	}
@@ -144,8 +160,12 @@ func (e environ) Get(name string) expand.Variable {
 	if n, err := strconv.Atoi(name); err == nil && n > len(e.params) {
 		return expand.Variable{}
 	}
-	if v, ok := e.vars[name]; v.unset || name == "IFS" && !ok {
+	switch v, ok := e.vars[name]; {
+	case v.unset || name == "IFS" && !ok:
 		return expand.Variable{}
+	case v.array:
+		list := strings.FieldsFunc(string(e.value(name)), func(r rune) bool { return r == 0 })
+		return expand.Variable{Set: true, Kind: expand.Indexed, List: list}
 	}
 	return expand.Variable{Set: true, Kind: expand.String, Str: string(e.value(name))}
 }

@@ -13,18 +13,16 @@ func (t *Tracer) list(s *state, stmts []*syntax.Stmt) status {
 			break
 		}
 		st = t.stmt(s, stmt)
-		if _, simple := stmt.Cmd.(*syntax.CallExpr); simple && st == failed && s.errexit && !stmt.Negated {
-			s.jump = leaveShell
-		}
 	}
 	return st
 }
 
 // condition is list for a place where failing does not trip set -e.
 func (t *Tracer) condition(s *state, stmts []*syntax.Stmt) status {
-	errexit := s.errexit
-	s.errexit = false
-	defer func() { s.errexit = errexit }()
+	if s.errexit {
+		s.errexit = false
+		defer func() { s.errexit = true }()
+	}
 	return t.list(s, stmts)
 }
 
@@ -44,6 +42,9 @@ func (t *Tracer) stmt(s *state, stmt *syntax.Stmt) status {
 	s.stdin, s.stdout = stdin, stdout
 	if stmt.Negated {
 		return st.not()
+	}
+	if _, simple := stmt.Cmd.(*syntax.CallExpr); simple && st == failed && s.errexit {
+		s.jump = leaveShell
 	}
 	return st
 }
@@ -72,7 +73,7 @@ func (t *Tracer) command(s *state, cmd syntax.Command) status {
 		t.literal(s, c.Word)
 		before := s.fork()
 		for _, item := range c.Items {
-			branch := before.fork()
+			branch := before.branch()
 			t.list(branch, item.Stmts)
 			s.merge(branch)
 		}
@@ -84,6 +85,8 @@ func (t *Tracer) command(s *state, cmd syntax.Command) status {
 	case *syntax.DeclClause:
 		t.declare(s, c)
 		return succeeded
+	case *syntax.TestClause:
+		return t.testClause(s, c.X)
 	case *syntax.TimeClause:
 		if c.Stmt != nil {
 			return t.stmt(s, c.Stmt)
@@ -103,16 +106,16 @@ func (t *Tracer) binary(s *state, c *syntax.BinaryCmd) status {
 		return t.stmt(reader, c.Y)
 	}
 	goesOn := statusOf(c.Op == syntax.AndStmt) // the status of X after which Y runs
-	switch x := t.stmt(s, c.X); {
+	switch x := t.condition(s, []*syntax.Stmt{c.X}); {
 	case s.jump != noJump || x == goesOn.not():
 		return x
 	case x == goesOn:
 		return t.stmt(s, c.Y)
 	}
-	branch := s.fork()
+	branch := s.branch()
 	y := t.stmt(branch, c.Y)
 	if c.Op == syntax.AndStmt && branch.jump == noJump {
-		*s = *branch
+		s.adopt(branch)
 	} else {
 		s.merge(branch)
 	}
@@ -132,9 +135,10 @@ func (t *Tracer) ifClause(s *state, c *syntax.IfClause) status {
 	case failed:
 		return t.ifClause(s, c.Else)
 	default:
-		otherwise := s.fork()
-		t.list(s, c.Then)
+		then, otherwise := s.branch(), s.branch()
+		t.list(then, c.Then)
 		t.ifClause(otherwise, c.Else)
+		s.adopt(then)
 		s.merge(otherwise)
 		return maybe
 	}
@@ -171,7 +175,7 @@ func (t *Tracer) turn(s *state, body []*syntax.Stmt) bool {
 
 // perhaps follows code that may or may not run.
 func (t *Tracer) perhaps(s *state, run func(*state)) {
-	branch := s.fork()
+	branch := s.branch()
 	run(branch)
 	s.merge(branch)
 }
@@ -179,7 +183,7 @@ func (t *Tracer) perhaps(s *state, run func(*state)) {
 // capture runs statements in a subshell and returns what they would print.
 func (t *Tracer) capture(s *state, stmts []*syntax.Stmt) Word {
 	subshell := s.fork()
-	subshell.stdout = &strings.Builder{}
+	subshell.stdout, subshell.speculative, subshell.shadowed = &strings.Builder{}, false, nil
 	t.list(subshell, stmts)
 	return bounded(subshell.stdout.String())
 }
@@ -194,6 +198,7 @@ func (t *Tracer) redirect(s *state, r *syntax.Redirect) {
 	case syntax.RdrIn:
 		s.stdin = Unknown
 	default:
+		t.folders.mention([]Word{target})
 		if r.N == nil || r.N.Value == "1" {
 			s.stdout = nil
 		}

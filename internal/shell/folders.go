@@ -12,6 +12,19 @@ import (
 type folders struct {
 	made      map[string]bool // true where anything below may exist too
 	mentioned strings.Builder // the arguments of programs whose effects are not known
+	guessed   []string        // folders that only such a program can have made
+	unsure    bool            // a program other than git has run, and may have written any file
+}
+
+func (f *folders) mention(args []Word) {
+	if f.mentioned.Len() < maxScript {
+		f.mentioned.WriteString(string(Join(args)) + " ")
+	}
+}
+
+// mayDiffer reports whether an earlier part of the script may have made or removed a path.
+func (f *folders) mayDiffer(path string) bool {
+	return strings.Contains(f.mentioned.String(), filepath.Base(path)) || f.has(path) && !disk.Exists(path)
 }
 
 func (f *folders) add(dir string, filled bool) {
@@ -80,6 +93,11 @@ func (t *Tracer) destination(from, target Word, physical bool) (dir Word, ok boo
 	case t.IsDir(string(resolved)):
 		return resolved, true
 	}
-	// An earlier program that was given this name may well make the folder.
-	return Unknown, strings.Contains(t.folders.mentioned.String(), filepath.Base(written))
+	if !t.folders.mayDiffer(string(resolved)) {
+		return "", false
+	}
+	// An earlier program was given this name, so it may well make the folder.
+	t.folders.add(string(resolved), true)
+	t.folders.guessed = append(t.folders.guessed, string(resolved))
+	return resolved, true
 }

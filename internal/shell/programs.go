@@ -19,6 +19,7 @@ var wrappers = map[string]wrapper{
 	"doas":    {options: "u= C="},
 	"env":     {options: "chdir|C= unset|u= split-string|S="},
 	"exec":    {options: "a="},
+	"flock":   {options: "timeout|w= conflict-exit-code|E=", skip: 1},
 	"ionice":  {options: "class|c= classdata|n="},
 	"nice":    {options: "adjustment|n="},
 	"nohup":   {},
@@ -29,6 +30,8 @@ var wrappers = map[string]wrapper{
 	"timeout": {options: "signal|s= kill-after|k=", skip: 1},
 	"xargs":   {options: "I= replace|i? arg-file|a= delimiter|d= E= L= max-args|n= max-procs|P= max-chars|s="},
 }
+
+var utilityOptions = map[string]Spec{"mkdir": "mode|m=", "mktemp": "directory|d tmpdir|p="}
 
 var shells = []string{"sh", "bash", "dash", "zsh", "ksh", "ash"}
 
@@ -41,30 +44,55 @@ func (t *Tracer) program(s *state, args []Word) status {
 	if w, ok := wrappers[name]; ok {
 		return t.nest(func() status { return t.unwrap(s.fork(), name, w, rest) })
 	}
-	switch {
-	case slices.Contains(shells, name):
+	if slices.Contains(shells, name) {
 		return t.shell(s, rest)
-	case name == "mkdir":
-		for _, operand := range Spec("mode|m=").Parse(rest).Operands {
-			if dir := operand.From(s.dir); dir.Known() && t.spend(5) {
-				t.folders.add(string(dir), false)
-			}
-		}
-	case name == "mktemp" && len(rest) == 1 && (rest[0] == "-d" || rest[0] == "--directory"):
-		tmp, _ := s.lookup("TMPDIR")
-		dir := Word(filepath.Join(cmp.Or(string(tmp.value), os.TempDir()), fmt.Sprint("tmp.", t.steps))).From(s.dir)
-		if s.print(dir); dir.Known() {
-			t.folders.add(string(dir), false)
-		}
-	case name == "cat" && len(rest) == 0:
-		s.print(s.stdin)
-	default:
-		s.print(t.visit(Command{Args: args, Dir: s.dir, state: s}))
-		if t.folders.mentioned.Len() < maxScript {
-			t.folders.mentioned.WriteString(string(Join(rest)) + " ")
-		}
+	}
+	output, modelled := t.utility(s, name, rest)
+	if !modelled {
+		output = t.visit(Command{Args: args, Dir: s.dir, state: s})
+		t.folders.mention(rest)
+		t.folders.unsure = t.folders.unsure || name != "git"
+	}
+	if s.print(output); output.Known() {
+		return succeeded
 	}
 	return maybe
+}
+
+// utility plays the programs with which scripts make and find their folders.
+func (t *Tracer) utility(s *state, name string, words []Word) (output Word, modelled bool) {
+	args := utilityOptions[name].Parse(words)
+	switch operand := args.Operand(0); {
+	case name == "mkdir":
+		for _, operand := range args.Operands {
+			t.makeDir(operand.From(s.dir))
+		}
+		return "", true
+	case name == "mktemp" && args.Has("directory"):
+		parent := Word(".")
+		if operand == "" || args.Has("t", "tmpdir") {
+			tmp, _ := s.lookup("TMPDIR")
+			parent = cmp.Or(args.Value("tmpdir"), tmp.value, Word(os.TempDir()))
+		}
+		return t.makeDir(Word(fmt.Sprint(operand, "tmp.", t.steps)).From(parent.From(s.dir))), true
+	case name == "cat" && len(words) == 0:
+		return s.stdin, true
+	case len(args.Operands) != 1 || !operand.Known():
+	case name == "dirname":
+		return Word(filepath.Dir(strings.TrimSuffix(string(operand), "/"))), true
+	case name == "basename":
+		return Word(filepath.Base(string(operand))), true
+	case name == "realpath" && len(words) == 1, name == "readlink" && args.Has("f"):
+		return operand.From(s.dir), true
+	}
+	return "", false
+}
+
+func (t *Tracer) makeDir(dir Word) Word {
+	if dir.Known() && t.spend(5) {
+		t.folders.add(string(dir), false)
+	}
+	return dir
 }
 
 func (t *Tracer) unwrap(s *state, name string, w wrapper, words []Word) status {
@@ -76,7 +104,7 @@ func (t *Tracer) unwrap(s *state, name string, w wrapper, words []Word) status {
 	for _, name := range args.Values("unset") {
 		s.vars[string(name)] = variable{unset: true}
 	}
-	for len(command) > 0 && strings.Contains(string(command[0]), "=") {
+	for len(command) > 0 && (command[0] == "-" || strings.Contains(string(command[0]), "=")) {
 		name, value, _ := strings.Cut(string(command[0]), "=")
 		s.set(name, Word(value), true)
 		command = command[1:]
@@ -97,6 +125,7 @@ func (t *Tracer) unwrap(s *state, name string, w wrapper, words []Word) status {
 
 // shell follows sh -c SCRIPT, and a script that sh reads from a heredoc or a pipe.
 func (t *Tracer) shell(s *state, words []Word) status {
+	words = slices.DeleteFunc(slices.Clone(words), func(w Word) bool { return len(w) == 2 && w[0] == '+' })
 	args := Spec("o= O= rcfile= init-file=").ParseLeading(words)
 	script, params := s.stdin, args.Operands
 	switch {
@@ -107,7 +136,8 @@ func (t *Tracer) shell(s *state, words []Word) status {
 	}
 	if script == Unknown || args.Has("n") {
 		s.print(Unknown)
-		t.folders.mentioned.WriteString(string(Join(params)) + " ")
+		t.folders.mention(params)
+		t.folders.unsure = true
 		return maybe
 	}
 	child := s.child(params)

@@ -46,6 +46,7 @@ const (
 
 type variable struct {
 	value    Word
+	array    bool // then value is its elements, each ended by a NUL
 	exported bool
 	unset    bool
 }
@@ -57,11 +58,13 @@ type state struct {
 	env         host.Env
 	vars        map[string]variable // laid over env
 	funcs       map[string]*syntax.Stmt
+	shadowed    map[string]variable // what the running function's locals hide
 	params      []Word
 	errexit     bool
 	jump        jump
 	stdin       Word
 	stdout      *strings.Builder // nil when nothing reads it
+	speculative bool             // this branch may not run, so neither may its output appear
 }
 
 func newState(dir Word, env host.Env) *state {
@@ -71,7 +74,20 @@ func newState(dir Word, env host.Env) *state {
 	}
 }
 
-// fork is a subshell, or one possible branch.
+// branch is one of the ways that s may go on.
+func (s *state) branch() *state {
+	branch := s.fork()
+	branch.speculative = true
+	return branch
+}
+
+// adopt makes s go on from a branch.
+func (s *state) adopt(branch *state) {
+	branch.speculative = s.speculative
+	*s = *branch
+}
+
+// fork is a subshell.
 func (s *state) fork() *state {
 	fork := *s
 	fork.vars, fork.funcs, fork.dirStack = maps.Clone(s.vars), maps.Clone(s.funcs), slices.Clone(s.dirStack)
@@ -81,7 +97,7 @@ func (s *state) fork() *state {
 // child is a new shell that s starts: it gets only what was exported.
 func (s *state) child(params []Word) *state {
 	child := newState(s.dir, s.env)
-	child.params, child.stdin, child.stdout = params, s.stdin, s.stdout
+	child.params, child.stdin, child.stdout, child.speculative = params, s.stdin, s.stdout, s.speculative
 	for name, v := range s.vars {
 		if !v.exported {
 			v = variable{unset: true}
@@ -100,7 +116,7 @@ func (s *state) merge(other *state) {
 	case other.jump != noJump:
 		return
 	case s.jump != noJump:
-		*s = *other
+		s.adopt(other)
 		return
 	}
 	s.dir, s.oldDir = agreed(s.dir, other.dir), agreed(s.oldDir, other.oldDir)
@@ -133,12 +149,23 @@ func (s *state) lookup(name string) (variable, bool) {
 	return variable{value: Word(value), exported: ok}, ok
 }
 
+// saved is a variable as it must be put back after something has hidden it for a while.
+func (s *state) saved(name string) variable {
+	if v, ok := s.lookup(name); ok {
+		return v
+	}
+	return variable{value: Unknown}
+}
+
 func (s *state) set(name string, value Word, export bool) {
 	old, _ := s.lookup(name)
 	s.vars[name] = variable{value: value, exported: export || old.exported}
 }
 
 func (s *state) print(output Word) {
+	if s.speculative {
+		output = Unknown
+	}
 	if s.stdout != nil && s.stdout.Len() <= maxScript {
 		s.stdout.WriteString(string(output))
 	}

@@ -11,10 +11,12 @@ import (
 	"fmt"
 	"io"
 	"runtime"
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"ccx/internal/disk"
 	"ccx/internal/host"
 )
 
@@ -75,6 +77,12 @@ func (t *Tracer) Populates(dir string) { t.folders.add(dir, true) }
 
 // IsDir reports whether a resolved path would be a folder at this point of the script.
 func (t *Tracer) IsDir(path string) bool { return t.folders.has(path) }
+
+// Guessed reports whether a path lies in a folder that some program of the
+// script is thought to make. There is no telling whether that is a checkout.
+func (t *Tracer) Guessed(path string) bool {
+	return slices.ContainsFunc(t.folders.guessed, func(dir string) bool { return disk.Contains(dir, path) })
+}
 
 func (t *Tracer) script(s *state, script Word) status {
 	if len(script) > maxScript {

@@ -27,7 +27,7 @@ const NeedsFirstCommit = "The repository has no commit yet, so it cannot have a 
 
 // Suggest picks a free branch and folder. They are named after the session, so
 // that two sessions that are refused at once do not get the same advice. The
-// command is for running in cwd.
+// command is for running in cwd, or anywhere if that is "".
 func Suggest(clone repo.Clone, layout config.Layout, cwd, session string, env host.Env) (Suggestion, bool) {
 	g := git.In(clone.Name(), env)
 	branches, err := g.Output("for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads/work*")
@@ -35,7 +35,7 @@ func Suggest(clone repo.Clone, layout config.Layout, cwd, session string, env ho
 		return Suggestion{}, false
 	}
 	program := "git -C " + text.Shell(clone.Name())
-	if here, _ := repo.Find(disk.Resolve(cwd)); here.GitDir == clone.CommonDir && disk.IsDir(cwd) {
+	if here, _ := repo.Find(disk.Resolve(cwd)); disk.IsDir(cwd) && here.GitDir == clone.CommonDir {
 		program = "git"
 	}
 	stem := strings.TrimSuffix("work-"+regexp.MustCompile(`^[0-9A-Za-z]{0,6}`).FindString(session), "-")
