@@ -101,7 +101,7 @@ func asMuchAsPossible(plan *Plan) error {
 		case errors.Is(err, errChanged):
 			return hint.With(err, "run uninstall again to finish")
 		case err != nil:
-			failed = true
+			failed = failed || step.shared
 			plan.Skipped = append(plan.Skipped, hint.With(err, "remove the cause, then run uninstall again to finish"))
 		default:
 			done = append(done, step)

@@ -46,7 +46,7 @@ type Step struct {
 	old, new content
 	opaque   bool // its content is not worth a diff
 	shared   bool // others write the file too, so it must still be as planned
-	final    bool // it runs only if every step before it did
+	final    bool // it runs only if nothing of ours is left in a shared file
 }
 
 // content is the state of a path.
@@ -116,6 +116,9 @@ func (s Step) apply() error {
 		_ = os.Remove(s.Path) // a folder that has been filled meanwhile should stay
 	default:
 		err = s.swap(s.old, s.new)
+	}
+	if cause, ok := errors.AsType[*fs.PathError](err); ok {
+		err = cause.Err // its path is ours again, or a temporary file's
 	}
 	if err != nil {
 		return fmt.Errorf("could not %s %s: %w", s.Op, s.Path, err)

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -119,6 +120,9 @@ func (a app) paths(c *cli.Context, flag string) ([]string, error) {
 	for _, value := range c.StringSlice(flag) {
 		if value == "" {
 			return nil, misuse(c, fmt.Errorf("--%s is empty", flag))
+		}
+		if a.Dir == "" && !filepath.IsAbs(value) {
+			return nil, hint.With(errors.New("the working directory no longer exists"), "give --"+flag+" an absolute path")
 		}
 		paths = append(paths, a.Abs(value))
 	}
