@@ -46,19 +46,19 @@ func Look(clone repo.Clone, checkout string, env host.Env) (Lookup, error) {
 	return lookup, nil
 }
 
-// Dir returns the folder in which ccx may put a clone's hooks: the one that git
-// uses, provided that it lies in the clone's git dir. A folder anywhere else
-// may be tracked or shared, so the hooks then wait in the default place.
-func Dir(clone repo.Clone, env host.Env) (string, error) {
+// Dir returns the folder in which ccx may put a clone's hooks, and where git
+// looks for them. The two are the same if git's lies in the clone's git dir. A folder
+// anywhere else may be tracked or shared, so the hooks then wait in the default place.
+func Dir(clone repo.Clone, env host.Env) (string, Lookup, error) {
 	lookup, err := Look(clone, clone.Name(), env)
 	if err != nil {
-		return "", err
+		return "", lookup, err
 	}
 	standard := filepath.Join(clone.CommonDir, "hooks")
 	for _, dir := range []string{lookup.Dir, disk.Resolve(standard)} {
 		if disk.Contains(clone.CommonDir, dir) && (disk.IsDir(dir) || !disk.Exists(dir)) {
-			return dir, nil
+			return dir, lookup, nil
 		}
 	}
-	return "", fmt.Errorf("%s leads to %s, which is not a folder of this clone's own", standard, disk.Resolve(standard))
+	return "", lookup, fmt.Errorf("%s leads to %s, which is not a folder of this clone's own", standard, disk.Resolve(standard))
 }

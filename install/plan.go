@@ -25,7 +25,7 @@ type Plan struct {
 	Steps []Step
 	// Skipped is what had to be left undone. Each error carries a hint.
 	Skipped []error
-	// Warnings weaken the guards on purpose; Notes merely inform.
+	// Warnings call for the user's attention; Notes merely inform.
 	Warnings, Notes []string
 	// Manifest is the record that the steps leave behind.
 	Manifest manifests.Manifest

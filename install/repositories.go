@@ -58,12 +58,12 @@ func (p *planner) admitRepository(path string) (repo.Clone, error) {
 }
 
 func (p *planner) govern(old manifests.Repository) manifests.Repository {
-	dir, err := githooks.Dir(old.Clone, p.host.Env)
+	dir, lookup, err := githooks.Dir(old.Clone, p.host.Env)
 	if err != nil {
 		p.skip(fmt.Errorf("wrote no git hook for %s: %w", old.Name(), err), "remove the cause, then run install again")
 		return old
 	}
-	if lookup, _ := githooks.Look(old.Clone, old.Name(), p.host.Env); lookup.Dir != dir && p.usesGitHooks() {
+	if lookup.Dir != dir && len(p.Manifest.Enabled().At(rules.GitHooks...)) > 0 {
 		p.skip(fmt.Errorf("git will not run ccx's hooks in %s: %s, and ccx writes only inside the git dir", old.Name(), lookup.Cause),
 			"if nothing else needs it, run: "+lookup.Fix)
 	}
@@ -84,10 +84,6 @@ func (p *planner) govern(old manifests.Repository) manifests.Repository {
 		}
 	}
 	return record
-}
-
-func (p *planner) usesGitHooks() bool {
-	return slices.ContainsFunc(p.Manifest.Enabled(), func(r rules.Rule) bool { return len(r.Hooks) > 0 })
 }
 
 func (p *planner) placeShim(path string, hook rules.GitHook, recorded []manifests.File) (manifests.File, error) {
@@ -135,7 +131,7 @@ func (p *planner) release(record manifests.Repository) {
 	dirs := []string{record.HooksDir}
 	if !record.Present() {
 		p.note("%s is gone. If it was moved, run uninstall there too: its hooks no longer check anything.", record.Name())
-	} else if dir, err := githooks.Dir(record.Clone, p.host.Env); err == nil && dir != record.HooksDir {
+	} else if dir, _, err := githooks.Dir(record.Clone, p.host.Env); err == nil && dir != record.HooksDir {
 		dirs = append(dirs, dir)
 	}
 	for _, dir := range dirs {
@@ -148,5 +144,12 @@ func (p *planner) release(record manifests.Repository) {
 	policy, _ := config.Load(record.Clone, p.host.Env)
 	if state := policy.StateDir(record.Clone); disk.Exists(state) {
 		p.note("Left %s, because the claims in it are yours.", state)
+	}
+}
+
+// releaseUnrecorded is release for the repository at path, if any, when the manifest does not know it.
+func (p *planner) releaseUnrecorded(path string) {
+	if clone, err := repo.Open(path, p.host.Env); err == nil {
+		p.release(manifests.Repository{Clone: clone})
 	}
 }

@@ -11,7 +11,6 @@ import (
 	"ccx/internal/hint"
 	"ccx/internal/home"
 	"ccx/internal/host"
-	"ccx/internal/repo"
 	"ccx/internal/rules"
 	"ccx/internal/text"
 	"ccx/manifests"
@@ -53,9 +52,7 @@ func (r Removal) planAll(p *planner) error {
 	}
 	// A repository that was moved, or whose record is lost, can still be reached by standing in it.
 	if here := p.host.Abs("."); p.old.Governing(here) < 0 {
-		if clone, err := repo.Open(here, p.host.Env); err == nil {
-			p.release(manifests.Repository{Clone: clone})
-		}
+		p.releaseUnrecorded(here)
 	}
 	installed := p.installed()
 	if installed && p.old.Version == "" {
@@ -166,9 +163,7 @@ func (r Removal) planOne(p *planner) error {
 
 // planStray takes the hooks out of a repository that is not governed: a copy of one that is, or one that was moved.
 func (r Removal) planStray(p *planner) error {
-	if clone, err := repo.Open(r.Repo, p.host.Env); err == nil {
-		p.release(manifests.Repository{Clone: clone})
-	}
+	p.releaseUnrecorded(r.Repo)
 	if len(p.Steps) > 0 {
 		return nil
 	}

@@ -148,7 +148,7 @@ func (v *verifier) gitHook(record Repository, hook rules.GitHook, ids []rules.ID
 	unwired := "UNWIRED " + text.List(ids) + ": "
 	if record.HooksDir == "" {
 		r := newRow(report.Wired, report.CheckGitHook, record.Name())
-		if _, err := githooks.Dir(record.Clone, v.host.Env); err != nil {
+		if _, _, err := githooks.Dir(record.Clone, v.host.Env); err != nil {
 			return r.is(report.Off, unwired+err.Error(), "make it a plain folder, then run "+v.repair)
 		}
 		return r.is(report.Off, unwired+"the "+string(hook)+" hook was never written", v.repair)
@@ -174,7 +174,7 @@ func (v *verifier) moveAside(path string) string {
 }
 
 func (v *verifier) hooksPath(record Repository, root string) []report.Check {
-	ids := v.m.Enabled().Where(func(r rules.Rule) bool { return len(r.Hooks) > 0 }).IDs()
+	ids := v.m.Enabled().At(rules.GitHooks...).IDs()
 	if len(ids) == 0 || record.HooksDir == "" {
 		return nil
 	}

@@ -41,7 +41,7 @@ func run(h host.Host, args []string) int {
 	if code, ok := errors.AsType[exitCode](err); ok || err == nil {
 		return int(code)
 	}
-	_, _ = io.WriteString(h.Stderr, hint.Format(err))
+	app{h}.complain(err)
 	if _, misused := errors.AsType[usageError](err); misused {
 		return exitUsage
 	}

@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"io"
 	"slices"
 
 	"ccx/githooks"
@@ -25,8 +24,8 @@ func runHook(h host.Host, args []string) int {
 	dir, err := home.Find(h)
 	switch {
 	case name != shims.Gate && !slices.Contains(rules.GitHooks, rules.GitHook(name)):
-		_, _ = io.WriteString(h.Stderr, hint.Format(hint.With(fmt.Errorf("unknown hook %q", name),
-			"git and Claude Code call this command, with one of: "+shims.Gate+", "+text.List(rules.GitHooks))))
+		app{h}.complain(hint.With(fmt.Errorf("unknown hook %q", name),
+			"git and Claude Code call this command, with one of: "+shims.Gate+", "+text.List(rules.GitHooks)))
 		return exitUsage
 	case err != nil:
 	case name == shims.Gate:

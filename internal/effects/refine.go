@@ -68,10 +68,11 @@ func pullKind(c gitCall) Kind {
 }
 
 func resetKind(c gitCall) Kind {
-	if _, paths := c.split(); !c.Has("hard", "soft", "merge", "keep") {
-		return c.restoreKind(paths)
+	if c.Has("hard", "soft", "merge", "keep") {
+		return Discard
 	}
-	return Discard
+	_, paths := c.split()
+	return c.restoreKind(paths)
 }
 
 func stashKind(c gitCall) Kind {

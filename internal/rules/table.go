@@ -134,16 +134,18 @@ func (s Set) Where(keep func(Rule) bool) Set {
 	return slices.DeleteFunc(slices.Clone(s), func(r Rule) bool { return !keep(r) })
 }
 
-// At keeps the rules that run at a git hook.
-func (s Set) At(hook GitHook) Set {
-	return s.Where(func(r Rule) bool { return slices.Contains(r.Hooks, hook) })
+// At keeps the rules that run at any of the git hooks.
+func (s Set) At(hooks ...GitHook) Set {
+	return s.Where(func(r Rule) bool { return overlap(r.Hooks, hooks) })
 }
 
 // Judging keeps the rules that judge any of the tools.
 func (s Set) Judging(tools ...client.Tool) Set {
-	return s.Where(func(r Rule) bool {
-		return slices.ContainsFunc(r.Tools, func(tool client.Tool) bool { return slices.Contains(tools, tool) })
-	})
+	return s.Where(func(r Rule) bool { return overlap(r.Tools, tools) })
+}
+
+func overlap[T comparable](a, b []T) bool {
+	return slices.ContainsFunc(a, func(item T) bool { return slices.Contains(b, item) })
 }
 
 // IDs lists the rules' ids.
