@@ -28,7 +28,7 @@ func followLinks(m manifests.Manifest) manifests.Manifest {
 		}
 	}
 	for _, record := range records {
-		if disk.Resolve(record.CommonDir) != record.CommonDir {
+		if disk.Resolve(record.CommonDir) != record.CommonDir || disk.Resolve(record.Name()) != record.Name() {
 			record = moved(record)
 		}
 		if !slices.ContainsFunc(m.Repositories, func(r manifests.Repository) bool { return r.CommonDir == record.CommonDir }) {

@@ -66,6 +66,7 @@ var drifts = []struct {
 	{"hook a dangling symlink", `ln -sf nowhere $HOOKS/pre-push`, report.Red, `UNWIRED push`, byFix},
 	{"repository moved", `mv proj moved`, report.Red, `moved or deleted`, byFix},
 	{"repository moved behind a symlink", `mv proj moved; ln -s moved proj`, report.Red, `moved to .*moved`, byFix},
+	{"primary moved without its git dir", `git init -q --separate-git-dir apart.git apart; ccx install --repo apart; mv apart moved; ln -s moved apart`, report.Red, `moved to .*moved`, byFix},
 	{"repository cloned afresh", `rm -rf proj wt; git clone -q origin.git proj`, report.Red, `pre-push.*missing`, byFix},
 	{"repository made bare", `git -C proj config core.bare true`, report.Red, `core.bare`, byFix},
 	{"git config corrupt", `echo '[' >>proj/.git/config`, report.Undetermined, `bad config`, byHand},
