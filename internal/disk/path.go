@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+
+	"ccx/internal/winpath"
 )
 
 const (
@@ -17,10 +19,21 @@ const (
 // Join makes path absolute against dir. It does not clean the result, because
 // "link/.." is not "." on disk.
 func Join(dir, path string) string {
-	if filepath.IsAbs(path) {
+	switch {
+	case runtime.GOOS == "windows":
+		return winpath.Join(dir, path)
+	case IsAbs(path):
 		return path
 	}
 	return dir + separator + path
+}
+
+// IsAbs reports whether a path means the same in every folder.
+func IsAbs(path string) bool {
+	if runtime.GOOS == "windows" {
+		return winpath.IsAbs(path)
+	}
+	return filepath.IsAbs(path)
 }
 
 // Resolve returns the place that a write to an absolute path would reach. It
@@ -52,7 +65,7 @@ func resolve(path string, links *int) string {
 // systems of macOS and Windows ignore case.
 func Same(a, b string) bool {
 	if runtime.GOOS == "darwin" || runtime.GOOS == "windows" {
-		return strings.EqualFold(a, b)
+		return winpath.Same(a, b)
 	}
 	return a == b
 }
