@@ -1,0 +1,110 @@
+// Package flow is what it takes to follow a script in any language without
+// running it: truth that may be unknown, branches that part and meet, and limits.
+package flow
+
+import (
+	"errors"
+	"fmt"
+
+	"ccx/internal/argv"
+)
+
+// Truth is what is known of a condition, or of a command's success.
+type Truth int
+
+// The truths.
+const (
+	Maybe Truth = iota
+	True
+	False
+)
+
+// Is is a truth that is known.
+func Is(ok bool) Truth {
+	if ok {
+		return True
+	}
+	return False
+}
+
+// Not is the opposite truth.
+func (t Truth) Not() Truth {
+	if t == Maybe {
+		return Maybe
+	}
+	return Is(t == False)
+}
+
+// And asks for the other truth only if it can change the answer.
+func (t Truth) And(other func() Truth) Truth {
+	if t == False {
+		return False
+	}
+	if o := other(); t == True || o == False {
+		return o
+	}
+	return Maybe
+}
+
+// Or asks for the other truth only if it can change the answer.
+func (t Truth) Or(other func() Truth) Truth {
+	return t.Not().And(func() Truth { return other().Not() }).Not()
+}
+
+// The limits past which a script is not followed.
+const (
+	maxSteps  = 1_000_000 // commands run, words expanded and files looked at
+	maxNested = 64        // functions, wrappers and shells inside each other
+)
+
+// ErrSyntax marks a script that does not parse. It does not quote the script.
+var ErrSyntax = errors.New("the command has a syntax error")
+
+// ErrDeep marks a script whose syntax is nested past what a parser's stack should bear.
+var ErrDeep = errors.New("the command is nested too deeply")
+
+// Budget holds all the scripts of one tool call to the limits.
+type Budget struct {
+	steps, nested int
+	err           error
+}
+
+// Spend counts work and reports whether any is left.
+func (b *Budget) Spend(steps int) bool {
+	if b.steps += steps; b.steps <= maxSteps {
+		return true
+	}
+	b.Fail(fmt.Errorf("the command takes more than %d steps to follow", maxSteps))
+	return false
+}
+
+// Admit reports whether a script is short enough to be parsed.
+func (b *Budget) Admit(script argv.Word) bool {
+	if len(script) > argv.MaxSize {
+		b.Fail(fmt.Errorf("the command is longer than %d MiB", argv.MaxSize>>20))
+		return false
+	}
+	return b.Spend(5 + len(script)/16)
+}
+
+// Nest follows something that could go on to contain itself.
+func (b *Budget) Nest(run func() Truth) Truth {
+	if b.nested >= maxNested {
+		b.Fail(fmt.Errorf("the command nests more than %d scripts or functions", maxNested))
+		b.Spend(maxSteps / 100) // so that a recursion which forks ends soon too
+		return Maybe
+	}
+	b.nested++
+	defer func() { b.nested-- }()
+	return run()
+}
+
+// Fail notes why something was not followed. A limit outweighs a syntax error.
+func (b *Budget) Fail(err error) {
+	if b.err == nil || errors.Is(b.err, ErrSyntax) {
+		b.err = err
+	}
+}
+
+// Err is why some part was not followed, or nil.
+func (b *Budget) Err() error { return b.err }
