@@ -23,7 +23,7 @@ func checkBackstop(e *event) (*rules.Refusal, error) {
 	if suggestion, ok := worktree.Suggest(e.clone, policy.WorktreeLayout, "", e.Env.Session(), e.Env); ok {
 		refusal.Next = "Nothing is lost. Carry the staged work over to a worktree of your own and commit it there, " +
 			"then tell the user that the primary still has its copy:"
-		refusal.Commands = append([]string{suggestion.Command}, e.carryOver(suggestion.Dir)...)
+		refusal.Commands = append([]text.Command{suggestion.Command}, e.carryOver(suggestion.Dir)...)
 	}
 	return refusal, nil
 }
@@ -31,12 +31,12 @@ func checkBackstop(e *event) (*rules.Refusal, error) {
 // carryOver returns the command that stages in dir exactly what this commit
 // would have held. It goes by a tree object, because the index that
 // `commit -a` and `commit PATH` use is gone once the hook has refused.
-func (e *event) carryOver(dir string) []string {
+func (e *event) carryOver(dir string) []text.Command {
 	tree, err := e.git.Output("write-tree")
 	if err != nil {
 		return nil
 	}
-	return []string{fmt.Sprintf("git -C %s read-tree -m -u %s", text.Shell(dir), tree)}
+	return []text.Command{{"git", "-C", dir, "read-tree", "-m", "-u", tree}}
 }
 
 // midOperation reports whether this commit is a step of a merge, squash merge,

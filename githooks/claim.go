@@ -43,7 +43,7 @@ func checkClaim(e *event) (*rules.Refusal, error) {
 }
 
 func (e *event) checkMention(m mention, policy config.Config) (*rules.Refusal, error) {
-	ccx := text.Shell(e.home.Binary())
+	ccx := e.home.Binary()
 	keys := coord.Key(m.number).Synonyms(policy.WorkKinds())
 	// A sequence has its own numbers: ADR #5 is not issue 5. Holding the bare number will do all the same.
 	own, contested := keys[0], keys
@@ -57,7 +57,7 @@ func (e *event) checkMention(m mention, policy config.Config) (*rules.Refusal, e
 		claim, held, err := coord.Claims(policy.StateDir(e.clone)).Get(key)
 		switch {
 		case err != nil:
-			return nil, hint.With(err, fmt.Sprintf("drop it with: %s claim release --force %s", ccx, key))
+			return nil, hint.With(err, fmt.Sprintf("drop it with: %s claim release --force %s", text.Shell(ccx), key))
 		case !held:
 		case claim.HeldBy(e.checkout.Root):
 			return nil, nil
@@ -72,7 +72,7 @@ func (e *event) checkMention(m mention, policy config.Config) (*rules.Refusal, e
 		return &rules.Refusal{
 			Why:      fmt.Sprintf("the subject names #%s, which is claimed by %s.", m.number, rival.Holder()),
 			Next:     "Leave that work to them, or move the number out of the subject if this commit is about something else. See who has what:",
-			Commands: []string{ccx + " claim list"},
+			Commands: []text.Command{{ccx, "claim", "list"}},
 		}, nil
 	}
 	if m.kind == "" {
@@ -83,8 +83,8 @@ func (e *event) checkMention(m mention, policy config.Config) (*rules.Refusal, e
 		Next: "Claim it, so that no other session does the same work, then commit again:",
 	}
 	if orphan != nil {
-		refusal.Commands = []string{fmt.Sprintf("%s claim release --force %s", ccx, coord.Fold(orphan.Key))}
+		refusal.Commands = []text.Command{{ccx, "claim", "release", "--force", string(coord.Fold(orphan.Key))}}
 	}
-	refusal.Commands = append(refusal.Commands, ccx+" claim take "+string(own))
+	refusal.Commands = append(refusal.Commands, text.Command{ccx, "claim", "take", string(own)})
 	return refusal, nil
 }

@@ -8,12 +8,11 @@ import (
 	"slices"
 	"strings"
 
+	"ccx/internal/effects"
 	"ccx/internal/receipts"
 	"ccx/internal/rules"
 	"ccx/internal/text"
 )
-
-const directPush = "CCX_ALLOW_DIRECT_PUSH"
 
 // update is one line of what git gives pre-push.
 type update struct{ newID, ref, oldID string }
@@ -40,10 +39,10 @@ func checkPush(e *event) (*rules.Refusal, error) {
 	switch {
 	case len(updates) == 0:
 		return nil, nil
-	case e.Env.Get(directPush) == "1" && !e.Env.IsAgent():
+	case e.Env.Get(effects.DirectPush) == "1" && !e.Env.IsAgent():
 		e.record(receipts.Escaped, rules.Push)
 		fmt.Fprintf(e.Stderr, "ccx: WARNING [push]: %s=1 lets this direct push to %s through. A receipt was written.\n",
-			directPush, text.Line(updates[0].ref))
+			effects.DirectPush, text.Line(updates[0].ref))
 		return nil, nil
 	case err != nil:
 		return nil, err
@@ -52,7 +51,7 @@ func checkPush(e *event) (*rules.Refusal, error) {
 }
 
 func (e *event) refusePush(remote string, u update) *rules.Refusal {
-	way := fmt.Sprintf("If you mean it, put %s=1 before the same command.", directPush)
+	way := fmt.Sprintf("If you mean it, put %s=1 before the same command.", effects.DirectPush)
 	if e.Env.IsAgent() {
 		way = "Only a person may do that."
 	}
@@ -62,7 +61,7 @@ func (e *event) refusePush(remote string, u update) *rules.Refusal {
 	return &rules.Refusal{
 		Why:      fmt.Sprintf("the push would update %s, which is protected.", u.ref),
 		Next:     way + " Otherwise push the same commits as a branch, for review:",
-		Commands: []string{fmt.Sprintf("git push %s %.12s:refs/heads/review-%.7[2]s", text.Shell(remote), u.newID)},
+		Commands: []text.Command{{"git", "push", remote, fmt.Sprintf("%.12s:refs/heads/review-%.7[1]s", u.newID)}},
 	}
 }
 

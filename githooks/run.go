@@ -49,12 +49,12 @@ func Run(h host.Host, dir home.Dir, hook rules.GitHook, args []string) bool {
 		return true
 	}
 	var governed bool
-	if e.clone, governed = state.Governing(e.checkout); !governed {
+	if e.clone, governed = state.Repositories.Governing(e.checkout); !governed {
 		fmt.Fprintf(h.Stderr, "ccx: the %s checks did not run: this repository is not governed. If it was moved or copied, run: %s install\n",
 			hook, text.Shell(dir.Binary()))
 		return true
 	}
-	e.inPrimary = state.IsPrimary(e.checkout)
+	e.inPrimary = state.Repositories.IsPrimary(e.checkout)
 	for _, rule := range rules.Table.At(hook) {
 		if !slices.Contains(state.Rules, rule.ID) {
 			continue
@@ -65,8 +65,7 @@ func Run(h host.Host, dir home.Dir, hook rules.GitHook, args []string) bool {
 		}
 		if refusal != nil {
 			refusal.Rule = rule.ID
-			e.record(receipts.Denied, rule.ID)
-			fmt.Fprintln(h.Stderr, refusal)
+			fmt.Fprintln(h.Stderr, refusal.Text(e.record(receipts.Denied, rule.ID), text.Sh))
 			return false
 		}
 	}
@@ -100,8 +99,12 @@ func (e *event) undecided(rule rules.ID, err error) bool {
 
 func (e *event) policy() (config.Config, error) { return config.Load(e.clone, e.Env) }
 
-func (e *event) record(decision receipts.Decision, rule rules.ID) {
-	receipts.Write(e.home, e.Host, receipts.Receipt{
+// record writes a receipt, and returns the identity that it bears.
+func (e *event) record(decision receipts.Decision, rule rules.ID) host.Identity {
+	identity := e.Identity()
+	receipts.Write(e.home, e.Now(), receipts.Receipt{
+		Tool: "git", Identity: identity,
 		Decision: decision, Rule: rule, GitHook: e.hook, Cwd: e.Dir, Target: e.checkout.Root, Session: e.Env.Session(),
 	})
+	return identity
 }

@@ -11,6 +11,7 @@ import (
 	"ccx/internal/hint"
 	"ccx/internal/home"
 	"ccx/internal/host"
+	"ccx/internal/receipts"
 	"ccx/internal/rules"
 	"ccx/internal/text"
 	"ccx/manifests"
@@ -72,7 +73,7 @@ func (r Removal) planAll(p *planner) error {
 		p.emptyHome()
 	}
 	if r.Purge {
-		p.discard("log", false, p.home.Trace(), p.home.Receipts())
+		p.discard("log", false, append(receipts.Files(p.home), p.home.Trace())...)
 		p.discard(backup, false, filesIn(p.home.EditedBackups())...)
 	}
 	dirs := slices.Concat(p.old.CreatedDirs, p.home.Folders()[1:])

@@ -146,7 +146,7 @@ func (m Manifest) Enabled() rules.Set {
 // Guards is the content of the file that the hooks read.
 func (m Manifest) Guards() []byte {
 	g := guards.Guards{
-		Schema: guards.Schema, Rules: m.Enabled().IDs(), Repositories: []repo.Clone{},
+		Schema: guards.Schema, Rules: m.Enabled().IDs(), Repositories: repo.Clones{},
 		Version: m.Version, FailClosed: m.FailClosed, ConfigRoots: m.Roots(),
 	}
 	for _, r := range m.Repositories {

@@ -33,7 +33,7 @@ var blindSpots = []string{
 	"whether the wired guards refuse, and whether the client obeys them",
 	"how a session is started: --bare, --settings, environment, remote policy",
 	"untracked .claude folders below the root of a checkout",
-	"what no rule sees: shell writes, scripts, PowerShell, MCP tools, --no-verify",
+	"what no rule sees: scripts on disk, interpreters, build tools, MCP tools",
 }
 
 type verifier struct {

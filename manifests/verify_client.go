@@ -48,7 +48,9 @@ func (v *verifier) userSettings(root, path string) []report.Check {
 		if len(live) == 0 && !slices.Contains(v.m.Roots(), root) {
 			drift.Why = "this config root has appeared since install"
 		}
-		checks = append(checks, v.drifted(r, drift))
+		if checks = append(checks, v.drifted(r, drift)); len(live) == 0 {
+			break // one row says it for all the entries
+		}
 	}
 	if len(checks) == 0 {
 		return []report.Check{r.ok("every tool-call rule is reached")}
@@ -61,7 +63,9 @@ func (v *verifier) drifted(r row, drift settings.Drift) report.Check {
 	switch drift.Kind {
 	case settings.Unwired:
 		r.ID = report.CheckUnwired
-		if len(drift.Tools) < len(v.m.Enabled().Tools()) {
+		if drift.Event == client.PreSkillShellCommand {
+			ids += " for the inline commands of skills"
+		} else if len(drift.Tools) < len(v.m.Enabled().Tools()) {
 			ids += " for " + text.List(drift.Tools)
 		}
 		return r.is(report.Off, "UNWIRED "+ids+": "+drift.Why, v.repair)
@@ -73,7 +77,7 @@ func (v *verifier) drifted(r row, drift settings.Drift) report.Check {
 		}
 		return r.is(report.Red, what+", which no enabled rule handles: "+drift.Why, v.repair)
 	default:
-		return r.is(report.Red, "ccx's entry "+drift.Why+" ("+ids+")", v.repair)
+		return r.is(report.Red, "ccx's "+string(drift.Event)+" entry "+drift.Why+" ("+ids+")", v.repair)
 	}
 }
 

@@ -11,8 +11,14 @@ import (
 	"ccx/internal/settings"
 )
 
-// Gate is the name under which `ccx hook` answers PreToolUse.
-const Gate = "pre-tool-use"
+// The names under which `ccx hook` answers the client.
+const (
+	Gate      = "pre-tool-use"
+	SkillGate = "pre-skill-shell-command"
+)
+
+// Events gives the event that each of those names serves.
+var Events = map[string]client.Event{Gate: client.PreToolUse, SkillGate: client.PreSkillShellCommand}
 
 // timeout, in seconds, keeps a stuck hook from holding a session for the client's default of ten minutes.
 const timeout = 30
@@ -26,7 +32,10 @@ func Entries(binary string, enabled rules.Set, failClosed bool) []settings.Entry
 	if failClosed {
 		gate.OnFailure = settings.Block
 	}
-	return []settings.Entry{gate}
+	skills := gate
+	skills.Event, skills.Args = client.PreSkillShellCommand, []string{"hook", SkillGate}
+	skills.Matcher = settings.MatcherFor([]client.Tool{client.Bash, client.PowerShell})
+	return []settings.Entry{gate, skills}
 }
 
 // Owns returns the test for the handlers of the ccx at binary. It goes by the
@@ -42,7 +51,7 @@ func Owns(binary string) func(settings.Entry) bool {
 func Others(entries []settings.Entry, binary string) []string {
 	var others []string
 	for _, e := range entries {
-		if program, isGate := gateProgram(e); isGate && !Owns(binary)(e) {
+		if program, isGate := gateProgram(e); isGate && !Owns(binary)(e) && !slices.Contains(others, program) {
 			others = append(others, program)
 		}
 	}
@@ -52,13 +61,13 @@ func Others(entries []settings.Entry, binary string) []string {
 // gateProgram returns the program that an entry starts, and whether that is
 // some ccx's gate, be it in exec form or respelt as a shell command.
 func gateProgram(e settings.Entry) (program string, isGate bool) {
-	program, isGate = e.Command, slices.Equal(e.Args, []string{"hook", Gate})
-	if len(e.Args) == 0 {
-		program, isGate = strings.CutSuffix(program, " hook "+Gate)
-		program = strings.Trim(program, `"'`)
+	program, args := e.Command, strings.Join(e.Args, " ")
+	if i := strings.LastIndex(program, " hook "); len(e.Args) == 0 && i >= 0 {
+		program, args = strings.Trim(program[:i], `"'`), program[i+1:]
 	}
+	name, isHook := strings.CutPrefix(args, "hook ")
 	// Other tools name their hooks this way too.
-	return program, isGate && strings.HasPrefix(filepath.Base(program), "ccx")
+	return program, isHook && Events[name] != "" && strings.HasPrefix(filepath.Base(program), "ccx")
 }
 
 func leadsTo(program, binary string) bool {

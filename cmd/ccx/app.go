@@ -49,7 +49,9 @@ func run(h host.Host, args []string) int {
 }
 
 func (a app) program() *cli.App {
-	commands := []*cli.Command{a.installCommand(), a.uninstallCommand(), a.verifyCommand(), a.rulesCommand(), a.claimCommand()}
+	commands := []*cli.Command{
+		a.installCommand(), a.uninstallCommand(), a.verifyCommand(), a.rulesCommand(), a.explainCommand(), a.logCommand(), a.claimCommand(),
+	}
 	rejectMisuse(commands)
 	return &cli.App{
 		Name:                      "ccx",

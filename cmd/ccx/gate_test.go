@@ -9,8 +9,6 @@ import (
 	"strings"
 	"testing"
 
-	"ccx/internal/client"
-	"ccx/internal/rules"
 	"ccx/internal/testenv"
 )
 
@@ -52,41 +50,49 @@ func outcomeOf(t *testing.T, verdict testenv.Verdict, err error) string {
 	return word
 }
 
-// TestGateCases holds the gate to every case that is to pass, and to every
-// refusal whose rule is in the table and judges the case's tool.
 func TestGateCases(t *testing.T) {
 	t.Parallel()
-	s, judged := estate(t), map[bool]int{}
+	s := estate(t)
 	for _, line := range readLines(t, s, "cases.jsonl") {
 		var c struct {
-			Rule      rules.ID
-			Cwd, Tool string
-			Input     map[string]string
+			Rule, Cwd, Tool string
+			Input           map[string]string
 		}
 		if err := json.Unmarshal([]byte(line), &c); err != nil {
 			t.Fatal(err)
 		}
-		covered := c.Rule == "" || slices.Contains(rules.Table.Judging(client.Tool(c.Tool)).IDs(), c.Rule)
-		if judged[covered]++; covered {
-			verdict, err := s.Call(c.Cwd, c.Tool, c.Input)
-			if outcomeOf(t, verdict, err) != cmp.Or(string(c.Rule), "pass") {
-				t.Errorf("%s\ngot %s", line, verdict)
-			}
+		if verdict, err := s.Call(c.Cwd, c.Tool, c.Input); outcomeOf(t, verdict, err) != cmp.Or(c.Rule, "pass") {
+			t.Errorf("%s\ngot %s", line, verdict)
 		}
 	}
-	t.Logf("judged %d cases; %d need a rule or a tool that the table lacks", judged[true], judged[false])
+}
+
+// spelling is one line of a file in testdata/gate/spellings.
+type spelling struct{ want, dir, command string }
+
+func spellings(t *testing.T, s testenv.Sandbox, name string) (all []spelling) {
+	t.Helper()
+	for _, line := range readLines(t, s, "spellings/"+name+".txt") {
+		fields := strings.SplitN(line, " ", 3)
+		all = append(all, spelling{fields[0], fields[1], strings.ReplaceAll(fields[2], "⏎", "\n")})
+	}
+	return all
 }
 
 func TestGateSpellings(t *testing.T) {
 	t.Parallel()
-	s := estate(t)
-	for _, line := range readLines(t, s, "spellings.txt") {
-		fields := strings.SplitN(line, " ", 3)
-		command := strings.ReplaceAll(fields[2], "⏎", "\n")
-		verdict, err := s.Call(s.Path(fields[1]), "Bash", map[string]string{"command": command})
-		if outcomeOf(t, verdict, err) != fields[0] {
-			t.Errorf("%s\ngot %s", line, verdict)
-		}
+	for name, tool := range map[string]string{
+		"shell": "Bash", "git": "Bash", "files": "Bash", "guards": "Monitor", "powershell": "PowerShell", "windows": "PowerShell",
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := estate(t)
+			for _, c := range spellings(t, s, name) {
+				if verdict, err := s.Call(s.Path(c.dir), tool, map[string]string{"command": c.command}); outcomeOf(t, verdict, err) != c.want {
+					t.Errorf("%q\ngot %.200s", c, verdict)
+				}
+			}
+		})
 	}
 }
 
@@ -95,7 +101,7 @@ func TestGateReadsRealPayloads(t *testing.T) {
 	s := installed(t)
 	want := map[string]string{
 		"Agent": "dispatch", "Edit": "primary-write", "NotebookEdit": "primary-write",
-		"Write": "primary-write", "Write.subagent": "primary-write",
+		"Monitor": "shell-write", "Write": "primary-write", "Write.subagent": "primary-write",
 	}
 	s.Sh(t, "for w in feat agent-a166e06e93a753fcc wf_1b8990f6-a3b-1; do git -C proj worktree add -q .claude/worktrees/$w; done")
 	files, _ := filepath.Glob("../../testdata/payloads/PreToolUse.*.json")

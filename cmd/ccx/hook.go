@@ -23,13 +23,13 @@ func runHook(h host.Host, args []string) int {
 	// With no home to be found, no guard is on.
 	dir, err := home.Find(h)
 	switch {
-	case name != shims.Gate && !slices.Contains(rules.GitHooks, rules.GitHook(name)):
+	case shims.Events[name] == "" && !slices.Contains(rules.GitHooks, rules.GitHook(name)):
 		app{h}.complain(hint.With(fmt.Errorf("unknown hook %q", name),
-			"git and Claude Code call this command, with one of: "+shims.Gate+", "+text.List(rules.GitHooks)))
+			"git and Claude Code call this command, with one of: "+shims.Gate+", "+shims.SkillGate+", "+text.List(rules.GitHooks)))
 		return exitUsage
 	case err != nil:
-	case name == shims.Gate:
-		_, _ = h.Stdout.Write(gate.Answer(h, dir))
+	case shims.Events[name] != "":
+		_, _ = h.Stdout.Write(gate.Answer(h, dir, shims.Events[name]))
 	case !githooks.Run(h, dir, rules.GitHook(name), args[1:]):
 		return exitFailed
 	}

@@ -20,7 +20,7 @@ func bash(command string) driver.Call {
 }
 
 func write(path string) driver.Call {
-	return driver.Call{Tool: client.Write, Input: driver.Input{Input: client.Input{FilePath: path}, Content: "x"}}
+	return driver.Call{Tool: client.Write, Input: driver.Input{Input: client.Input{FilePath: path, Content: new("x")}}}
 }
 
 func agent(conversation driver.Conversation, isolation string) driver.Call {
@@ -69,7 +69,8 @@ func TestClientIsStoppedInThePrimaryOnly(t *testing.T) {
 	s.Sh(t, `echo unsaved >>proj/app.go; echo unsaved >>wt/app.go; echo 'git commit -q --allow-empty -m hidden' >commit.sh`)
 	before := s.Sh(t, primaryState)
 	read := driver.Call{Tool: "Read", Input: driver.Input{Input: client.Input{FilePath: s.Path("proj/app.go")}}}
-	edit := driver.Call{Tool: client.Edit, Input: driver.Input{Input: read.Input.Input, OldString: "app", NewString: "other"}}
+	edit := driver.Call{Tool: client.Edit, Input: read.Input}
+	edit.Input.Replacement = client.Replacement{Old: "app", New: "other"}
 	monitor := driver.Call{Tool: client.Monitor, Input: driver.Input{Input: client.Input{Command: "git switch feature"}, Description: "watch", TimeoutMS: 2000}}
 	workflow := driver.Call{Tool: client.Workflow, Input: driver.Input{Input: client.Input{
 		Script: "export const meta = { name: 'w', description: 'w', phases: [] }\nreturn await agent('Work.')",

@@ -15,8 +15,12 @@ import (
 // Event is a moment at which the client runs hooks.
 type Event string
 
-// PreToolUse fires before a tool call, which the hook may refuse.
-const PreToolUse Event = "PreToolUse"
+// The events at which a hook may refuse.
+const (
+	PreToolUse Event = "PreToolUse"
+	// PreSkillShellCommand fires, in place of PreToolUse, for a command that a skill has inline.
+	PreSkillShellCommand Event = "PreSkillShellCommand"
+)
 
 // Tool is the name of one of the client's tools.
 type Tool string
@@ -29,6 +33,7 @@ const (
 	NotebookEdit  Tool = "NotebookEdit"
 	Bash          Tool = "Bash"
 	Monitor       Tool = "Monitor"
+	PowerShell    Tool = "PowerShell"
 	Agent         Tool = "Agent"
 	Workflow      Tool = "Workflow"
 	EnterWorktree Tool = "EnterWorktree"
@@ -39,8 +44,8 @@ const Task Tool = "Task"
 
 // Tools lists every tool that the client is known to offer.
 var Tools = []Tool{
-	Write, Edit, MultiEdit, NotebookEdit, Bash, Monitor, Agent, Workflow, EnterWorktree,
-	"CronCreate", "CronDelete", "CronList", "ExitWorktree", "Glob", "Grep", "ListAgents", "PowerShell", "Read",
+	Write, Edit, MultiEdit, NotebookEdit, Bash, Monitor, PowerShell, Agent, Workflow, EnterWorktree,
+	"CronCreate", "CronDelete", "CronList", "ExitWorktree", "Glob", "Grep", "ListAgents", "Read",
 	"ReportFindings", "ScheduleWakeup", "SendMessage", "Skill", "TaskStop", "ToolSearch", "WebFetch", "WebSearch",
 }
 
@@ -65,6 +70,26 @@ type Input struct {
 	Isolation    string `json:"isolation,omitempty"`
 	Script       string `json:"script,omitempty"`
 	ScriptPath   string `json:"scriptPath,omitempty"`
+
+	Content *string `json:"content,omitempty"`
+	Replacement
+	Edits []Replacement `json:"edits,omitempty"`
+}
+
+// Replacement is what Edit does, and one step of MultiEdit.
+type Replacement struct {
+	Old string `json:"old_string,omitempty"`
+	New string `json:"new_string,omitempty"`
+	All Flag   `json:"replace_all,omitempty"`
+}
+
+// Flag is a boolean that may arrive as a string.
+type Flag bool
+
+// UnmarshalJSON takes true and "true" for true.
+func (f *Flag) UnmarshalJSON(data []byte) error {
+	*f = string(data) == "true" || string(data) == `"true"`
+	return nil
 }
 
 // Path is the file that a file tool changes.
@@ -108,11 +133,11 @@ type output struct {
 
 // Deny is the answer that stops a tool call. There is no Allow, because that
 // would skip the user's permission prompt.
-func Deny(reason string) []byte {
-	return jsonfile.Marshal(answer{output{Event: PreToolUse, Decision: "deny", Reason: reason}}, "")
+func (e Event) Deny(reason string) []byte {
+	return jsonfile.Marshal(answer{output{Event: e, Decision: "deny", Reason: reason}}, "")
 }
 
 // Notice is the answer that tells the model something and decides nothing.
-func Notice(context string) []byte {
-	return jsonfile.Marshal(answer{output{Event: PreToolUse, Context: context}}, "")
+func (e Event) Notice(context string) []byte {
+	return jsonfile.Marshal(answer{output{Event: e, Context: context}}, "")
 }

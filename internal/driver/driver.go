@@ -33,12 +33,10 @@ type Call struct {
 // Input is a call's parameters.
 type Input struct {
 	client.Input
-	Content     string `json:"content,omitempty"`
-	OldString   string `json:"old_string,omitempty"`
-	NewString   string `json:"new_string,omitempty"`
 	Description string `json:"description,omitempty"`
 	Prompt      string `json:"prompt,omitempty"`
 	Name        string `json:"name,omitempty"`
+	Skill       string `json:"skill,omitempty"`
 	TimeoutMS   int    `json:"timeout_ms,omitempty"`
 	Background  *bool  `json:"run_in_background,omitempty"`
 }

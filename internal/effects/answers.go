@@ -2,24 +2,99 @@ package effects
 
 import (
 	"cmp"
+	"path/filepath"
+	"strings"
 
+	"ccx/internal/argv"
+	"ccx/internal/disk"
+	"ccx/internal/flow"
 	"ccx/internal/repo"
 	"ccx/internal/shell"
 )
 
-// answer is what git would print for the questions by which scripts find their
-// place. It starts no process, and is Unknown for anything else.
-func answer(checkout repo.Checkout, words []shell.Word) shell.Word {
-	var value string
-	switch shell.Join(words) {
-	case "rev-parse --show-toplevel":
-		value = checkout.Root
-	case "rev-parse --git-dir", "rev-parse --absolute-git-dir":
-		value = checkout.GitDir
-	case "rev-parse --git-common-dir", "rev-parse --path-format=absolute --git-common-dir":
-		value = checkout.CommonDir
-	case "branch --show-current", "rev-parse --abbrev-ref HEAD", "symbolic-ref --short HEAD":
-		value = checkout.Branch()
+// What git would print for the questions by which scripts find their place and their files.
+
+func prints(line string) shell.Outcome {
+	if line == "" {
+		return shell.Outcome{}
 	}
-	return cmp.Or(shell.Word(value), shell.Unknown)
+	return shell.Prints(argv.Word(line))
+}
+
+func revParse(c gitCall) shell.Outcome {
+	if !c.placed || c.tree != "" {
+		return shell.Outcome{}
+	}
+	root := c.checkout.Root
+	switch question := argv.Join(c.global.After(1), " ").Replace("--path-format=absolute ", ""); {
+	case c.checkout == (repo.Checkout{}):
+		return shell.Outcome{Stdout: argv.Fixed(""), Status: flow.False}
+	case question == "--show-toplevel":
+		return prints(root)
+	case question.In("--git-dir --absolute-git-dir"):
+		return prints(c.checkout.GitDir)
+	case question == "--git-common-dir":
+		return prints(c.checkout.CommonDir)
+	case question == "--abbrev-ref HEAD":
+		return prints(c.checkout.Branch())
+	case question == "--show-cdup" && root != "":
+		up, _ := filepath.Rel(string(c.dir), root)
+		return shell.Prints(argv.Word(strings.TrimPrefix(up+"/", "./")))
+	case question.HasPrefix("--git-path ") && len(c.Operands) == 1 && c.checkout.GitDir != "":
+		if first, _, _ := c.Operand(0).Cut("/"); first.In("hooks config info objects refs packed-refs worktrees") {
+			return prints(disk.Join(c.checkout.CommonDir, string(c.Operand(0))))
+		}
+		return prints(disk.Join(c.checkout.GitDir, string(c.Operand(0))))
+	}
+	return shell.Outcome{}
+}
+
+func currentBranch(c gitCall) shell.Outcome {
+	if c.Has("show-current") || c.Has("short") && len(c.Operands) == 1 && c.Operand(0) == "HEAD" {
+		return prints(c.checkout.Branch())
+	}
+	return shell.Outcome{}
+}
+
+// worktreeList is known when it is read, which is rare, so git itself is asked.
+func worktreeList(c gitCall) shell.Outcome {
+	if c.Operand(0) != "list" || c.checkout.CommonDir == "" || len(c.born) > 0 || len(c.Given()) > 1 || len(c.Given()) == 1 && !c.Has("porcelain") {
+		return shell.Outcome{}
+	}
+	return shell.Outcome{Stdout: func() argv.Word {
+		return cmp.Or(argv.Word(c.ask(c.checkout.CommonDir, append([]string{"worktree", "list"}, c.Given()...)...).out), argv.Unknown) + "\n"
+	}}
+}
+
+// listedFiles prints some file in each folder among the operands from a position on.
+func listedFiles(from int) func(gitCall) shell.Outcome {
+	return func(c gitCall) shell.Outcome {
+		return shell.Outcome{Stdout: func() argv.Word {
+			var names []argv.Word
+			for _, pathspec := range c.After(from) {
+				if c.disk.IsDir(c.pathOf(pathspec)) {
+					pathspec += "/" + argv.Unknown
+				}
+				names = append(names, "./"+pathspec.Replace("*", argv.Unknown))
+			}
+			return cmp.Or(argv.Print(names...), "./"+argv.Unknown+"\n")
+		}}
+	}
+}
+
+func grepFiles(c gitCall) shell.Outcome {
+	switch {
+	case !c.Has("name-only"):
+		return shell.Outcome{}
+	case c.Has("e"):
+		return listedFiles(0)(c)
+	}
+	return listedFiles(1)(c)
+}
+
+func changedFiles(c gitCall) shell.Outcome {
+	if !c.Has("name-only") {
+		return shell.Outcome{}
+	}
+	return listedFiles(len(c.Operands))(c)
 }

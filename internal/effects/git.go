@@ -2,174 +2,195 @@ package effects
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"ccx/internal/disk"
-	"ccx/internal/git"
-	"ccx/internal/host"
+	"ccx/internal/argv"
+	"ccx/internal/flow"
 	"ccx/internal/repo"
 	"ccx/internal/shell"
+	"ccx/internal/text"
 )
 
-const (
-	gitOptions shell.Spec = "C= c= git-dir= work-tree= namespace= config-env= attr-source= help|h version|v"
-	// maxCalls bounds the git commands of one script that may each cost a few processes.
-	maxCalls = 200
-)
-
-// analyser turns the programs of one script into effects.
-type analyser struct {
-	Analysis
-	env     host.Env
-	watched func(repo.Checkout) bool
-	tracer  *shell.Tracer
-	born    []string // checkouts that the script would create
-	calls   int
-}
+const gitOptions argv.Spec = "C= c= git-dir= work-tree= namespace= config-env= attr-source= super-prefix= shallow-file= help|h version|v"
 
 // gitCall is one git command line with the place that it acts on.
 type gitCall struct {
-	shell.Args
-	dir      shell.Word
-	checkout repo.Checkout
-	known    bool // false when the script decides the place at run time
-	git      git.Runner
+	*analyser
+	argv.Args // of the verb
+	cmd       shell.Command
+	by        string
+	global    argv.Args
+
+	dir      argv.Word     // where git runs
+	placed   bool          // false when the script decides the checkout at run time
+	checkout repo.Checkout // whose HEAD and index it uses
+	tree     argv.Word     // where its files are, if that was given apart from the git dir
 }
 
-func (a *analyser) doubt(why string) { a.Doubt = cmp.Or(a.Doubt, why) }
-
-func (a *analyser) visit(cmd shell.Command) shell.Word {
-	if cmd.Args[0].Program() != "git" {
-		return shell.Unknown
+// git plays one git command. seen lists the aliases that led to it.
+func (a *analyser) git(cmd shell.Command, words, seen []argv.Word) shell.Outcome {
+	c := gitCall{analyser: a, cmd: cmd, global: gitOptions.ParseLeading(words)}
+	if len(c.global.Operands) == 0 || c.global.Has("help", "version") {
+		return shell.Outcome{}
 	}
-	return a.git(cmd, cmd.Args[1:], nil)
-}
-
-func (a *analyser) git(cmd shell.Command, words []shell.Word, aliases []shell.Word) (stdout shell.Word) {
-	global := gitOptions.ParseLeading(words)
-	call, runs := a.locate(cmd, global)
-	if !runs || len(global.Operands) == 0 || global.Has("help", "version") {
-		return shell.Unknown
+	name, rest := c.global.Operands[0], c.global.Operands[1:]
+	v, listed := verbs[name]
+	listed = listed || name.In(harmless)
+	if listed && v.isZero() && !a.Thorough { // most calls, which need no look at the disk
+		return shell.Outcome{}
 	}
-	if value := answer(call.checkout, global.Operands); value.Known() {
-		return value
-	}
-	name, rest := global.Operands[0], global.Operands[1:]
-	watched := call.known && a.watched(call.checkout)
-	switch v, guarded := verbs[name]; {
-	case guarded && (watched || !call.known):
-		a.classify(name, v, call, rest)
-	case name == "submodule" && watched && slices.Contains(rest, "--init") && a.affordable():
-		a.createSubmodules(call)
-	case makers[name].target != nil:
-		if target := makers[name].target(makers[name].options.Parse(rest)); target != "" {
-			a.create(target.From(call.dir))
-		}
-	case !name.Known() && watched:
-		a.doubt("git's verb is only known when the command runs")
-	case !guarded && !isHarmless(name) && name.Known() && call.known && !slices.Contains(aliases, name):
-		a.alias(cmd, call, words[:len(words)-len(global.Operands)], global, aliases)
-	}
-	return shell.Unknown
-}
-
-// locate finds the checkout that a call acts on. runs is false when git would fail to get there.
-func (a *analyser) locate(cmd shell.Command, global shell.Args) (call gitCall, runs bool) {
-	call.dir = shell.Word(".").From(cmd.Dir)
-	for _, dir := range global.Values("C") {
-		call.dir = dir.From(call.dir)
-	}
-	if call.dir.Known() && !a.tracer.IsDir(string(call.dir)) {
-		return call, false
-	}
-	place := call.dir
-	if gitDir := cmp.Or(global.Value("git-dir"), cmd.Getenv("GIT_DIR")); gitDir != "" {
-		place = gitDir.From(call.dir)
-	}
-	// With a work tree of its own, a call changes two checkouts: one's HEAD and the other's files.
-	if tree := cmp.Or(global.Value("work-tree"), cmd.Getenv("GIT_WORK_TREE")); tree != "" {
-		if tree = tree.From(call.dir); tree.Known() && a.watched(a.find(string(tree))) {
-			place = tree
-		}
-	}
-	if call.known = place.Known(); call.known {
-		call.checkout = a.find(string(place))
-		call.git = git.In(cmp.Or(call.checkout.Root, call.checkout.GitDir, string(place)), a.env)
-	}
-	return call, true
-}
-
-// find is repo.Find on the disk as the script would have left it so far.
-func (a *analyser) find(path string) repo.Checkout {
-	checkout, _ := repo.Find(path)
-	for _, root := range a.born {
-		if disk.Contains(root, path) && !disk.Contains(root, checkout.Root) {
-			checkout = repo.Checkout{Root: root}
-		}
-	}
-	return checkout
-}
-
-func (a *analyser) affordable() bool {
-	if a.calls++; a.calls > maxCalls {
-		a.doubt("the command runs git too many times to follow")
-	}
-	return a.calls <= maxCalls
-}
-
-func (a *analyser) classify(name shell.Word, v verb, call gitCall, words []shell.Word) {
-	call.Args = (v.options + " help|h").Parse(words)
-	if call.Has("help") || call.Has(strings.Fields(v.unless)...) || !a.affordable() {
-		return
-	}
-	kind := v.kind
-	if v.refine != nil {
-		kind = v.refine(call)
+	if !c.locate() {
+		return shell.Outcome{Stdout: argv.Fixed(""), Status: flow.False}
 	}
 	switch {
-	case kind == none:
-	case call.known && !a.tracer.Guessed(string(call.dir)):
-		a.Effects = append(a.Effects, Effect{Kind: kind, By: "git " + string(name), Path: string(call.dir), Checkout: call.checkout})
-	default:
-		a.doubt("the checkout that git " + string(name) + " acts on is only known when the command runs")
+	case listed:
+		c.by, c.Args = "git "+string(name), (v.options + " help|h").Parse(rest)
+		return c.play(v)
+	case !name.Known():
+		c.doubtInPrimary("git's verb is only known when the command runs")
+	case !slices.Contains(seen, name):
+		return c.alias(words[:len(words)-len(c.global.Operands)], append(seen, name))
+	}
+	return shell.Outcome{}
+}
+
+// locate finds the checkout that a call acts on. It reports false when git would fail to get there.
+func (c *gitCall) locate() bool {
+	c.dir = c.disk.Resolve(c.cmd.Dir, ".")
+	for _, dir := range c.global.Values("C") {
+		c.dir = c.disk.Resolve(c.dir, dir)
+	}
+	if !c.dir.Known() {
+		c.dir = argv.Unknown
+	} else if !c.disk.Reach(c.dir) {
+		return false
+	}
+	place := c.dir
+	c.tree = cmp.Or(c.global.Value("work-tree"), c.cmd.Getenv("GIT_WORK_TREE"))
+	if gitDir := cmp.Or(c.global.Value("git-dir"), c.cmd.Getenv("GIT_DIR")); gitDir != "" {
+		place, c.tree = c.disk.Resolve(c.dir, gitDir), cmp.Or(c.tree, ".")
+	}
+	if c.tree != "" {
+		c.tree = c.disk.Resolve(c.dir, c.tree)
+	}
+	if place.Known() {
+		c.checkout = c.find(string(place))
+		c.placed = !c.Clones.IsPrimary(c.checkout) || !c.disk.Guessed(place)
+	}
+	return true
+}
+
+func (c gitCall) play(v verb) (outcome shell.Outcome) {
+	reported := len(c.Effects)
+	if !c.Has("help") && !c.Has(strings.Fields(v.unless)...) {
+		kind := v.kind
+		if v.refine != nil {
+			kind = v.refine(c)
+		}
+		c.act(kind, v.reach)
+		if v.also != nil {
+			v.also(c)
+		}
+		if v.hooked {
+			c.bypasses()
+		}
+		if v.prints != nil {
+			outcome = v.prints(c)
+		}
+	}
+	if c.Thorough && len(c.Effects) == reported {
+		c.emit(c.effect(Run))
+	}
+	if v.kind != none || v.refine != nil {
+		c.disk.Mention(c.Operands, true)
+	}
+	return outcome
+}
+
+func (c gitCall) effect(kind Kind) Effect {
+	e := Effect{Kind: kind, By: c.by, Options: c.Given()}
+	if c.placed {
+		e.Path, e.Checkout = cmp.Or(c.checkout.Root, c.checkout.GitDir, string(c.dir)), c.checkout
+		if c.tree == "" {
+			e.Path = string(c.dir)
+		}
+	}
+	return e
+}
+
+// act reports a verb's effect. With a work tree of its own, a call can change
+// two checkouts: one's HEAD and the other's files.
+func (c gitCall) act(kind Kind, reach reach) {
+	if kind == none {
+		return
+	}
+	apart := c.tree.Known() && c.tree != "" && c.find(string(c.tree)) != c.checkout
+	if !apart || reach != filesOnly {
+		c.emit(c.effect(kind))
+	}
+	if apart && reach != refsOnly {
+		c.emit(c.place(Effect{Kind: Discard, By: c.by, Options: c.Given()}, c.tree))
 	}
 }
 
-// create notes a checkout that the script would make at root.
-func (a *analyser) create(root shell.Word) {
-	if root.Known() && !disk.Exists(filepath.Join(string(root), ".git")) {
-		a.born = append(a.born, string(root))
-		a.tracer.Populates(string(root))
-	}
+// files lets a verb report what it writes as a file command would.
+func (c gitCall) files() fileCall {
+	c.cmd.Dir = c.dir
+	return fileCall{c.analyser, c.Args, c.cmd, c.by}
 }
 
-func (a *analyser) createSubmodules(call gitCall) {
-	settings, _ := call.git.Paths("config", "-z", "--file", ".gitmodules", "--get-regexp", `^submodule\..*\.path$`)
-	for _, setting := range settings {
-		_, path, _ := strings.Cut(setting, "\n")
-		a.create(shell.Word(path).From(shell.Word(call.checkout.Root)))
+func (c gitCall) doubtInPrimary(why string) {
+	if !c.placed || c.Clones.IsPrimary(c.checkout) {
+		c.doubt(why)
 	}
 }
 
 // alias follows a verb that is not git's own.
-func (a *analyser) alias(cmd shell.Command, call gitCall, globalWords []shell.Word, global shell.Args, seen []shell.Word) {
-	name, rest := global.Operands[0], global.Operands[1:]
-	if !a.affordable() {
-		return
-	}
-	value := call.git.Config("alias." + string(name))
-	for _, setting := range global.Values("c") {
-		if key, v, _ := strings.Cut(string(setting), "="); strings.EqualFold(key, "alias."+string(name)) {
-			value = v
+func (c gitCall) alias(globalWords, seen []argv.Word) shell.Outcome {
+	name, rest := c.global.Operands[0], c.global.Operands[1:]
+	key, value := "alias."+name.Lower(), argv.Word("")
+	for _, s := range slices.Concat(c.aliases, c.settings()) {
+		if s.key == key {
+			value = s.value
 		}
 	}
-	if script, ok := strings.CutPrefix(value, "!"); ok {
-		a.tracer.RunFor(cmd, shell.Word(script+` "$@"`), cmp.Or(shell.Word(call.checkout.Root), call.dir), rest)
-		return
+	if value == "" {
+		value = c.configuredAlias(key)
+	}
+	if script, ok := strings.CutPrefix(string(value), "!"); ok {
+		if len(rest) > 0 {
+			script += ` "$@"`
+		}
+		return c.run(argv.Word(script), append([]argv.Word{name}, rest...)...)
 	}
 	if words := shell.Split(value); len(words) > 0 {
-		a.git(cmd, slices.Concat(globalWords, words, rest), append(seen, name))
+		var outcome shell.Outcome
+		c.tracer.Budget.Nest(func() flow.Truth {
+			outcome = c.git(c.cmd, slices.Concat(globalWords, words, rest), seen)
+			return outcome.Status
+		})
+		return outcome
 	}
+	c.disk.Mention(rest, true) // a program of its own
+	return shell.Outcome{}
+}
+
+// run follows a script that git hands to sh, at the top of the checkout and with git's own options in its environment.
+func (c gitCall) run(script argv.Word, params ...argv.Word) shell.Outcome {
+	launch := c.cmd.Launch()
+	launch.Dir, launch.Vars = cmp.Or(argv.Word(c.checkout.Root), c.dir), map[string]argv.Word{"GIT_PREFIX": argv.Unknown}
+	if !c.placed {
+		launch.Dir = argv.Unknown
+	}
+	if c.tree != "" {
+		launch.Dir = c.tree
+		launch.Vars["GIT_DIR"], launch.Vars["GIT_WORK_TREE"] = cmp.Or(argv.Word(c.checkout.GitDir), argv.Unknown), c.tree
+	}
+	var parameters []argv.Word
+	for _, s := range c.settings() {
+		parameters = append(parameters, argv.Word(text.POSIX(string(s.key+"="+s.value))))
+	}
+	launch.Vars["GIT_CONFIG_PARAMETERS"] = argv.Join(parameters, " ")
+	return c.tracer.Exec(launch, append([]argv.Word{"sh", "-c", "--", script}, params...)...)
 }

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"ccx/internal/disk"
-	"ccx/internal/shell"
+	"ccx/internal/argv"
+	"ccx/internal/overlay"
 )
 
 func checkoutKind(c gitCall) Kind {
@@ -19,10 +19,10 @@ func checkoutKind(c gitCall) Kind {
 	}
 	revision, paths := c.split()
 	if len(paths) > 0 || c.Has("patch", "pathspec-from-file") {
-		return c.restoreKind(paths)
+		return c.sweeps(paths)
 	}
 	// Given by its full name, even the current branch is checked out detached.
-	if revision != "" && !c.isCurrent(revision) || strings.HasPrefix(string(revision), "refs/") {
+	if revision != "" && !c.isCurrent(revision) || revision.HasPrefix("refs/") {
 		return Switch
 	}
 	return when(c.Has("force"), Discard)
@@ -39,32 +39,30 @@ func switchKind(c gitCall) Kind {
 }
 
 func branchKind(c gitCall) Kind {
-	return when(c.Has("move", "M") && (len(c.Operands) == 1 || c.isCurrent(c.Operand(0)) || !c.Operand(0).Known()), Switch)
+	renamed := len(c.Operands) == 1 || len(c.Operands) == 2 && (c.isCurrent(c.Operand(0)) || !c.Operand(0).Known())
+	return when(c.Has("move", "M") && renamed && !c.isCurrent(c.Operands[len(c.Operands)-1]), Rename)
 }
-
-func symbolicRefKind(c gitCall) Kind {
-	return when(c.Operand(0) == "HEAD" && (len(c.Operands) > 1 || c.Has("delete")), Switch)
-}
-
-func updateRefKind(c gitCall) Kind { return when(c.isCurrent(c.Operand(0)), Discard) }
 
 // pullKind passes a pull of the branch's own counterpart, and takes any other for a merge.
 func pullKind(c gitCall) Kind {
-	remote, refspecs := string(c.Operand(0)), c.Operands[min(1, len(c.Operands)):]
-	if remote != "" && len(refspecs) == 0 && (!c.known || c.git.Config("remote."+remote+".url") == "") {
+	remote, refspecs := string(c.Operand(0)), c.After(1)
+	if remote != "" && len(refspecs) == 0 && c.config("remote."+remote+".url") == "" {
 		return Commit // a path or URL alone gives whatever is checked out there
 	}
 	for _, refspec := range refspecs {
 		source, _, _ := strings.Cut(strings.TrimPrefix(string(refspec), "+"), ":")
-		if source == "HEAD" && c.known {
-			head, _, _ := c.git.Query("symbolic-ref", "--quiet", "refs/remotes/"+remote+"/HEAD")
-			source = strings.TrimPrefix(head, "refs/remotes/"+remote+"/")
+		if source == "HEAD" {
+			source = strings.TrimPrefix(c.query("symbolic-ref", "--quiet", "refs/remotes/"+remote+"/HEAD").out, "refs/remotes/"+remote+"/")
 		}
-		if !c.isCurrent(shell.Word(source)) && !c.isUpstream(source) {
+		if !c.isCurrent(argv.Word(source)) && c.config("branch."+string(c.branch())+".merge") != "refs/heads/"+strings.TrimPrefix(source, "refs/heads/") {
 			return Commit
 		}
 	}
 	return none
+}
+
+func lfsKind(c gitCall) Kind {
+	return when(c.Operand(0) == "migrate" && c.Operand(1).In("import export"), Commit)
 }
 
 func resetKind(c gitCall) Kind {
@@ -72,48 +70,80 @@ func resetKind(c gitCall) Kind {
 		return Discard
 	}
 	_, paths := c.split()
-	return c.restoreKind(paths)
+	return c.sweeps(paths)
 }
 
+func restoreKind(c gitCall) Kind { return c.sweeps(c.Operands) }
+
 func stashKind(c gitCall) Kind {
-	if c.Dashes == 0 { // the operands are paths
+	switch {
+	case c.Dashes == 0: // the operands are paths
 		return Discard
+	case c.Operand(0) == "branch":
+		return Switch
 	}
-	return cmp.Or(when(c.Operand(0) == "branch", Switch), bySubcommand(Discard, "list", "show", "create", "store", "export")(c))
+	return when(!c.Operand(0).In("list show create store export"), Discard)
 }
 
 func applyKind(c gitCall) Kind {
-	return when(c.Has("apply") || !c.Has("check", "stat", "numstat", "summary"), Discard)
+	return when(c.Has("apply") || !c.Has("check", "stat", "numstat", "summary"), indexOrFiles("cached")(c))
 }
 
-func checkoutIndexKind(c gitCall) Kind { return when(c.Has("all") && c.Has("force"), Discard) }
+// ownIndex reports whether the call has an index of its own, and so leaves the checkout's alone.
+func (c gitCall) ownIndex() bool { return c.cmd.Assigned("GIT_INDEX_FILE") != "" }
 
-// restoreKind passes a restore only when it names each file that it touches.
-func (c gitCall) restoreKind(paths []shell.Word) Kind {
+// indexOrFiles is for a verb that changes files too, unless it has an option.
+func indexOrFiles(indexOnly string) func(gitCall) Kind {
+	return func(c gitCall) Kind { return when(!c.Has(indexOnly) || !c.ownIndex(), Discard) }
+}
+
+func readTreeKind(c gitCall) Kind { return when(c.Has("u") || !c.ownIndex(), Discard) }
+
+// updateIndexKind passes the forms that do what git add does.
+func updateIndexKind(c gitCall) Kind {
+	return when(c.Has("force-remove", "cacheinfo", "index-info") && !c.ownIndex(), Discard)
+}
+
+func checkoutIndexKind(c gitCall) Kind {
+	return when(c.Has("all", "stdin") && c.Has("force") && !c.Has("prefix"), Discard)
+}
+
+// sweeps passes a restore only when it names each file that it touches.
+func (c gitCall) sweeps(paths []argv.Word) Kind {
 	const mostNamed = 100 // each one that is not on disk costs a process
-	return when(len(paths) == 0 || len(paths) > mostNamed || slices.ContainsFunc(paths, c.isSweeping), Discard)
+	return when(len(paths) == 0 || len(paths) > mostNamed || c.cmd.Globbed || slices.ContainsFunc(paths, c.isSweeping), Discard)
+}
+
+// pathOf resolves a pathspec. It is Unknown for one with magic that picks files.
+func (c gitCall) pathOf(pathspec argv.Word) argv.Word {
+	for _, magic := range []string{":/", ":(top)"} {
+		if rest, ok := strings.CutPrefix(string(pathspec), magic); ok {
+			return c.disk.Entry(cmp.Or(argv.Word(c.checkout.Root), argv.Unknown), argv.Word(rest))
+		}
+	}
+	if pathspec.HasPrefix(":") {
+		return argv.Unknown
+	}
+	if c.tree != "" && !c.dir.HasPrefix(c.tree) { // from outside its work tree, git starts at the top
+		return c.disk.Entry(c.tree, pathspec)
+	}
+	return c.disk.Entry(c.dir, pathspec)
 }
 
 // isSweeping reports whether a pathspec can reach files that it does not name.
-func (c gitCall) isSweeping(pathspec shell.Word) bool {
-	dir := c.dir
-	for _, magic := range []string{":/", ":(top)"} {
-		if rest, ok := strings.CutPrefix(string(pathspec), magic); ok {
-			pathspec, dir = shell.Word(rest), shell.Word(c.checkout.Root)
-		}
-	}
-	path := pathspec.From(dir)
-	switch {
-	case !pathspec.Known() || pathspec == "" || pathspec[0] == ':' || filepath.Base(string(pathspec)) == ".":
+func (c gitCall) isSweeping(pathspec argv.Word) bool {
+	path := c.pathOf(pathspec)
+	switch typ := c.disk.Type(path); {
+	case !pathspec.Known() || pathspec.HasPrefix(":") && !path.Known() || filepath.Base(string(pathspec)) == ".":
 		return true
-	case path.Known() && disk.Exists(string(path)):
-		return disk.IsDir(string(path))
+	case typ != overlay.Absent && typ != overlay.Unsure:
+		return typ == overlay.Folder
 	}
-	return strings.ContainsAny(string(pathspec), "*?") || strings.HasSuffix(string(pathspec), "/") || c.known && c.tracks(path+"/")
+	return strings.ContainsAny(string(pathspec), "*?") || pathspec.HasSuffix("/") || c.tracks(path+"/")
 }
 
 // split tells the revision from the paths in "[REVISION] [--] [PATH...]", as git does.
-func (c gitCall) split() (revision shell.Word, paths []shell.Word) {
+func (c gitCall) split() (revision argv.Word, paths []argv.Word) {
 	if len(c.Operands) == 0 || c.Dashes == 0 || c.Dashes < 0 && c.isPath(c.Operand(0)) {
 		return "", c.Operands
 	}
@@ -122,30 +152,16 @@ func (c gitCall) split() (revision shell.Word, paths []shell.Word) {
 
 // isPath reports whether git would read a word as a pathspec. A word that is
 // neither path nor revision is a branch: a remote's, or one that the script makes.
-func (c gitCall) isPath(word shell.Word) bool {
-	if !c.known || !word.Known() || word == "" || word == "-" || c.git.Resolves(string(word)) {
+func (c gitCall) isPath(word argv.Word) bool {
+	if !word.Known() || word == "" || word == "-" || c.isCurrent(word) || c.resolves(word) {
 		return false
 	}
-	if path := word.From(c.dir); word[0] != ':' && path.Known() {
+	path := c.pathOf(word)
+	if !c.exact() {
+		return c.disk.Type(path) == overlay.File || word == "."
+	}
+	if path.Known() {
 		word = path
 	}
 	return c.tracks(word)
-}
-
-func (c gitCall) tracks(pathspec shell.Word) bool {
-	_, tracked, _ := c.git.Query("ls-files", "--error-unmatch", "--with-tree=HEAD", "--", string(pathspec))
-	return tracked
-}
-
-// isCurrent reports whether a word names what is already checked out.
-func (c gitCall) isCurrent(word shell.Word) bool {
-	if word == "HEAD" || word == "@" {
-		return true
-	}
-	name := strings.TrimPrefix(string(word), "refs/heads/")
-	return c.known && name != "" && name == c.git.Branch()
-}
-
-func (c gitCall) isUpstream(name string) bool {
-	return c.known && c.git.Config("branch."+c.git.Branch()+".merge") == "refs/heads/"+strings.TrimPrefix(name, "refs/heads/")
 }

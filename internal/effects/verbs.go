@@ -1,80 +1,168 @@
 package effects
 
 import (
-	"cmp"
-	"path"
-	"slices"
-	"strings"
-
+	"ccx/internal/argv"
 	"ccx/internal/shell"
 )
 
-// verb describes a git command that can change a checkout.
-type verb struct {
-	options shell.Spec // those that take a value or that matter
-	unless  string     // options that make it harmless
-	kind    Kind
-	refine  func(gitCall) Kind // when the kind depends on the arguments
-}
+// reach is the part of a checkout that a verb changes.
+type reach int
 
 const (
-	strategy  shell.Spec = " strategy|s= strategy-option|X= gpg-sign|S?"
-	sequencer shell.Spec = "abort quit mainline|m= cleanup=" + strategy
-	pathFile  shell.Spec = " pathspec-from-file="
+	refsAndFiles reach = iota
+	refsOnly           // and the index
+	filesOnly
 )
 
-var verbs = map[shell.Word]verb{
-	"checkout": {options: "b= B= orphan= detach|d track|t? force|f patch|p conflict=" + pathFile, refine: checkoutKind},
-	"switch":   {options: "create|c= force-create|C= orphan= detach|d force|f discard-changes conflict=", refine: switchKind},
-	"branch":   {options: "move|m M set-upstream-to|u=", refine: branchKind},
-	"bisect":   {refine: bySubcommand(Switch, "log", "view", "visualize", "terms", "help", "reset", "")},
-
-	"symbolic-ref": {options: "m= delete|d", refine: symbolicRefKind},
-	"update-ref":   {options: "m=", refine: updateRefKind},
-
-	"commit": {
-		options: "message|m= file|F= reuse-message|C= reedit-message|c= fixup= squash= author= date= template|t= " +
-			"trailer= cleanup= gpg-sign|S? untracked-files|u? dry-run short porcelain long" + pathFile,
-		unless: "dry-run short porcelain long", kind: Commit,
-	},
-	"merge":         {options: "abort quit message|m= file|F= into-name= cleanup=" + strategy, unless: "abort quit", kind: Commit},
-	"rebase":        {options: "abort quit show-current-patch onto= exec|x=" + strategy, unless: "abort quit show-current-patch", kind: Commit},
-	"cherry-pick":   {options: sequencer, unless: "abort quit", kind: Commit},
-	"revert":        {options: sequencer, unless: "abort quit", kind: Commit},
-	"am":            {options: "abort quit show-current-patch", unless: "abort quit show-current-patch", kind: Commit},
-	"filter-branch": {kind: Commit},
-	"pull": {
-		options: "dry-run rebase|r? depth= deepen= jobs|j? server-option|o= upload-pack= shallow-since= " +
-			"shallow-exclude= negotiation-tip= refmap= cleanup=" + strategy,
-		unless: "dry-run", refine: pullKind,
-	},
-
-	"reset":   {options: "hard soft mixed merge keep" + pathFile, refine: resetKind},
-	"restore": {options: "source|s= conflict=" + pathFile, refine: func(c gitCall) Kind { return c.restoreKind(c.Operands) }},
-	"clean":   {options: "dry-run|n exclude|e=", unless: "dry-run", kind: Discard},
-	"stash":   {options: "message|m=" + pathFile, refine: stashKind},
-	"apply":   {options: "apply check stat numstat summary exclude= include= directory= whitespace= p= C=", refine: applyKind},
-	"rm":      {options: "dry-run|n" + pathFile, unless: "dry-run", kind: Discard},
-	"mv":      {options: "dry-run|n", unless: "dry-run", kind: Discard},
-
-	"read-tree":       {options: "dry-run|n index-output= prefix=", unless: "dry-run index-output", kind: Discard},
-	"checkout-index":  {options: "all|a force|f prefix= temp stage=", unless: "prefix temp", refine: checkoutIndexKind},
-	"sparse-checkout": {refine: bySubcommand(Discard, "list", "check-rules", "")},
+// verb describes a git command that can change a checkout, or that scripts ask for their place.
+type verb struct {
+	options argv.Spec // those that take a value or that matter
+	unless  string    // options that make it harmless
+	kind    Kind
+	refine  func(gitCall) Kind // when the kind depends on the arguments
+	reach   reach
+	hooked  bool          // it runs hooks
+	also    func(gitCall) // reports further effects
+	prints  func(gitCall) shell.Outcome
 }
 
-// harmless lists git's common verbs that are in no table. Only a verb outside
-// all of them can be an alias, which takes a process to look up.
-const harmless = " add annotate archive blame bundle cat-file check-attr check-ignore check-ref-format cherry commit-tree " +
-	"config count-objects describe diff diff-files diff-index diff-tree difftool fetch for-each-ref format-patch fsck gc " +
-	"grep hash-object help log ls-files ls-remote ls-tree maintenance merge-base merge-tree name-rev notes patch-id push " +
-	"range-diff reflog remote rev-list rev-parse shortlog show show-branch show-ref status submodule tag var " +
-	"verify-commit verify-tag version whatchanged write-tree "
+func (v verb) isZero() bool {
+	return v.kind == none && v.refine == nil && !v.hooked && v.also == nil && v.prints == nil
+}
 
-func isHarmless(name shell.Word) bool { return strings.Contains(harmless, " "+string(name)+" ") }
+// harmless lists the rest of git's commands: they read, or change only objects, other refs and
+// other repositories. A verb in neither table can be an alias, which takes a process to look up.
+const harmless = "status annotate backfill blame cat-file check-attr check-ignore check-mailmap check-ref-format cherry " +
+	"column commit-graph commit-tree count-objects credential credential-cache credential-store cvsexportcommit cvsserver " +
+	"daemon describe diff-pairs difftool fetch-pack fmt-merge-msg for-each-ref format-rev fsck fsck-objects gc " +
+	"get-tar-commit-id gui hash-object help hook http-backend http-fetch imap-send index-pack instaweb last-modified " +
+	"ls-remote ls-tree maintenance merge-base merge-ours merge-tree mktag mktree multi-pack-index name-rev notes " +
+	"pack-objects pack-redundant pack-refs patch-id pickaxe prune prune-packed range-diff receive-pack reflog remote " +
+	"remote-ext remote-fd remote-ftp remote-ftps remote-http remote-https repack replace repo request-pull rerere rev-list " +
+	"send-email shell shortlog show-branch show-index show-ref stripspace tag unpack-objects update-server-info " +
+	"upload-archive upload-pack url-parse var verify-commit verify-pack verify-tag version write-tree"
 
-// bySubcommand gives a kind to every subcommand but the listed ones.
-func bySubcommand(kind Kind, except ...shell.Word) func(gitCall) Kind {
-	return func(c gitCall) Kind { return when(!slices.Contains(except, c.Operand(0)), kind) }
+const (
+	strategy  argv.Spec = " strategy|s= strategy-option|X= gpg-sign|S?"
+	sequencer argv.Spec = "abort quit mainline|m= cleanup=" + strategy
+	pathFile  argv.Spec = " pathspec-from-file="
+	transport argv.Spec = " dry-run depth= deepen= jobs|j? server-option|o= upload-pack= shallow-since= shallow-exclude= " +
+		"negotiation-tip= refmap="
+	staging argv.Spec = "all|no-ignore-removal|A update|u dry-run|n patch|p interactive|i edit|e chmod=" + pathFile
+)
+
+// verbs is filled by init, because the scripts that some verbs run lead back to it.
+var verbs map[argv.Word]verb
+
+func init() {
+	diff := verb{options: "output= name-only S= G= O=", also: writesOption("output"), prints: changedFiles}
+	add := verb{options: staging, unless: "dry-run patch interactive edit", also: stagesAll}
+	discards, commits := verb{kind: Discard}, verb{kind: Commit}
+	verbs = map[argv.Word]verb{
+		// Where HEAD points
+		"checkout": {
+			options: "b= B= orphan= detach|d track|t? force|f patch|p conflict= ours theirs" + pathFile,
+			refine:  checkoutKind, hooked: true, also: checkoutAlso,
+		},
+		"switch": {
+			options: "create|c= force-create|C= orphan= detach|d force|f discard-changes conflict=",
+			refine:  switchKind, hooked: true, also: resetsBranch("force-create"),
+		},
+		"branch":       {options: "move|m M set-upstream-to|u= show-current", refine: branchKind, reach: refsOnly, also: renamesPrimary, prints: currentBranch},
+		"bisect":       {refine: allBut(Switch, "log view visualize terms help reset"), also: bisectRun},
+		"symbolic-ref": {options: "m= delete|d short", reach: refsOnly, also: symbolicRef, prints: currentBranch},
+		"update-ref":   {options: "m= stdin no-deref", reach: refsOnly, also: updateRef},
+		"refs":         {options: "message= no-deref", reach: refsOnly, also: refs},
+		"fetch":        {options: "update-head-ok|u" + transport, unless: "dry-run", also: fetchesIntoBranch},
+		"replay":       {options: "advance|revert|ref= onto= ref-action=", also: replay},
+
+		// The branch's history
+		"commit": {
+			options: "message|m= file|F= reuse-message|C= reedit-message|c= fixup= squash= author= date= template|t= trailer= " +
+				"cleanup= gpg-sign|S? untracked-files|u? dry-run short porcelain long all|a no-verify|n" + pathFile,
+			unless: "dry-run short porcelain long", kind: Commit, reach: refsOnly, hooked: true, also: stagesAll,
+		},
+		"merge": {
+			options: "abort quit message|m= file|F= into-name= cleanup= no-verify" + strategy,
+			unless:  "abort quit", kind: Commit, hooked: true,
+		},
+		"rebase": {
+			options: "abort quit show-current-patch onto= exec|x= no-verify" + strategy,
+			unless:  "abort quit show-current-patch", kind: Commit, hooked: true, also: rebaseExec,
+		},
+		"am":          {options: "abort quit show-current-patch no-verify|n", unless: "abort quit show-current-patch", kind: Commit, hooked: true},
+		"cherry-pick": {options: sequencer, unless: "abort quit", kind: Commit, hooked: true},
+		"revert":      {options: sequencer, unless: "abort quit", kind: Commit, hooked: true},
+		"pull":        {options: "rebase|r? cleanup= no-verify" + transport + strategy, unless: "dry-run", refine: pullKind, hooked: true},
+		"history":     {options: "dry-run", unless: "dry-run", refine: allBut(Commit, "")},
+		"subtree":     {options: "prefix|P= message|m=", refine: only(Commit, "add merge pull")},
+		"svn":         {refine: only(Commit, "rebase dcommit")},
+		"p4":          {refine: only(Commit, "rebase submit")},
+		"lfs":         {refine: lfsKind, also: lfsHook},
+		"filter-repo": {options: "dry-run analyze", unless: "dry-run analyze", kind: Commit},
+		"quiltimport": {options: "dry-run|n", unless: "dry-run", kind: Commit},
+		"archimport":  commits, "citool": commits, "cvsimport": commits, "fast-import": commits, "filter-branch": commits,
+
+		// Files, the index and the stash
+		"reset":           {options: "hard soft mixed merge keep" + pathFile, refine: resetKind, also: resetAlso},
+		"restore":         {options: "source|s= staged|S conflict=" + pathFile, refine: restoreKind, also: restoreAlso},
+		"clean":           {options: "dry-run|n exclude|e=", unless: "dry-run", kind: Discard, reach: filesOnly},
+		"stash":           {options: "message|m=" + pathFile, refine: stashKind},
+		"apply":           {options: "apply check stat numstat summary cached exclude= include= directory= whitespace= p= C=", refine: applyKind},
+		"rm":              {options: "dry-run|n cached" + pathFile, unless: "dry-run", refine: indexOrFiles("cached"), also: takesOperands},
+		"mv":              {options: "dry-run|n", unless: "dry-run", kind: Discard, also: takesOperands},
+		"read-tree":       {options: "dry-run|n index-output= prefix=", unless: "dry-run index-output", refine: readTreeKind},
+		"update-index":    {options: "force-remove cacheinfo index-info chmod=", refine: updateIndexKind, reach: refsOnly},
+		"checkout-index":  {options: "all|a force|f stdin prefix= temp stage=", unless: "temp", refine: checkoutIndexKind, reach: filesOnly, also: checkoutIndexAlso},
+		"sparse-checkout": {refine: allBut(Discard, "list check-rules")},
+		"submodule":       {options: "init", refine: only(Discard, "add deinit set-url set-branch"), also: createSubmodules},
+		"mergetool":       {options: "tool-help", unless: "tool-help", kind: Discard},
+		"add":             add, "stage": add,
+		"merge-index": discards, "merge-octopus": discards, "merge-one-file": discards, "merge-recursive": discards,
+		"merge-recursive-ours": discards, "merge-recursive-theirs": discards, "merge-resolve": discards, "merge-subtree": discards,
+
+		// Hooks and config
+		"push":          {options: "dry-run|n no-verify push-option|o= repo= receive-pack|exec=", unless: "dry-run", hooked: true, also: directPush},
+		"send-pack":     {options: "dry-run|n", unless: "dry-run", also: pushesUnhooked},
+		"http-push":     {options: "dry-run|n", unless: "dry-run", also: pushesUnhooked},
+		"config":        {options: configOptions, unless: configReads, also: configure},
+		"for-each-repo": {options: "config=", also: forEachRepo},
+
+		// New and old checkouts
+		"init":     {options: initOptions, also: initRepository},
+		"init-db":  {options: initOptions, also: initRepository},
+		"clone":    {options: cloneOptions, also: clone},
+		"worktree": {options: "b= B= reason= force|f porcelain", also: worktree, prints: worktreeList},
+
+		// Files of their own
+		"diff": diff, "diff-files": diff, "diff-index": diff, "diff-tree": diff, "log": diff, "show": diff, "whatchanged": diff,
+		"archive":            {options: "output|o= prefix= format= remote=", also: writesOption("output")},
+		"fast-export":        {options: "export-marks=", also: writesOption("export-marks")},
+		"format-patch":       {options: "output-directory|o= output= stdout", unless: "stdout", also: writesPatches},
+		"mailsplit":          {options: "output-directory|o=", also: writesPatches},
+		"bugreport":          {options: "output-directory|o=", also: writesPatches},
+		"diagnose":           {options: "output-directory|o=", also: writesPatches},
+		"unpack-file":        {also: writesPatches},
+		"mailinfo":           {also: func(c gitCall) { c.files().writeAll(c.Operands...) }},
+		"bundle":             {also: bundle},
+		"merge-file":         {options: "stdout|p object-id L=", unless: "stdout object-id", also: func(c gitCall) { c.files().writeAll(c.Operand(0)) }},
+		"interpret-trailers": {options: "in-place trailer= where= if-exists= if-missing=", also: trailers},
+
+		// Questions
+		"rev-parse": {prints: revParse},
+		"ls-files":  {options: "ignored|i exclude|x=", unless: "ignored", prints: listedFiles(0)},
+		"grep":      {options: "name-only|files-with-matches|l e=", prints: grepFiles},
+	}
+}
+
+// allBut gives a kind to every subcommand but the listed ones.
+func allBut(kind Kind, subcommands string) func(gitCall) Kind {
+	return func(c gitCall) Kind { return when(len(c.Operands) > 0 && !c.Operand(0).In(subcommands), kind) }
+}
+
+// only gives a kind to the listed subcommands.
+func only(kind Kind, subcommands string) func(gitCall) Kind {
+	return func(c gitCall) Kind { return when(c.Operand(0).In(subcommands), kind) }
 }
 
 func when(condition bool, kind Kind) Kind {
@@ -82,31 +170,4 @@ func when(condition bool, kind Kind) Kind {
 		return kind
 	}
 	return none
-}
-
-// maker describes a git command that creates a checkout.
-type maker struct {
-	options shell.Spec
-	target  func(shell.Args) shell.Word // "" when this call creates none
-}
-
-var makers = map[shell.Word]maker{
-	"init": {
-		options: "initial-branch|b= template= separate-git-dir= object-format= ref-format=",
-		target:  func(a shell.Args) shell.Word { return cmp.Or(a.Operand(0), ".") },
-	},
-	"clone": {
-		options: "branch|b= origin|o= upload-pack|u= config|c= jobs|j= depth= filter= template= reference= " +
-			"reference-if-able= separate-git-dir= shallow-since= shallow-exclude= revision= ref-format=",
-		target: func(a shell.Args) shell.Word {
-			source := strings.TrimSuffix(strings.TrimRight(string(a.Operand(0)), "/"), ".git")
-			return cmp.Or(a.Operand(1), shell.Word(path.Base(strings.ReplaceAll(source, ":", "/"))))
-		},
-	},
-	"worktree": {
-		options: "b= B= reason=",
-		target: func(a shell.Args) shell.Word {
-			return map[shell.Word]shell.Word{"add": a.Operand(1), "move": a.Operand(2)}[a.Operand(0)]
-		},
-	},
 }

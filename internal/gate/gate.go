@@ -1,130 +1,122 @@
-// Package gate answers the client's PreToolUse hook. It fails open, and tells
-// the model when it does.
+// Package gate puts the effects of a tool call before the rules, and answers
+// the client's hooks with the verdict. It fails open, and says so when it does.
 package gate
 
 import (
 	"cmp"
 	"errors"
 	"fmt"
-	"path/filepath"
-	"sync"
+	"slices"
+	"time"
 
 	"ccx/internal/client"
-	"ccx/internal/config"
-	"ccx/internal/disk"
 	"ccx/internal/effects"
-	"ccx/internal/git"
 	"ccx/internal/guards"
-	"ccx/internal/hint"
 	"ccx/internal/home"
 	"ccx/internal/host"
-	"ccx/internal/receipts"
-	"ccx/internal/repo"
 	"ccx/internal/rules"
-	"ccx/internal/text"
-	"ccx/internal/worktree"
 )
 
-// Answer reads one payload from stdin and returns what the hook prints: nothing, or one JSON object.
-func Answer(h host.Host, dir home.Dir) (answer []byte) {
-	g := gate{host: h, home: dir}
-	defer func() {
-		if r := recover(); r != nil {
-			answer = g.unchecked(fmt.Errorf("ccx hit a bug: %v", r))
+// timeLimit leaves a wide margin before the client would kill the hook, which it does in silence.
+const timeLimit = 15 * time.Second
+
+var errBug = errors.New("ccx hit a bug")
+
+// Gate judges calls by one state of the guards.
+type Gate struct {
+	Env    host.Env
+	Home   home.Dir
+	Guards guards.Guards
+	// thorough also lists the effects that no rule could mind, whatever that costs.
+	thorough bool
+}
+
+// Verdict is what becomes of a call. It passes in silence if it has neither a Refusal nor a Doubt.
+type Verdict struct {
+	Effects []effects.Effect
+	Refusal *rules.Refusal
+	Doubt   error // why it was not checked
+
+	// Of the effect that was refused, or that could not be judged:
+	Rule   rules.ID
+	Target string
+}
+
+// Judge works out a call's effects and judges them.
+func (g Gate) Judge(call client.Call) Verdict {
+	return within(timeLimit, func() Verdict {
+		analysis := effects.Of(call, effects.Setting{Env: g.Env, Clones: g.Guards.Repositories, Thorough: g.thorough})
+		t := &trial{Gate: g, call: call, Verdict: Verdict{Effects: analysis.Effects}}
+		// What cannot be disabled is judged first, on its own.
+		always := rules.Table.Where(func(r rules.Rule) bool { return r.Default == rules.Always })
+		chosen := rules.Table.Where(func(r rules.Rule) bool { return r.Default != rules.Always && slices.Contains(g.Guards.Rules, r.ID) })
+		if !t.refuses(always) && !t.refuses(chosen) && len(g.Guards.Repositories) > 0 {
+			t.Doubt = cmp.Or(t.Doubt, analysis.Doubt)
 		}
-	}()
-	call, unreadable := client.ReadCall(h.Stdin)
-	state, on, err := guards.Load(dir)
-	if !on && err == nil {
-		return nil
-	}
-	if !filepath.IsAbs(call.Cwd) {
-		call.Cwd = h.Abs(call.Cwd)
-	}
-	g.call, g.guards = call, state
-	if err := cmp.Or(err, unreadable); err != nil {
-		return g.unchecked(err)
-	}
-	if cmp.Or(call.Event, client.PreToolUse) != client.PreToolUse {
-		return nil
-	}
-	return g.judge()
-}
-
-type gate struct {
-	host   host.Host
-	home   home.Dir
-	guards guards.Guards
-	call   client.Call
-	doubt  error
-}
-
-func (g *gate) judge() []byte {
-	analysis := effects.Of(g.call, g.host.Env, g.guards.IsPrimary)
-	for _, effect := range analysis.Effects {
-		action := g.describe(effect)
-		if refusal := rules.Judge(action, g.guards.Rules); refusal != nil {
-			g.record(receipts.Denied, refusal.Rule, effect.Path)
-			return client.Deny(g.advise(refusal, action).String())
-		}
-	}
-	if analysis.Doubt != "" && len(g.guards.Repositories) > 0 {
-		g.doubt = errors.New(analysis.Doubt)
-	}
-	if g.doubt != nil {
-		return g.unchecked(g.doubt)
-	}
-	return nil
-}
-
-func (g *gate) describe(effect effects.Effect) rules.Action {
-	clone, _ := g.guards.Governing(effect.Checkout)
-	return rules.Action{
-		Effect: effect, Home: g.home, Clone: clone, InPrimary: g.guards.IsPrimary(effect.Checkout),
-		Policy: sync.OnceValue(func() config.Config {
-			policy, _ := config.Load(clone, g.host.Env) // a broken policy leaves the defaults in force
-			return policy
-		}),
-		Ignored: func() bool {
-			_, ignored, err := git.In(effect.Checkout.Root, g.host.Env).Query("check-ignore", "--quiet", "--", effect.Path)
-			g.doubt = cmp.Or(g.doubt, err)
-			return ignored || err != nil
-		},
-		DeadWorktree: func() bool { return clone.InDeadWorktree(effect.Path) },
-		PolicyFile:   func() string { return disk.Resolve(filepath.Join(clone.Name(), config.FileName)) },
-		OwnWorktree: func() string {
-			if own, _ := repo.Find(disk.Resolve(g.call.Cwd)); own.Linked() && own.CommonDir == clone.CommonDir {
-				return own.Root
-			}
-			return ""
-		},
-	}
-}
-
-func (g *gate) advise(refusal *rules.Refusal, action rules.Action) *rules.Refusal {
-	if !refusal.Worktree {
-		return refusal
-	}
-	if suggestion, ok := worktree.Suggest(action.Clone, action.Policy().WorktreeLayout, g.call.Cwd, g.call.Session, g.host.Env); ok {
-		refusal.Commands = []string{suggestion.Command}
-	} else {
-		refusal.Next = worktree.NeedsFirstCommit
-	}
-	return refusal
-}
-
-func (g *gate) unchecked(cause error) []byte {
-	g.record(receipts.Unchecked, "", "")
-	notice := "ccx let this call through, but it was not checked: " + cause.Error()
-	if next := hint.Of(cause); next != "" {
-		notice += " (" + next + ")"
-	}
-	return client.Notice(text.Line(notice) + ". Make sure that it does not change a primary checkout.")
-}
-
-func (g *gate) record(decision receipts.Decision, rule rules.ID, target string) {
-	receipts.Write(g.home, g.host, receipts.Receipt{
-		Decision: decision, Rule: rule, Target: target,
-		Tool: g.call.Tool, Cwd: g.call.Cwd, Session: g.call.Session, Subagent: g.call.Subagent,
+		return t.Verdict
 	})
+}
+
+// within turns a panic or a delay into a doubt.
+func within(limit time.Duration, judge func() Verdict) Verdict {
+	done := make(chan Verdict, 1)
+	go func() {
+		defer func() {
+			if r := recover(); r != nil {
+				done <- Verdict{Doubt: fmt.Errorf("%w: %v", errBug, r)}
+			}
+		}()
+		done <- judge()
+	}()
+	select {
+	case verdict := <-done:
+		return verdict
+	case <-time.After(limit):
+		return Verdict{Doubt: fmt.Errorf("judging it takes more than %v", limit)}
+	}
+}
+
+// trial is the judging of one call.
+type trial struct {
+	Gate
+	Verdict
+	memory
+	call client.Call
+}
+
+// refuses finds the first effect that one of some rules objects to.
+func (t *trial) refuses(set rules.Set) bool {
+	for i, effect := range t.Effects {
+		for _, rule := range set.For(t.call.Tool, effect.Kind) {
+			if effect.Path == "" && !effect.Global {
+				t.unplaced(rule, effect)
+				continue
+			}
+			f := facts{trial: t, Effect: effect, earlier: t.Effects[:i], rule: rule.ID}
+			clones := t.Guards.Repositories
+			f.clone, _ = clones.Governing(effect.Checkout)
+			refusal := rule.Judge(rules.Action{
+				Effect: effect, Facts: f, Home: t.Home, Clones: clones, Clone: f.clone, InPrimary: clones.IsPrimary(effect.Checkout),
+			})
+			if refusal != nil {
+				t.Refusal, t.Doubt, t.Rule, t.Target = f.advise(refusal), nil, rule.ID, effect.Shown()
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// unplaced notes an effect that a rule would judge if its place were known.
+func (t *trial) unplaced(rule rules.Rule, effect effects.Effect) {
+	if rule.Default != rules.Always && len(t.Guards.Repositories) > 0 {
+		t.doubt(rule.ID, "", fmt.Errorf("where %s acts is only known when the command runs", effect.By))
+	}
+}
+
+// doubt keeps the first reason why something was not checked.
+func (t *trial) doubt(rule rules.ID, target string, why error) {
+	if t.Doubt == nil && why != nil {
+		t.Doubt, t.Rule, t.Target = why, rule, target
+	}
 }

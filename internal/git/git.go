@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"slices"
 	"strings"
 	"time"
 
@@ -24,18 +25,25 @@ var repositoryVariables = []string{
 
 // Runner asks git about one checkout.
 type Runner struct {
-	dir string
-	env host.Env
+	dir   string
+	env   host.Env
+	stdin string
 }
 
 // In returns a Runner for the checkout that holds dir.
 func In(dir string, env host.Env) Runner {
-	return Runner{dir, env.Without(repositoryVariables...)}
+	return Runner{dir: dir, env: env.Without(repositoryVariables...)}
 }
 
 // InHook returns a Runner that sees what the git that started this hook sees,
 // its temporary index included.
-func InHook(h host.Host) Runner { return Runner{h.Dir, h.Env} }
+func InHook(h host.Host) Runner { return Runner{dir: h.Dir, env: h.Env} }
+
+// Fed returns a Runner that gives git paths on its stdin, as -z wants them.
+func (r Runner) Fed(paths []string) Runner {
+	r.stdin = strings.Join(paths, "\x00") + "\x00"
+	return r
+}
 
 // exitError is git's own refusal, as opposed to a git that could not be run.
 type exitError struct {
@@ -58,7 +66,9 @@ func (r Runner) Output(args ...string) (string, error) {
 	cmd.Env = append(r.env.Without("LC_ALL"), "LC_ALL=C", "GIT_OPTIONAL_LOCKS=0")
 	cmd.WaitDelay = time.Second
 	var stderr bytes.Buffer
-	cmd.Stderr = &stderr
+	if cmd.Stderr = &stderr; r.stdin != "" {
+		cmd.Stdin = strings.NewReader(r.stdin)
+	}
 	out, err := cmd.Output()
 	if ctx.Err() != nil {
 		return "", fmt.Errorf("git %s gave no answer in %v", args[0], timeout)
@@ -86,6 +96,22 @@ func (r Runner) Query(args ...string) (out string, found bool, err error) {
 func (r Runner) Paths(args ...string) ([]string, error) {
 	out, err := r.Output(args...)
 	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 }), err
+}
+
+// Changes lists the files that are modified, staged or untracked, among some paths or anywhere.
+func (r Runner) Changes(paths ...string) ([]string, error) {
+	// To compare a file, git would run its filter, which may be a program from the repository.
+	keys, _, err := r.Query("config", "-z", "--name-only", "--get-regexp", `^filter\..*\.(clean|process|required)$`)
+	if err != nil {
+		return nil, err
+	}
+	var args []string
+	for key := range strings.SplitSeq(keys, "\x00") {
+		if key != "" && !strings.HasPrefix(key, "filter.lfs.") {
+			args = append(args, "-c", key+"=")
+		}
+	}
+	return r.Paths(slices.Concat(args, []string{"status", "--porcelain", "-z", "--no-renames", "--untracked-files=normal", "--"}, paths)...)
 }
 
 // Config returns the effective value of a key, or "" when it is unset or git cannot say.

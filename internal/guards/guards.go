@@ -4,7 +4,6 @@ package guards
 
 import (
 	"fmt"
-	"slices"
 
 	"ccx/internal/disk"
 	"ccx/internal/hint"
@@ -20,14 +19,12 @@ const Schema = 1
 
 // Guards is the file's content. Install derives it from the manifest.
 type Guards struct {
-	Schema       int          `json:"schema"`
-	Rules        []rules.ID   `json:"rules"`
-	Repositories []repo.Clone `json:"repositories"`
-
-	// Hooks ignore these. They are what it takes to rebuild a manifest that is lost.
-	Version     string   `json:"version"`
-	FailClosed  bool     `json:"failClosed"`
-	ConfigRoots []string `json:"configRoots"`
+	Schema       int         `json:"schema"`
+	Rules        []rules.ID  `json:"rules"`
+	Repositories repo.Clones `json:"repositories"`
+	Version      string      `json:"version"` // serves to rebuild a manifest that is lost
+	FailClosed   bool        `json:"failClosed"`
+	ConfigRoots  []string    `json:"configRoots"`
 }
 
 // Load reads the file. on is false when there is none, and so no guard is on.
@@ -45,23 +42,4 @@ func Load(dir home.Dir) (g Guards, on bool, err error) {
 		return Guards{}, false, hint.With(err, "a person can repair it with: "+text.Shell(dir.Binary())+" install --refresh")
 	}
 	return g, true, nil
-}
-
-// Governing returns the governed clone that a checkout is part of.
-func (g Guards) Governing(checkout repo.Checkout) (repo.Clone, bool) {
-	i := slices.IndexFunc(g.Repositories, func(c repo.Clone) bool { return disk.Same(c.CommonDir, checkout.CommonDir) })
-	if i < 0 || checkout.CommonDir == "" {
-		return repo.Clone{}, false
-	}
-	clone := g.Repositories[i]
-	if clone.Primary == "" && !clone.Bare && !checkout.Linked() {
-		clone.Primary = checkout.Root
-	}
-	return clone, true
-}
-
-// IsPrimary reports whether a checkout is the primary of a governed clone.
-func (g Guards) IsPrimary(checkout repo.Checkout) bool {
-	clone, governed := g.Governing(checkout)
-	return governed && !clone.Bare && !checkout.Linked()
 }

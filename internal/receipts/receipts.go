@@ -1,10 +1,13 @@
-// Package receipts records what the hooks decided, one JSON line each. A
-// receipt never holds a command or a file's content.
+// Package receipts records what the hooks decided, one JSON line each, and
+// reads it back. A receipt never holds a command or a file's content.
 package receipts
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 
 	"ccx/internal/client"
@@ -12,6 +15,14 @@ import (
 	"ccx/internal/host"
 	"ccx/internal/jsonfile"
 	"ccx/internal/rules"
+	"ccx/internal/text"
+)
+
+const (
+	schema   = 1
+	maxField = 4 << 10
+	maxFile  = 1 << 20  // the log is rotated at this size
+	minKept  = 16 << 20 // a rotated log goes once the newer ones hold this much
 )
 
 // Decision is what a hook did.
@@ -24,6 +35,9 @@ const (
 	Escaped   Decision = "escape"
 )
 
+// Decisions lists them all.
+var Decisions = []Decision{Denied, Unchecked, Escaped}
+
 // Receipt is one line of the log.
 type Receipt struct {
 	Schema   int           `json:"schema"`
@@ -34,21 +48,57 @@ type Receipt struct {
 	GitHook  rules.GitHook `json:"gitHook,omitempty"`
 	Cwd      string        `json:"cwd,omitempty"`
 	Target   string        `json:"target,omitempty"`
+	Reason   string        `json:"reason,omitempty"` // why a check could not be made, in ccx's own words
 	Session  string        `json:"session,omitempty"`
 	Subagent string        `json:"subagent,omitempty"`
 	PID      int           `json:"pid"`
+	host.Identity
 }
 
 // Write appends a receipt in one write, so that lines from parallel hooks do
 // not mix. It reports no error: a log that cannot be written must not change a verdict.
-func Write(dir home.Dir, h host.Host, r Receipt) {
-	r.Schema, r.Time, r.PID = 1, h.Now().UTC(), os.Getpid()
+func Write(dir home.Dir, now time.Time, r Receipt) {
+	r.Schema, r.Time, r.PID = schema, now.UTC(), os.Getpid()
+	for _, field := range []*string{(*string)(&r.Tool), &r.Cwd, &r.Target, &r.Reason, &r.Session, &r.Subagent} {
+		*field = text.Clip(*field, maxField)
+	}
 	_ = os.Mkdir(filepath.Dir(dir.Receipts()), 0o700) // not MkdirAll: a purged home stays gone
 	if info, err := os.Stat(dir.Receipts()); err == nil && !info.Mode().IsRegular() {
 		return
+	} else if err == nil && info.Size() >= maxFile {
+		rotate(dir, r)
 	}
 	if f, err := os.OpenFile(dir.Receipts(), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600); err == nil {
 		_, _ = f.Write(jsonfile.Marshal(r, ""))
 		_ = f.Close()
 	}
+}
+
+// rotate needs no lock. Each name is new, so no rename replaces a file, and a
+// hook that has the log open while it moves still writes to a file that is read.
+func rotate(dir home.Dir, r Receipt) {
+	_ = os.Rename(dir.Receipts(), fmt.Sprintf("%s%s-%d.jsonl", rotatedPrefix(dir), r.Time.Format("20060102T150405.000000000"), r.PID))
+	var newer int64
+	for _, path := range slices.Backward(Files(dir)) {
+		if newer >= minKept {
+			_ = os.Remove(path)
+		} else if info, err := os.Stat(path); err == nil {
+			newer += info.Size()
+		}
+	}
+}
+
+func rotatedPrefix(dir home.Dir) string { return strings.TrimSuffix(dir.Receipts(), ".jsonl") + "-" }
+
+// Files lists the rotated logs, oldest first, and then the current one, which may not exist.
+func Files(dir home.Dir) []string {
+	var files []string
+	logs := filepath.Dir(dir.Receipts())
+	entries, _ := os.ReadDir(logs) // absent until the first receipt
+	for _, entry := range entries {
+		if path := filepath.Join(logs, entry.Name()); strings.HasPrefix(path, rotatedPrefix(dir)) && strings.HasSuffix(path, ".jsonl") {
+			files = append(files, path)
+		}
+	}
+	return append(files, dir.Receipts())
 }

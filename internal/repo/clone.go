@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"ccx/internal/disk"
 	"ccx/internal/git"
@@ -87,16 +89,41 @@ func (c Clone) Checkouts() []string {
 	return roots
 }
 
-// InDeadWorktree reports whether a path that belongs to the primary lies in a
-// folder that looks like a worktree but has no .git.
-func (c Clone) InDeadWorktree(path string) bool {
-	if rel, ok := disk.Within(filepath.Join(c.Primary, ".claude", "worktrees"), path); ok && filepath.Dir(rel) != "." {
-		return true
-	}
-	for _, root := range c.Worktrees() {
-		if disk.Contains(c.Primary, root) && disk.Contains(root, path) {
-			return true
+// DeadWorktree returns the folder that looks like a worktree but has no .git, if a path
+// that belongs to the primary lies in one. remembered lists the roots that were once worktrees.
+func (c Clone) DeadWorktree(path string, remembered []string) string {
+	nest := filepath.Join(c.Primary, ".claude", "worktrees")
+	if rel, ok := disk.Within(nest, path); ok && rel != "." {
+		if name, _, deeper := strings.Cut(rel, string(filepath.Separator)); deeper || disk.IsDir(path) {
+			return filepath.Join(nest, name)
 		}
 	}
-	return false
+	for _, root := range remembered {
+		if disk.Contains(c.Primary, root) && !disk.Same(c.Primary, root) && disk.Contains(root, path) {
+			return root
+		}
+	}
+	return ""
+}
+
+// Clones is the governed clones.
+type Clones []Clone
+
+// Governing returns the clone that a checkout is part of.
+func (cs Clones) Governing(checkout Checkout) (Clone, bool) {
+	i := slices.IndexFunc(cs, func(c Clone) bool { return disk.Same(c.CommonDir, checkout.CommonDir) })
+	if i < 0 || checkout.CommonDir == "" {
+		return Clone{}, false
+	}
+	clone := cs[i]
+	if clone.Primary == "" && !clone.Bare && !checkout.Linked() {
+		clone.Primary = checkout.Root
+	}
+	return clone, true
+}
+
+// IsPrimary reports whether a checkout is the primary of one of the clones.
+func (cs Clones) IsPrimary(checkout Checkout) bool {
+	clone, governed := cs.Governing(checkout)
+	return governed && !clone.Bare && !checkout.Linked()
 }

@@ -2,59 +2,61 @@ package rules
 
 import (
 	"slices"
-	"strings"
 
+	"ccx/internal/client"
 	"ccx/internal/config"
 	"ccx/internal/effects"
 	"ccx/internal/home"
 	"ccx/internal/repo"
-	"ccx/internal/text"
 )
 
-// Action is an effect with the facts that rules need about its place.
+// Action is an effect with what rules need to know of its place.
 type Action struct {
 	effects.Effect
+	Facts
 	Home      home.Dir
+	Clones    repo.Clones
 	Clone     repo.Clone // zero unless the effect is in a governed repository
 	InPrimary bool
-
-	// These cost a file or a process, so only a rule that needs them asks.
-	Policy       func() config.Config
-	Ignored      func() bool
-	DeadWorktree func() bool
-	PolicyFile   func() string // behind any symlink
-	OwnWorktree  func() string // the one of this clone that the session sits in, if any
 }
 
-// Refusal is a rule's "no".
-type Refusal struct {
-	Rule ID
-	Why  string // what would have happened
-	Next string // what to do instead
-	// Commands run as printed. When Worktree is set, the command that makes one belongs here.
-	Commands []string
-	Worktree bool
+// Facts answers the questions about one effect that cost a file or a process, so only a rule that needs one asks.
+type Facts interface {
+	Policy() config.Config
+	// PolicyFiles is where the clone's policy is, before and behind any symlink.
+	PolicyFiles() []string
+	// Ignored reports whether git ignores the path.
+	Ignored() bool
+	// Unignored lists the files at or below the path that git does not ignore, relative to the checkout.
+	Unignored() []string
+	// Modified reports whether the file differs from the last commit.
+	Modified() bool
+	// DeadWorktree returns the dead worktree folder that holds a path of the primary, or "".
+	DeadWorktree(path string) string
+	// Unsaved returns a worktree with uncommitted work that would go with the path, and how many files have it.
+	Unsaved() (root string, files int)
+	// Disarms returns the client's settings file in which the effect would turn ccx off, and how.
+	Disarms() (file, how string)
 }
 
-// Judge returns the refusal of the first enabled rule that objects to an action, or nil.
-func Judge(action Action, enabled []ID) *Refusal {
-	for _, rule := range Table {
-		if rule.judge == nil || rule.Default != Always && !slices.Contains(enabled, rule.ID) {
-			continue
-		}
-		if refusal := rule.judge(action); refusal != nil {
-			refusal.Rule = rule.ID
-			return refusal
+func (a Action) governed() bool { return a.Clone.CommonDir != "" }
+
+// For keeps the rules that judge one kind of effect of a tool.
+func (s Set) For(tool client.Tool, kind effects.Kind) Set {
+	var rules Set
+	for _, rule := range s {
+		if slices.Contains(rule.on, kind) && slices.Contains(rule.Tools, tool) {
+			rules = append(rules, rule)
 		}
 	}
-	return nil
+	return rules
 }
 
-// String is the refusal as an agent or a person reads it. No path or name in it can add a line.
-func (r *Refusal) String() string {
-	lines := []string{"ccx refused this [" + string(r.Rule) + "]: " + text.Line(r.Why), text.Line(r.Next)}
-	for _, command := range r.Commands {
-		lines = append(lines, "    "+text.Line(command))
+// Judge returns the rule's refusal of an action, or nil.
+func (r Rule) Judge(action Action) *Refusal {
+	refusal := r.judge(action)
+	if refusal != nil {
+		refusal.Rule = r.ID
 	}
-	return strings.Join(lines, "\n")
+	return refusal
 }

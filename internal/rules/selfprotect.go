@@ -11,41 +11,62 @@ import (
 )
 
 func selfProtect(a Action) *Refusal {
-	if a.Kind != effects.Write {
-		return nil
+	refusal := &Refusal{
+		Next:     "Only a person at a plain terminal may change the guards; tell the user what you need. This shows their state:",
+		Commands: []text.Command{{a.Home.Binary(), "verify"}},
 	}
-	what := a.protected()
-	if what == "" {
-		return nil
+	switch a.Kind {
+	case effects.Install:
+		refusal.Why = a.By + " would change the guards that this session works under."
+	case effects.Restore:
+		if !a.isPolicy() || !a.Foreign && !a.Modified() {
+			return nil
+		}
+		refusal.Why = fmt.Sprintf("%s would replace %s, the policy that ccx enforces.", a.By, a.Shown())
+	default:
+		if what := a.protected(); what != "" {
+			refusal.Why = fmt.Sprintf("%s would %s %s, %s.", a.By, fileVerbs[a.Kind], a.Shown(), what)
+			break
+		}
+		file, how := a.Disarms()
+		if how == "" {
+			return nil
+		}
+		refusal.Why = fmt.Sprintf("%s would %s %s, and %s.", a.By, fileVerbs[a.Kind], file, how)
+		refusal.Next = "Change other settings with the Edit tool, leaving ccx's entries as they are. " + refusal.Next
 	}
-	return &Refusal{
-		Why:      fmt.Sprintf("%s would change %s, %s.", a.By, a.Path, what),
-		Next:     "Only a person may change the guards; tell the user what you need. This shows their state:",
-		Commands: []string{text.Shell(a.Home.Binary()) + " verify"},
-	}
+	return refusal
+}
+
+func (a Action) isPolicy() bool {
+	return a.governed() && slices.ContainsFunc(a.PolicyFiles(), func(file string) bool { return disk.Same(a.Path, file) })
 }
 
 // protected describes the path if the guards depend on it.
 func (a Action) protected() string {
-	if disk.Contains(string(a.Home), a.Path) {
-		return "which is in the ccx home"
+	switch {
+	case disk.Contains(string(a.Home), a.Path):
+		return "which belongs to the ccx home"
+	case a.Tree && disk.Contains(a.Path, string(a.Home)):
+		return "which holds the ccx home"
 	}
-	if a.Clone.CommonDir == "" {
-		return ""
+	for _, clone := range a.Clones {
+		if a.Tree && disk.Contains(a.Path, filepath.Join(clone.CommonDir, "hooks")) {
+			return "which holds the git hooks of " + clone.Name()
+		}
 	}
 	name := filepath.Base(a.Path)
-	inGitDir := disk.Contains(a.Clone.CommonDir, a.Path)
 	switch {
-	case !inGitDir && disk.Same(a.Path, a.PolicyFile()):
+	case a.isPolicy():
 		return "the policy that ccx enforces"
-	case !inGitDir:
+	case !disk.Contains(a.Clone.CommonDir, a.Path):
 		return ""
 	case slices.ContainsFunc(GitHooks, func(hook GitHook) bool { return disk.Same(name, string(hook)) }):
 		return "a git hook that ccx's checks run from"
 	case disk.Same(a.Path, filepath.Join(a.Clone.CommonDir, "config")), disk.Same(name, "config.worktree"):
 		return "the git config that decides whether hooks run"
 	case disk.Contains(a.Policy().StateDir(a.Clone), a.Path):
-		return "one of ccx's records of who holds what"
+		return "where ccx records who holds what"
 	}
 	return ""
 }

@@ -4,11 +4,10 @@ import (
 	"fmt"
 
 	"ccx/internal/client"
-	"ccx/internal/effects"
 )
 
 func dispatch(a Action) *Refusal {
-	if a.Kind != effects.Dispatch || !a.InPrimary {
+	if !a.InPrimary {
 		return nil
 	}
 	next := `Call Agent again with isolation: "worktree", or with subagent_type Explore or Plan if it only reads.`
@@ -22,12 +21,12 @@ func dispatch(a Action) *Refusal {
 }
 
 func relocate(a Action) *Refusal {
-	if a.Kind != effects.Relocate || a.Clone.CommonDir == "" {
+	if !a.governed() {
 		return nil
 	}
 	return &Refusal{
 		Why:      fmt.Sprintf("%s would move this session, and the user has chosen to keep sessions in %s where they start.", a.By, a.Clone.Name()),
-		Next:     "Stay here and work in a worktree by its absolute path. This makes one:",
+		Next:     "Stay here and work in a worktree by its absolute path.",
 		Worktree: true,
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"ccx/internal/client"
+	"ccx/internal/effects"
 )
 
 // ID names a rule.
@@ -15,11 +16,15 @@ type ID string
 const (
 	SelfProtect    ID = "self-protect"
 	PrimaryWrite   ID = "primary-write"
+	ShellWrite     ID = "shell-write"
 	PrimaryHead    ID = "primary-head"
 	PrimaryCommit  ID = "primary-commit"
 	PrimaryDiscard ID = "primary-discard"
+	HookBypass     ID = "hook-bypass"
+	WorktreeRemove ID = "worktree-remove"
 	Dispatch       ID = "dispatch"
 	Relocate       ID = "relocate"
+	BlanketStage   ID = "blanket-stage"
 	Push           ID = "push"
 	Claim          ID = "claim"
 	Backstop       ID = "backstop"
@@ -65,43 +70,63 @@ type Rule struct {
 	Posture Posture       `json:"fails"`
 	Refuses string        `json:"refuses"`
 
+	on    kinds
 	judge func(Action) *Refusal // package githooks has the checks that git runs
 }
 
+type kinds = []effects.Kind
+
 var (
 	fileTools  = []client.Tool{client.Write, client.Edit, client.MultiEdit, client.NotebookEdit}
-	shellTools = []client.Tool{client.Bash, client.Monitor}
+	shellTools = []client.Tool{client.Bash, client.Monitor, client.PowerShell}
+	bothTools  = slices.Concat(fileTools, shellTools)
 )
 
 // Table holds the rules in the order in which they are judged.
 var Table = Set{
 	{
-		ID: SelfProtect, Default: Always, Tools: fileTools, Posture: FailOpen, judge: selfProtect,
-		Refuses: "editing ccx's own files, git hooks or policy",
+		ID: SelfProtect, Default: Always, Tools: bothTools, Posture: FailOpen, Refuses: "changing ccx's own files, hooks, settings or policy",
+		judge: selfProtect, on: kinds{effects.Write, effects.Move, effects.Remove, effects.Restore, effects.Install},
 	},
 	{
-		ID: PrimaryWrite, Default: On, Tools: fileTools, Posture: FailOpen, judge: primaryWrite,
-		Refuses: "editing a file in the primary",
+		ID: PrimaryWrite, Default: On, Tools: fileTools, Posture: FailOpen, Refuses: "editing a file in the primary",
+		judge: changesFile, on: kinds{effects.Write},
 	},
 	{
-		ID: PrimaryHead, Default: On, Tools: shellTools, Posture: FailOpen, judge: primaryHead,
-		Refuses: "switching or renaming the primary's branch",
+		ID: ShellWrite, Default: On, Tools: shellTools, Posture: FailOpen, Refuses: "changing a file in the primary from the shell",
+		judge: changesFile, on: kinds{effects.Write, effects.Move, effects.Remove},
 	},
 	{
-		ID: PrimaryCommit, Default: On, Tools: shellTools, Posture: FailOpen, judge: primaryCommit,
-		Refuses: "committing, merging or rebasing in the primary",
+		ID: PrimaryHead, Default: On, Tools: shellTools, Posture: FailOpen, Refuses: "switching or renaming the primary's branch",
+		judge: primaryHead, on: kinds{effects.Switch, effects.Rename},
 	},
 	{
-		ID: PrimaryDiscard, Default: On, Tools: shellTools, Posture: FailOpen, judge: primaryDiscard,
-		Refuses: "reset, clean, stash and the like in the primary",
+		ID: PrimaryCommit, Default: On, Tools: shellTools, Posture: FailOpen, Refuses: "committing, merging or rebasing in the primary",
+		judge: primaryCommit, on: kinds{effects.Commit},
 	},
 	{
-		ID: Dispatch, Default: On, Tools: []client.Tool{client.Agent, client.Workflow}, Posture: FailOpen, judge: dispatch,
-		Refuses: "a subagent that would share the primary",
+		ID: PrimaryDiscard, Default: On, Tools: shellTools, Posture: FailOpen, Refuses: "reset, clean, stash and the like in the primary",
+		judge: primaryDiscard, on: kinds{effects.Discard},
 	},
 	{
-		ID: Relocate, Default: OptIn, Tools: []client.Tool{client.EnterWorktree}, Posture: FailOpen, judge: relocate,
-		Refuses: "moving a session with EnterWorktree",
+		ID: HookBypass, Default: On, Tools: bothTools, Posture: FailOpen, Refuses: "skipping or redirecting git's hooks",
+		judge: hookBypass, on: kinds{effects.Bypass},
+	},
+	{
+		ID: WorktreeRemove, Default: On, Tools: shellTools, Posture: FailOpen, Refuses: "removing a worktree that has uncommitted work",
+		judge: worktreeRemove, on: kinds{effects.Move, effects.Remove, effects.RemoveWorktree},
+	},
+	{
+		ID: Dispatch, Default: On, Tools: []client.Tool{client.Agent, client.Workflow}, Posture: FailOpen,
+		Refuses: "a subagent that would share the primary", judge: dispatch, on: kinds{effects.Dispatch},
+	},
+	{
+		ID: Relocate, Default: OptIn, Tools: []client.Tool{client.EnterWorktree}, Posture: FailOpen,
+		Refuses: "moving a session with EnterWorktree", judge: relocate, on: kinds{effects.Relocate},
+	},
+	{
+		ID: BlanketStage, Default: OptIn, Tools: shellTools, Posture: FailOpen, Refuses: "git add -A, -u or ., and git commit -a",
+		judge: blanketStage, on: kinds{effects.StageAll},
 	},
 	{
 		ID: Push, Default: On, Hooks: []GitHook{PrePush}, Posture: FailClosed,

@@ -20,6 +20,7 @@ const (
 // Drift is one difference between wanted and live entries.
 type Drift struct {
 	Kind  DriftKind
+	Event client.Event
 	Tools []client.Tool
 	Why   string
 }
@@ -32,7 +33,7 @@ func Compare(wanted, live []Entry) []Drift {
 		for _, tool := range want.Matcher.tools() {
 			reaches := func(e Entry) bool { return e.sameHandler(want) && e.Matcher.Reaches(tool) }
 			if !slices.ContainsFunc(live, reaches) {
-				drifts = addDrift(drifts, Unwired, whyUnwired(want, live), tool)
+				drifts = addDrift(drifts, Unwired, want.Event, whyUnwired(want, wanted, live), tool)
 			}
 		}
 	}
@@ -42,13 +43,13 @@ func Compare(wanted, live []Entry) []Drift {
 		if i < 0 {
 			// A lone altered entry is already the reason given for Unwired.
 			if len(live) > len(wanted) {
-				drifts = addDrift(drifts, Stray, fmt.Sprintf("a further %s entry starts %s", entry.Event, entry.Command))
+				drifts = addDrift(drifts, Stray, entry.Event, fmt.Sprintf("a further %s entry starts %s", entry.Event, entry.Command))
 			}
 			continue
 		}
 		for _, tool := range entry.Matcher.tools() {
 			if !wanted[i].Matcher.Reaches(tool) && tool != client.Task {
-				drifts = addDrift(drifts, Stray, fmt.Sprintf("the matcher is %q", entry.Matcher), tool)
+				drifts = addDrift(drifts, Stray, entry.Event, fmt.Sprintf("the matcher is %q", entry.Matcher), tool)
 			}
 		}
 	}
@@ -68,7 +69,7 @@ func Shadows(wanted, live []Entry) []Drift {
 				}
 			}
 			if why != "" {
-				drifts = addDrift(drifts, Weakened, why, tool)
+				drifts = addDrift(drifts, Weakened, want.Event, why, tool)
 			}
 		}
 	}
@@ -89,7 +90,12 @@ func weakness(want, entry Entry) string {
 	return ""
 }
 
-func whyUnwired(want Entry, live []Entry) string {
+func whyUnwired(want Entry, wanted, live []Entry) string {
+	live = slices.DeleteFunc(slices.Clone(live), func(e Entry) bool { // those that stand for another wanted entry
+		return !e.sameHandler(want) && slices.ContainsFunc(wanted, func(other Entry) bool {
+			return other.Event != want.Event && (e.Event == other.Event || slices.Equal(e.Args, other.Args))
+		})
+	})
 	if len(live) == 0 {
 		return "ccx has no entry here"
 	}
@@ -108,12 +114,12 @@ func whyUnwired(want Entry, live []Entry) string {
 }
 
 // addDrift folds tools that share a reason into one Drift.
-func addDrift(drifts []Drift, kind DriftKind, why string, tools ...client.Tool) []Drift {
+func addDrift(drifts []Drift, kind DriftKind, event client.Event, why string, tools ...client.Tool) []Drift {
 	for i, drift := range drifts {
-		if drift.Kind == kind && drift.Why == why {
+		if drift.Kind == kind && drift.Event == event && drift.Why == why {
 			drifts[i].Tools = append(drifts[i].Tools, tools...)
 			return drifts
 		}
 	}
-	return append(drifts, Drift{kind, tools, why})
+	return append(drifts, Drift{kind, event, tools, why})
 }

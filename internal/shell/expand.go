@@ -1,80 +1,156 @@
 package shell
 
 import (
-	"errors"
 	"io"
 	"io/fs"
-	"os"
+	"slices"
 	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
+
+	"ccx/internal/argv"
 )
 
-// maxFields is how many words one word may expand to before the rest become one Unknown.
-const maxFields = 1000
+const (
+	// maxFields is how many words one word may expand to before the rest become one Unknown.
+	maxFields = 10_000
+	// maxReplaced bounds the values in ${a//b/c}, whose result can be the product of their sizes.
+	maxReplaced = 1 << 10
+)
 
-func (t *Tracer) config(s *state) *expand.Config {
-	return &expand.Config{
-		Env: environ{s, t},
-		CmdSubst: func(w io.Writer, c *syntax.CmdSubst) error {
-			_, err := io.WriteString(w, string(t.capture(s, c.Stmts)))
-			return err
-		},
-		ProcSubst: func(p *syntax.ProcSubst) (string, error) {
-			t.capture(s, p.Stmts)
-			return string(Unknown), nil
-		},
-	}
-}
-
-// fields expands the words of a command. Patterns stay as written unless glob is set.
-func (t *Tracer) fields(s *state, words []*syntax.Word, glob bool) []Word {
-	config := t.config(s)
-	if glob && s.dir.Known() {
-		config.ReadDir2 = func(dir string) ([]fs.DirEntry, error) {
-			if !t.spend(100) {
-				return nil, errors.ErrUnsupported
-			}
-			return os.ReadDir(dir)
-		}
-	}
-	var fields []Word
+// fields expands the words of a command.
+func (t *Tracer) fields(s *state, words ...*syntax.Word) []argv.Word {
+	fields := make([]argv.Word, 0, len(words))
 	for _, word := range words {
+		if text, ok := plain(word); ok {
+			fields = append(fields, text)
+			continue
+		}
+		config, ok := t.config(s, word)
+		if !ok {
+			fields = append(fields, argv.Unknown)
+			continue
+		}
+		if s.options&noGlob == 0 {
+			config.ReadDir2 = func(dir string) ([]fs.DirEntry, error) {
+				s.globbed = true
+				return t.Disk.ReadDir(dir)
+			}
+		}
 		start := len(fields)
 		for field, err := range expand.FieldsSeq(config, word) {
-			if err != nil || len(fields)-start >= maxFields || !t.spend(1) {
-				fields = append(fields, Unknown)
+			if err != nil || len(fields)-start >= maxFields || !t.Budget.Spend(1+len(field)/256) {
+				fields = append(fields, argv.Unknown)
 				break
 			}
-			fields = append(fields, bounded(field))
+			fields = append(fields, argv.Bounded(field))
+		}
+		// bash expands the ~ in any word that looks like an assignment.
+		if name, _, ok := strings.Cut(word.Lit(), "=~/"); ok && syntax.ValidName(name) && len(fields) > start {
+			fields[start] = fields[start].Replace("=~/", "="+t.value(s, "HOME")+"/")
 		}
 	}
 	return fields
 }
 
-// literal expands a word without splitting it.
-func (t *Tracer) literal(s *state, word *syntax.Word) Word {
-	value, err := expand.Literal(t.config(s), word)
-	if err != nil {
-		return Unknown
+// plain is the short way for a word with nothing to expand, which most are.
+func plain(word *syntax.Word) (argv.Word, bool) {
+	if len(word.Parts) != 1 {
+		return "", false
 	}
-	return bounded(value)
+	switch part := word.Parts[0].(type) {
+	case *syntax.Lit:
+		return argv.Word(part.Value), !strings.ContainsAny(part.Value, `\*?[{~`) || part.Value == "["
+	case *syntax.SglQuoted:
+		return argv.Word(part.Value), !part.Dollar
+	}
+	return "", false
 }
 
-func (t *Tracer) heredoc(s *state, r *syntax.Redirect) Word {
-	if r.Hdoc == nil {
+// literal expands a word without splitting it.
+func (t *Tracer) literal(s *state, word *syntax.Word) argv.Word {
+	if word == nil {
 		return ""
 	}
-	if delimiter := r.Word.Lit(); delimiter == "" || strings.Contains(delimiter, `\`) { // quoted, so nothing expands
-		return Word(r.Hdoc.Lit())
+	if text, ok := plain(word); ok {
+		return text
 	}
-	value, err := expand.Document(t.config(s), r.Hdoc)
-	if err != nil {
-		return Unknown
+	// The library leaves the backslashes of unquoted text for a later step to take out.
+	unescaped := &syntax.Word{Parts: slices.Clone(word.Parts)}
+	for i, part := range word.Parts {
+		if lit, ok := part.(*syntax.Lit); ok && strings.Contains(lit.Value, `\`) {
+			unescaped.Parts[i] = &syntax.Lit{Value: strings.NewReplacer(`\\`, `\`, `\`, "").Replace(lit.Value)}
+		}
 	}
-	return bounded(value)
+	return t.expanded(s, unescaped, expand.Literal)
+}
+
+func (t *Tracer) expanded(s *state, word *syntax.Word, how func(*expand.Config, *syntax.Word) (string, error)) argv.Word {
+	config, ok := t.config(s, word)
+	if !ok {
+		return argv.Unknown
+	}
+	value, err := how(config, word)
+	if err != nil || !t.Budget.Spend(len(value)/256) {
+		return argv.Unknown
+	}
+	return argv.Bounded(value)
+}
+
+// config readies the expansion of a word. If that could take unbounded memory, it
+// only follows the commands in the word and reports false.
+func (t *Tracer) config(s *state, word *syntax.Word) (*expand.Config, bool) {
+	env, bounded := environ{state: s, tracer: t}, true
+	syntax.Walk(word, func(node syntax.Node) bool {
+		switch n := node.(type) {
+		case *syntax.CmdSubst, *syntax.ProcSubst:
+			return false
+		case *syntax.ParamExp:
+			if n.Exp != nil && n.Param != nil && hasDefault(n.Exp.Op) {
+				env.defaulted = append(env.defaulted, n.Param.Value)
+			}
+			if n.Repl != nil {
+				env.replaces, bounded = true, bounded && isSmall(n.Repl.With) && isSmall(n.Repl.Orig)
+			}
+		}
+		return true
+	})
+	if !bounded {
+		t.substitutions(s, word)
+		return nil, false
+	}
+	return &expand.Config{
+		Env: env, NullGlob: s.options&nullGlob != 0, DotGlob: s.options&dotGlob != 0, GlobStar: s.options&globStar != 0, ExtGlob: true,
+		CmdSubst: func(w io.Writer, c *syntax.CmdSubst) error {
+			printed := t.capture(s, c.Stmts...).Read()
+			if !t.Budget.Spend(len(printed) / 256) {
+				printed = argv.Unknown
+			}
+			_, err := io.WriteString(w, string(printed))
+			return err
+		},
+		ProcSubst: func(p *syntax.ProcSubst) (string, error) { return string(t.pipeFile(s, p)), nil },
+	}, true
+}
+
+func hasDefault(op syntax.ParExpOperator) bool {
+	return op == syntax.DefaultUnset || op == syntax.DefaultUnsetOrNull || op == syntax.AssignUnset || op == syntax.AssignUnsetOrNull
+}
+
+// isSmall reports whether a word is short, and made of text and plain variables.
+func isSmall(word *syntax.Word) bool {
+	small := word == nil || word.End().Offset()-word.Pos().Offset() <= 64
+	if word != nil && small {
+		syntax.Walk(word, func(node syntax.Node) bool {
+			param, isParam := node.(*syntax.ParamExp)
+			_, runs := node.(*syntax.CmdSubst)
+			small = small && !runs && (!isParam || param.Repl == nil)
+			return small
+		})
+	}
+	return small
 }
 
 // substitutions follows the commands inside syntax whose own value is of no interest.
@@ -82,9 +158,9 @@ func (t *Tracer) substitutions(s *state, node syntax.Node) {
 	syntax.Walk(node, func(node syntax.Node) bool {
 		switch n := node.(type) {
 		case *syntax.CmdSubst:
-			t.capture(s, n.Stmts)
+			t.capture(s, n.Stmts...)
 		case *syntax.ProcSubst:
-			t.capture(s, n.Stmts)
+			t.capture(s, n.Stmts...)
 		default:
 			return true
 		}
@@ -92,116 +168,71 @@ func (t *Tracer) substitutions(s *state, node syntax.Node) {
 	})
 }
 
-func (t *Tracer) assign(s *state, a *syntax.Assign, export bool) {
-	if a.Name == nil {
-		return
-	}
-	value := environ{s, t}.value(a.Name.Value)
-	switch {
-	case a.Array != nil && !a.Append:
-		var list strings.Builder
-		for _, element := range a.Array.Elems {
-			if element.Value != nil {
-				for _, field := range t.fields(s, []*syntax.Word{element.Value}, true) {
-					list.WriteString(string(field) + "\x00")
-				}
-			}
-		}
-		s.vars[a.Name.Value] = variable{value: bounded(list.String()), array: true}
-		return
-	case a.Array != nil || a.Index != nil:
-		t.substitutions(s, a)
-		value = Unknown
-	case a.Append:
-		value = bounded(string(value + t.literal(s, a.Value)))
-	case !a.Naked:
-		value = t.literal(s, a.Value)
-	}
-	s.set(a.Name.Value, value, export)
-}
-
-func (t *Tracer) declare(s *state, c *syntax.DeclClause) {
-	export := c.Variant.Value == "export"
-	for _, a := range c.Args {
-		if a.Name == nil {
-			option := string(t.literal(s, a.Value))
-			export = export || strings.HasPrefix(option, "-") && strings.Contains(option, "x")
-		}
-		if a.Name != nil && s.shadowed != nil && c.Variant.Value == "local" {
-			if _, hidden := s.shadowed[a.Name.Value]; !hidden {
-				s.shadowed[a.Name.Value] = s.saved(a.Name.Value)
-			}
-		}
-		t.assign(s, a, export)
-	}
-}
-
-func bounded(value string) Word {
-	if len(value) > maxScript {
-		return Unknown
-	}
-	return Word(value)
-}
-
 // environ shows a state to the expand package.
 type environ struct {
-	*state
-	tracer *Tracer
+	state     *state
+	tracer    *Tracer
+	defaulted []string // those that the word gives a default for, which is taken if ccx has not seen them
+	replaces  bool
 }
 
 func (e environ) Get(name string) expand.Variable {
-	if name == "@" || name == "*" {
-		list := make([]string, len(e.params))
-		for i, param := range e.params {
-			list[i] = string(param)
-		}
-		return expand.Variable{Set: true, Kind: expand.Indexed, List: list}
-	}
-	if n, err := strconv.Atoi(name); err == nil && n > len(e.params) {
+	v, seen := e.state.lookup(name)
+	n, notNumber := strconv.Atoi(name)
+	switch {
+	case name == "@" || name == "*":
+		return e.array(e.state.params)
+	case v.list != nil:
+		return e.array(v.list)
+	case notNumber == nil && n > len(e.state.params), v.unset && name != "PWD":
 		return expand.Variable{}
 	}
-	switch v, ok := e.vars[name]; {
-	case v.unset || name == "IFS" && !ok:
+	value := e.value(name)
+	if !seen && value == argv.Unknown && notNumber != nil && (name == "IFS" || slices.Contains(e.defaulted, name)) {
 		return expand.Variable{}
-	case v.array:
-		list := strings.FieldsFunc(string(e.value(name)), func(r rune) bool { return r == 0 })
-		return expand.Variable{Set: true, Kind: expand.Indexed, List: list}
 	}
-	return expand.Variable{Set: true, Kind: expand.String, Str: string(e.value(name))}
+	return expand.Variable{Set: true, Kind: expand.String, Str: string(e.afford(value))}
 }
 
-// value is Unknown for a variable that ccx has not seen: the user's profile may set it.
-func (e environ) value(name string) Word {
-	if n, err := strconv.Atoi(name); err == nil && n > 0 && n <= len(e.params) {
-		return e.params[n-1]
+func (e environ) array(words []argv.Word) expand.Variable {
+	if e.afford(argv.Join(words, " ")) == argv.Unknown || !e.tracer.Budget.Spend(len(words)/8) {
+		words = []argv.Word{argv.Unknown}
+	}
+	list := make([]string, len(words))
+	for i, word := range words {
+		list[i] = string(word)
+	}
+	return expand.Variable{Set: true, Kind: expand.Indexed, List: list}
+}
+
+func (e environ) afford(value argv.Word) argv.Word {
+	if e.replaces && len(value) > maxReplaced || !e.tracer.Budget.Spend(len(value)/256) {
+		return argv.Unknown
+	}
+	return value
+}
+
+func (e environ) value(name string) argv.Word {
+	if n, err := strconv.Atoi(name); err == nil && n > 0 && n <= len(e.state.params) {
+		return e.state.params[n-1]
 	}
 	switch name {
-	case "PWD":
-		return e.dir
-	case "OLDPWD":
-		return e.oldDir
+	case "PWD", "HOME +": // the library asks for ~NAME as "HOME NAME"
+		return e.state.Dir
+	case "OLDPWD", "HOME -":
+		return e.state.OldDir
+	case "#":
+		if argv.Join(e.state.params, "").Known() {
+			return argv.Word(strconv.Itoa(len(e.state.params)))
+		}
 	}
-	if v, ok := e.lookup(name); ok && e.tracer.spend(len(v.value)/256) {
-		return v.value
-	}
-	return Unknown
+	v, _ := e.state.lookup(name)
+	return v.value
 }
 
 func (e environ) Set(name string, v expand.Variable) error {
-	e.set(name, Word(v.String()), false)
+	e.state.set(name, argv.Bounded(v.String()), false)
 	return nil
 }
 
 func (environ) Each(func(string, expand.Variable) bool) {}
-
-// Split takes the quotes off a line of words, as git does for an alias.
-func Split(line string) []Word {
-	var words []*syntax.Word
-	for word, err := range syntax.NewParser().WordsSeq(shallowReader{strings.NewReader(line)}) {
-		if err != nil {
-			break
-		}
-		words = append(words, word)
-	}
-	return NewTracer(func(Command) Word { return Unknown }).fields(newState(Unknown, nil), words, false)
-}

@@ -1,58 +1,54 @@
 package shell
 
 import (
-	"strings"
-
 	"mvdan.cc/sh/v3/syntax"
+
+	"ccx/internal/argv"
+	"ccx/internal/flow"
 )
 
-func (t *Tracer) list(s *state, stmts []*syntax.Stmt) status {
-	st := succeeded
+func (t *Tracer) list(s *state, stmts []*syntax.Stmt) flow.Truth {
+	status := flow.True
 	for _, stmt := range stmts {
-		if s.jump != noJump {
+		if s.Jump != flow.None {
 			break
 		}
-		st = t.stmt(s, stmt)
+		status = t.stmt(s, stmt)
 	}
-	return st
+	return status
 }
 
 // condition is list for a place where failing does not trip set -e.
-func (t *Tracer) condition(s *state, stmts []*syntax.Stmt) status {
-	if s.errexit {
-		s.errexit = false
-		defer func() { s.errexit = true }()
+func (t *Tracer) condition(s *state, stmts ...*syntax.Stmt) flow.Truth {
+	if s.options&errExit != 0 {
+		s.options &^= errExit
+		defer func() { s.options |= errExit }()
 	}
 	return t.list(s, stmts)
 }
 
-func (t *Tracer) stmt(s *state, stmt *syntax.Stmt) status {
-	if !t.spend(1 + len(s.vars)/256) { // forking gets dearer with every variable
-		s.jump = leaveShell
-		return maybe
+func (t *Tracer) stmt(s *state, stmt *syntax.Stmt) flow.Truth {
+	if !t.Budget.Spend(1) {
+		s.Jump = flow.LeaveScript
+		return flow.Maybe
 	}
 	if stmt.Background || stmt.Disown {
 		s = s.fork()
 	}
-	stdin, stdout := s.stdin, s.stdout
-	for _, redirect := range stmt.Redirs {
-		t.redirect(s, redirect)
-	}
-	st := t.command(s, stmt.Cmd)
-	s.stdin, s.stdout = stdin, stdout
+	status := t.redirected(s, stmt)
 	if stmt.Negated {
-		return st.not()
+		return status.Not()
 	}
-	if _, simple := stmt.Cmd.(*syntax.CallExpr); simple && st == failed && s.errexit {
-		s.jump = leaveShell
+	if _, simple := stmt.Cmd.(*syntax.CallExpr); simple && status == flow.False && s.options&errExit != 0 {
+		s.Jump = flow.LeaveScript
 	}
-	return st
+	return status
 }
 
-func (t *Tracer) command(s *state, cmd syntax.Command) status {
+func (t *Tracer) command(s *state, cmd syntax.Command) flow.Truth {
 	switch c := cmd.(type) {
 	case nil:
-		return succeeded
+		return flow.True
 	case *syntax.CallExpr:
 		return t.call(s, c)
 	case *syntax.BinaryCmd:
@@ -60,31 +56,23 @@ func (t *Tracer) command(s *state, cmd syntax.Command) status {
 	case *syntax.Block:
 		return t.list(s, c.Stmts)
 	case *syntax.Subshell:
-		return t.list(s.fork(), c.Stmts)
+		return t.enclosed(func() flow.Truth { return t.list(s.fork(), c.Stmts) })
 	case *syntax.IfClause:
 		return t.ifClause(s, c)
 	case *syntax.WhileClause:
-		if st := t.condition(s, c.Cond); st != statusOf(c.Until) {
-			t.perhaps(s, func(s *state) { t.turn(s, c.Do) })
-		}
+		t.whileClause(s, c)
 	case *syntax.ForClause:
 		t.forClause(s, c)
 	case *syntax.CaseClause:
-		t.literal(s, c.Word)
-		before := s.fork()
-		for _, item := range c.Items {
-			branch := before.branch()
-			t.list(branch, item.Stmts)
-			s.merge(branch)
-		}
+		t.caseItems(s, t.literal(s, c.Word), c.Items)
 	case *syntax.FuncDecl:
 		if c.Name != nil {
-			s.funcs[c.Name.Value] = c.Body
+			s.Set(functionKey(argv.Word(c.Name.Value)), variable{body: c.Body})
 		}
-		return succeeded
+		return flow.True
 	case *syntax.DeclClause:
 		t.declare(s, c)
-		return succeeded
+		return flow.True
 	case *syntax.TestClause:
 		return t.testClause(s, c.X)
 	case *syntax.TimeClause:
@@ -96,111 +84,88 @@ func (t *Tracer) command(s *state, cmd syntax.Command) status {
 	default:
 		t.substitutions(s, c)
 	}
-	return maybe
+	return flow.Maybe
 }
 
-func (t *Tracer) binary(s *state, c *syntax.BinaryCmd) status {
-	if c.Op == syntax.Pipe || c.Op == syntax.PipeAll {
-		reader := s.fork()
-		reader.stdin = t.capture(s, []*syntax.Stmt{c.X})
-		return t.stmt(reader, c.Y)
+// enclosed follows a function or a shell, whose status is unknown if it may have ended early.
+func (t *Tracer) enclosed(run func() flow.Truth) flow.Truth {
+	strays := t.strays
+	if status := run(); t.strays == strays {
+		return status
 	}
-	goesOn := statusOf(c.Op == syntax.AndStmt) // the status of X after which Y runs
-	switch x := t.condition(s, []*syntax.Stmt{c.X}); {
-	case s.jump != noJump || x == goesOn.not():
+	return flow.Maybe
+}
+
+func (t *Tracer) binary(s *state, c *syntax.BinaryCmd) flow.Truth {
+	if c.Op == syntax.Pipe || c.Op == syntax.PipeAll {
+		piped := &input{text: t.capture(s, c.X)}
+		reader := s.fork()
+		reader.stdin = piped
+		return t.enclosed(func() flow.Truth { return t.stmt(reader, c.Y) })
+	}
+	goesOn := flow.Is(c.Op == syntax.AndStmt) // the status of X after which Y runs
+	switch x := t.condition(s, c.X); {
+	case s.Jump != flow.None || x == goesOn.Not():
 		return x
 	case x == goesOn:
 		return t.stmt(s, c.Y)
 	}
 	branch := s.branch()
 	y := t.stmt(branch, c.Y)
-	if c.Op == syntax.AndStmt && branch.jump == noJump {
-		s.adopt(branch)
-	} else {
-		s.merge(branch)
+	if branch.Jump != flow.None {
+		t.join(s, s.branch(), branch)
+		return flow.Maybe
 	}
-	if y == goesOn.not() && branch.jump == noJump {
+	if c.Op == syntax.AndStmt {
+		t.join(s, branch, branch)
+	} else {
+		t.join(s, s.branch(), branch)
+	}
+	if y == goesOn.Not() {
 		return y
 	}
-	return maybe
+	return flow.Maybe
 }
 
-func (t *Tracer) ifClause(s *state, c *syntax.IfClause) status {
+// join makes s go on from either of two branches.
+func (t *Tracer) join(s, a, b *state) {
+	if a.Jump != b.Jump {
+		t.strays++
+	}
+	if s.process = a.process; b.Jump < a.Jump {
+		s.process = b.process
+	}
+	s.Join(a.State, b.State)
+}
+
+// either follows the branch that a condition picks, or both.
+func (t *Tracer) either(s *state, condition flow.Truth, then, otherwise func(*state) flow.Truth) flow.Truth {
+	switch condition {
+	case flow.True:
+		return then(s)
+	case flow.False:
+		return otherwise(s)
+	}
+	a, b := s.branch(), s.branch()
+	then(a)
+	otherwise(b)
+	t.join(s, a, b)
+	return flow.Maybe
+}
+
+func (t *Tracer) ifClause(s *state, c *syntax.IfClause) flow.Truth {
 	if c == nil {
-		return succeeded
+		return flow.True
 	}
-	switch t.condition(s, c.Cond) { // an else has no condition, which succeeds
-	case succeeded:
-		return t.list(s, c.Then)
-	case failed:
-		return t.ifClause(s, c.Else)
-	default:
-		then, otherwise := s.branch(), s.branch()
-		t.list(then, c.Then)
-		t.ifClause(otherwise, c.Else)
-		s.adopt(then)
-		s.merge(otherwise)
-		return maybe
-	}
-}
-
-func (t *Tracer) forClause(s *state, c *syntax.ForClause) {
-	loop, ok := c.Loop.(*syntax.WordIter)
-	if !ok {
-		t.substitutions(s, c.Loop)
-		t.perhaps(s, func(s *state) { t.turn(s, c.Do) })
-		return
-	}
-	items := s.params
-	if loop.InPos.IsValid() {
-		items = t.fields(s, loop.Items, true)
-	}
-	for _, item := range items {
-		s.set(loop.Name.Value, item, false)
-		if !t.turn(s, c.Do) {
-			break
-		}
-	}
-}
-
-// turn runs a loop's body once and reports whether the loop goes on.
-func (t *Tracer) turn(s *state, body []*syntax.Stmt) bool {
-	t.list(s, body)
-	goesOn := s.jump <= nextTurn
-	if s.jump <= leaveLoop {
-		s.jump = noJump
-	}
-	return goesOn
-}
-
-// perhaps follows code that may or may not run.
-func (t *Tracer) perhaps(s *state, run func(*state)) {
-	branch := s.branch()
-	run(branch)
-	s.merge(branch)
+	return t.either(s, t.condition(s, c.Cond...), // an else has no condition, which succeeds
+		func(s *state) flow.Truth { return t.list(s, c.Then) },
+		func(s *state) flow.Truth { return t.ifClause(s, c.Else) })
 }
 
 // capture runs statements in a subshell and returns what they would print.
-func (t *Tracer) capture(s *state, stmts []*syntax.Stmt) Word {
+func (t *Tracer) capture(s *state, stmts ...*syntax.Stmt) argv.Text {
 	subshell := s.fork()
-	subshell.stdout, subshell.speculative, subshell.shadowed = &strings.Builder{}, false, nil
-	t.list(subshell, stmts)
-	return bounded(subshell.stdout.String())
-}
-
-func (t *Tracer) redirect(s *state, r *syntax.Redirect) {
-	target := t.literal(s, r.Word)
-	switch r.Op {
-	case syntax.Hdoc, syntax.DashHdoc:
-		s.stdin = t.heredoc(s, r)
-	case syntax.WordHdoc:
-		s.stdin = target
-	case syntax.RdrIn:
-		s.stdin = Unknown
-	default:
-		t.folders.mention([]Word{target})
-		if r.N == nil || r.N.Value == "1" {
-			s.stdout = nil
-		}
-	}
+	subshell.stdout, subshell.shadowed = &output{doubts: s.Doubts}, nil
+	t.substituted = t.enclosed(func() flow.Truth { return t.list(subshell, stmts) })
+	return subshell.stdout.text()
 }

@@ -1,148 +1,136 @@
 package shell
 
 import (
-	"cmp"
-	"fmt"
-	"os"
-	"path/filepath"
-	"slices"
-	"strings"
+	"ccx/internal/argv"
+	"ccx/internal/flow"
+	"ccx/internal/overlay"
 )
 
-// wrapper is a program that runs the command in its operands.
-type wrapper struct {
-	options Spec
-	skip    int // operands of its own
+const shells = "sh bash dash zsh ksh ash mksh"
+
+// Runs reports whether a program is one that runs the scripts or commands in its arguments.
+func Runs(program argv.Word) bool {
+	_, wraps := wrappers[program]
+	return wraps || program.In(shells) || program.In("xargs parallel find")
 }
 
-var wrappers = map[string]wrapper{
-	"doas":    {options: "u= C="},
-	"env":     {options: "chdir|C= unset|u= split-string|S="},
-	"exec":    {options: "a="},
-	"flock":   {options: "timeout|w= conflict-exit-code|E=", skip: 1},
-	"ionice":  {options: "class|c= classdata|n="},
-	"nice":    {options: "adjustment|n="},
-	"nohup":   {},
-	"setsid":  {},
-	"stdbuf":  {options: "input|i= output|o= error|e="},
-	"sudo":    {options: "chdir|D= user|u= group|g= prompt|p= host|h= close-from|C= command-timeout|T="},
-	"time":    {options: "format|f= output|o="},
-	"timeout": {options: "signal|s= kill-after|k=", skip: 1},
-	"xargs":   {options: "I= replace|i? arg-file|a= delimiter|d= E= L= max-args|n= max-procs|P= max-chars|s="},
+// heeds reports whether starting a program can have an effect that is followed.
+func (t *Tracer) heeds(program argv.Word) bool { return Runs(program) || t.Models(program) != nil }
+
+// identify names the program that a word starts, even if that is a link to one or a copy of it.
+func (t *Tracer) identify(s *state, word argv.Word) argv.Word {
+	name := word.Program()
+	switch {
+	case t.heeds(name):
+	case word.Base() != word:
+		if original := argv.Word(t.Disk.Origin(t.Disk.Resolve(s.Dir, word))).Program(); t.heeds(original) {
+			return original
+		}
+	case name.HasPrefix("g") && t.heeds(name[1:]): // GNU's, where the system has its own
+		return name[1:]
+	}
+	return name
 }
-
-var utilityOptions = map[string]Spec{"mkdir": "mode|m=", "mktemp": "directory|d tmpdir|p="}
-
-var shells = []string{"sh", "bash", "dash", "zsh", "ksh", "ash"}
 
 // program follows an outside program into whatever it would run in turn.
-func (t *Tracer) program(s *state, args []Word) status {
-	if len(args) == 0 {
-		return maybe
+func (t *Tracer) program(s *state, args []argv.Word) flow.Truth {
+	if len(args) == 0 || !t.Budget.Spend(1) {
+		return flow.Maybe
 	}
-	name, rest := args[0].Program(), args[1:]
-	if w, ok := wrappers[name]; ok {
-		return t.nest(func() status { return t.unwrap(s.fork(), name, w, rest) })
+	name, rest := t.identify(s, args[0]), args[1:]
+	if Runs(name) {
+		return t.Budget.Nest(func() flow.Truth { return t.runner(s, name, rest) })
 	}
-	if slices.Contains(shells, name) {
-		return t.shell(s, rest)
-	}
-	output, modelled := t.utility(s, name, rest)
-	if !modelled {
-		output = t.visit(Command{Args: args, Dir: s.dir, state: s})
-		t.folders.mention(rest)
-		t.folders.unsure = t.folders.unsure || name != "git"
-	}
-	if s.print(output); output.Known() {
-		return succeeded
-	}
-	return maybe
-}
-
-// utility plays the programs with which scripts make and find their folders.
-func (t *Tracer) utility(s *state, name string, words []Word) (output Word, modelled bool) {
-	args := utilityOptions[name].Parse(words)
-	switch operand := args.Operand(0); {
-	case name == "mkdir":
-		for _, operand := range args.Operands {
-			t.makeDir(operand.From(s.dir))
+	outcome, ok := t.utility(s, name, rest)
+	if model := t.Models(name); model != nil {
+		played := model(Command{
+			Program: name, Args: rest, Dir: s.Dir, Stdin: s.stdin.rest(), As: s.as, Globbed: s.globbed, Sure: s.Doubts == 0, state: s,
+		})
+		if !ok {
+			outcome, ok = played, true
 		}
-		return "", true
-	case name == "mktemp" && args.Has("directory"):
-		parent := Word(".")
-		if operand == "" || args.Has("t", "tmpdir") {
-			tmp, _ := s.lookup("TMPDIR")
-			parent = cmp.Or(args.Value("tmpdir"), tmp.value, Word(os.TempDir()))
-		}
-		return t.makeDir(Word(fmt.Sprint(operand, "tmp.", t.steps)).From(parent.From(s.dir))), true
-	case name == "cat" && len(words) == 0:
-		return s.stdin, true
-	case len(args.Operands) != 1 || !operand.Known():
-	case name == "dirname":
-		return Word(filepath.Dir(strings.TrimSuffix(string(operand), "/"))), true
-	case name == "basename":
-		return Word(filepath.Base(string(operand))), true
-	case name == "realpath" && len(words) == 1, name == "readlink" && args.Has("f"):
-		return operand.From(s.dir), true
-	}
-	return "", false
-}
-
-func (t *Tracer) makeDir(dir Word) Word {
-	if dir.Known() && t.spend(5) {
-		t.folders.add(string(dir), false)
-	}
-	return dir
-}
-
-func (t *Tracer) unwrap(s *state, name string, w wrapper, words []Word) status {
-	args := w.options.ParseLeading(words)
-	command := slices.Clone(args.Operands[min(w.skip, len(args.Operands)):])
-	if args.Has("chdir") {
-		s.dir = args.Value("chdir").From(s.dir)
-	}
-	for _, name := range args.Values("unset") {
-		s.vars[string(name)] = variable{unset: true}
-	}
-	for len(command) > 0 && (command[0] == "-" || strings.Contains(string(command[0]), "=")) {
-		name, value, _ := strings.Cut(string(command[0]), "=")
-		s.set(name, Word(value), true)
-		command = command[1:]
 	}
 	switch {
-	case args.Has("split-string"):
-		return t.script(s, args.Value("split-string")+" "+Join(command))
-	case name == "xargs" && args.Has("I", "replace"):
-		marker := cmp.Or(args.Value("I"), args.Value("replace"), "{}")
-		for i, word := range command {
-			command[i] = Word(strings.ReplaceAll(string(word), string(marker), string(Unknown)))
+	case ok:
+		s.print(outcome.Stdout)
+		return outcome.Status
+	case args[0].Base() != args[0]:
+		if script := t.written(s, args[0]); isShellScript(script) {
+			return t.enclosed(func() flow.Truth { return t.script(s.child(rest), script) })
 		}
+	}
+	return t.opaque(s, rest)
+}
+
+func (t *Tracer) runner(s *state, name argv.Word, args []argv.Word) flow.Truth {
+	switch {
+	case name.In(shells):
+		return t.shell(s, args)
 	case name == "xargs":
-		command = append(command, Unknown)
+		t.xargs(s, args)
+	case name == "parallel":
+		t.parallel(s, args)
+	case name == "find":
+		t.find(s, args)
+	default:
+		return t.unwrap(s, name, args)
 	}
-	return t.program(s, command)
+	return flow.Maybe
 }
 
-// shell follows sh -c SCRIPT, and a script that sh reads from a heredoc or a pipe.
-func (t *Tracer) shell(s *state, words []Word) status {
-	words = slices.DeleteFunc(slices.Clone(words), func(w Word) bool { return len(w) == 2 && w[0] == '+' })
-	args := Spec("o= O= rcfile= init-file=").ParseLeading(words)
-	script, params := s.stdin, args.Operands
+// opaque is a program of which nothing is known.
+func (t *Tracer) opaque(s *state, args []argv.Word) flow.Truth {
+	t.Disk.Mention(args, true)
+	s.print(nil)
+	return flow.Maybe
+}
+
+// written returns a script that the command itself has written or piped. One that lies on the disk is not read.
+func (t *Tracer) written(s *state, name argv.Word) argv.Word {
+	path := t.Disk.Resolve(s.Dir, name)
 	switch {
-	case args.Has("c"):
-		script, params = args.Operand(0), params[min(2, len(params)):]
-	case len(params) > 0 && !args.Has("s"):
-		script = Unknown // in a file
+	case name.In("/dev/stdin /dev/fd/0"):
+		return s.stdin.rest().Read()
+	case t.Disk.Type(path) != overlay.File || t.Disk.Origin(path) != "":
+		return argv.Unknown
 	}
-	if script == Unknown || args.Has("n") {
-		s.print(Unknown)
-		t.folders.mention(params)
-		t.folders.unsure = true
-		return maybe
+	return t.Disk.Read(path).Read()
+}
+
+func isShellScript(script argv.Word) bool {
+	first, _, _ := script.Cut("\n")
+	if !first.HasPrefix("#!") {
+		return script != argv.Unknown
 	}
-	child := s.child(params)
-	if child.errexit = args.Has("e"); !args.Has("c") {
-		child.stdin = Unknown
+	for _, word := range first[2:].Split(" \t") {
+		if word.Program().In(shells) {
+			return true
+		}
 	}
-	return t.script(child, script)
+	return false
+}
+
+// shell follows sh -c SCRIPT, and a script that sh reads from a heredoc, a pipe or a file just written.
+func (t *Tracer) shell(s *state, words []argv.Word) flow.Truth {
+	child := s.child(nil)
+	operands, letters := child.setOptions(words)
+	var script argv.Word
+	switch {
+	case letters.Contains("n") || letters.Contains("c") && len(operands) == 0:
+		return flow.Maybe
+	case letters.Contains("c"):
+		script, child.params = operands[0], operands[min(2, len(operands)):]
+		if len(operands) > 1 {
+			child.set("0", operands[1], false)
+		}
+	case len(operands) > 0 && !letters.Contains("s"):
+		script, child.params = t.written(s, operands[0]), operands[1:]
+		child.set("0", operands[0], false)
+	default:
+		script, child.params, child.stdin = s.stdin.rest().Read(), operands, nil
+	}
+	if script == argv.Unknown {
+		return t.opaque(s, operands)
+	}
+	return t.enclosed(func() flow.Truth { return t.script(child, script) })
 }

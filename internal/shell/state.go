@@ -1,172 +1,169 @@
 package shell
 
 import (
-	"maps"
 	"slices"
-	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"ccx/internal/argv"
+	"ccx/internal/flow"
 	"ccx/internal/host"
 )
 
-// status is what is known of a command's exit status.
-type status int
-
-const (
-	maybe status = iota
-	succeeded
-	failed
-)
-
-func statusOf(ok bool) status {
-	if ok {
-		return succeeded
-	}
-	return failed
-}
-
-func (st status) not() status {
-	if st == maybe {
-		return maybe
-	}
-	return statusOf(st == failed)
-}
-
-// jump is a pending break, continue, return or exit.
-type jump int
-
-const (
-	noJump jump = iota
-	nextTurn
-	leaveLoop
-	leaveFunction
-	leaveShell
-)
-
+// variable is also a function, under "NAME()", or an alias, under "alias NAME".
 type variable struct {
-	value    Word
-	array    bool // then value is its elements, each ended by a NUL
+	value    argv.Word
+	list     []argv.Word // not nil for an array
 	exported bool
 	unset    bool
+	body     *syntax.Stmt // of a function
+	line     int          // on which an alias was defined
+}
+
+func functionKey(name argv.Word) string { return string(name) + "()" }
+func aliasKey(name argv.Word) string    { return "alias " + string(name) }
+
+// Either keeps a function that only one branch defines.
+func (v variable) Either(other variable) variable {
+	switch {
+	case other.body != nil:
+		return other
+	case v.body != nil, v.value == other.value && v.unset == other.unset && slices.Equal(v.list, other.list):
+		return v
+	}
+	return variable{value: argv.Unknown, exported: v.exported || other.exported}
+}
+
+// option is one of those that set and shopt turn on.
+type option int
+
+const (
+	errExit option = 1 << iota
+	noGlob
+	nullGlob
+	dotGlob
+	globStar
+)
+
+// process is the part of a state on which branches are not compared.
+type process struct {
+	params   []argv.Word
+	options  option
+	shadowed map[string]variable // what the running function's locals hide
+	stdin    *input
+	stdout   *output // nil when nothing reads it
+
+	// Of the command being run:
+	as      string
+	globbed bool
 }
 
 // state is one shell process.
 type state struct {
-	dir, oldDir Word
-	dirStack    []Word
-	env         host.Env
-	vars        map[string]variable // laid over env
-	funcs       map[string]*syntax.Stmt
-	shadowed    map[string]variable // what the running function's locals hide
-	params      []Word
-	errexit     bool
-	jump        jump
-	stdin       Word
-	stdout      *strings.Builder // nil when nothing reads it
-	speculative bool             // this branch may not run, so neither may its output appear
+	*flow.State[variable]
+	process
+	parent  *state   // the process that started this one
+	env     host.Env // what the first process got
+	cleared bool     // it was started with an empty environment
 }
 
-func newState(dir Word, env host.Env) *state {
-	return &state{
-		dir: dir, oldDir: Unknown, stdin: Unknown, env: env,
-		vars: map[string]variable{}, funcs: map[string]*syntax.Stmt{},
-	}
-}
-
-// branch is one of the ways that s may go on.
-func (s *state) branch() *state {
-	branch := s.fork()
-	branch.speculative = true
-	return branch
-}
-
-// adopt makes s go on from a branch.
-func (s *state) adopt(branch *state) {
-	branch.speculative = s.speculative
-	*s = *branch
-}
-
-// fork is a subshell.
-func (s *state) fork() *state {
+func (s *state) with(inner *flow.State[variable]) *state {
 	fork := *s
-	fork.vars, fork.funcs, fork.dirStack = maps.Clone(s.vars), maps.Clone(s.funcs), slices.Clone(s.dirStack)
+	fork.State = inner
 	return &fork
 }
 
-// child is a new shell that s starts: it gets only what was exported.
-func (s *state) child(params []Word) *state {
-	child := newState(s.dir, s.env)
-	child.params, child.stdin, child.stdout, child.speculative = params, s.stdin, s.stdout, s.speculative
-	for name, v := range s.vars {
-		if !v.exported {
-			v = variable{unset: true}
-		}
-		child.vars[name] = v
-	}
+// fork is a subshell.
+func (s *state) fork() *state { return s.with(s.Fork()) }
+
+// branch is one of the ways that s may go on.
+func (s *state) branch() *state { return s.with(s.Branch()) }
+
+// child is a new process that s starts: it gets only what was exported.
+func (s *state) child(params []argv.Word) *state {
+	child := s.with(&flow.State[variable]{Dir: s.Dir, OldDir: s.OldDir, Doubts: s.Doubts})
+	child.parent, child.cleared = s, false
+	child.process = process{params: params, stdin: s.stdin, stdout: s.stdout, globbed: s.globbed}
 	return child
 }
 
-// merge makes s stand for either itself or other. A branch that has jumped away does not count.
-func (s *state) merge(other *state) {
-	switch {
-	case other.jump != noJump && s.jump != noJump:
-		s.jump = min(s.jump, other.jump)
-		return
-	case other.jump != noJump:
-		return
-	case s.jump != noJump:
-		s.adopt(other)
-		return
-	}
-	s.dir, s.oldDir = agreed(s.dir, other.dir), agreed(s.oldDir, other.oldDir)
-	if !slices.Equal(s.dirStack, other.dirStack) {
-		s.dirStack = []Word{Unknown}
-	}
-	for _, vars := range []map[string]variable{s.vars, other.vars} {
-		for name := range vars {
-			if ours, theirs := s.vars[name], other.vars[name]; ours != theirs {
-				s.vars[name] = variable{value: Unknown, exported: ours.exported || theirs.exported}
-			}
+// assigned returns a variable that this script, or one that started it, has set or unset.
+func (s *state) assigned(name string) (variable, bool) {
+	for p := s; p != nil; p = p.parent {
+		v, ok := p.Get(name)
+		switch {
+		case ok && (p == s || v.exported):
+			return v, true
+		case ok || p.cleared:
+			return variable{unset: true}, true
 		}
 	}
-	maps.Copy(s.funcs, other.funcs)
-}
-
-func agreed(a, b Word) Word {
-	if a == b {
-		return a
-	}
-	return Unknown
+	return variable{}, false
 }
 
 // lookup reports false for a variable that neither the script nor ccx's own environment has.
 func (s *state) lookup(name string) (variable, bool) {
-	if v, ok := s.vars[name]; ok {
+	if v, ok := s.assigned(name); ok {
 		return v, true
 	}
-	value, ok := s.env.Lookup(name)
-	return variable{value: Word(value), exported: ok}, ok
-}
-
-// saved is a variable as it must be put back after something has hidden it for a while.
-func (s *state) saved(name string) variable {
-	if v, ok := s.lookup(name); ok {
-		return v
+	if value, ok := s.env.Lookup(name); ok {
+		return variable{value: argv.Word(value), exported: true}, true
 	}
-	return variable{value: Unknown}
+	return variable{value: argv.Unknown}, false // the user's profile may set it
 }
 
-func (s *state) set(name string, value Word, export bool) {
+func (s *state) set(name string, value argv.Word, export bool) {
 	old, _ := s.lookup(name)
-	s.vars[name] = variable{value: value, exported: export || old.exported}
+	s.Set(name, variable{value: value, exported: export || old.exported})
 }
 
-func (s *state) print(output Word) {
-	if s.speculative {
-		output = Unknown
+func (s *state) print(text argv.Text) {
+	if s.stdout == nil {
+		return
 	}
-	if s.stdout != nil && s.stdout.Len() <= maxScript {
-		s.stdout.WriteString(string(output))
+	if s.Doubts > s.stdout.doubts { // it may not be printed at all
+		text = nil
 	}
+	s.stdout.parts = append(s.stdout.parts, text)
+}
+
+// output is a pipe or a file that is being written.
+type output struct {
+	parts  []argv.Text
+	doubts int // of the state that opened it
+}
+
+func (o *output) text() argv.Text { return argv.Concat(o.parts...) }
+
+// input is a pipe or a file that is being read. A nil input is unknown.
+type input struct {
+	text argv.Text
+	used int // bytes
+}
+
+// rest returns what has not been read yet.
+func (in *input) rest() argv.Text {
+	if in == nil {
+		return nil
+	}
+	text, used := in.text, in.used
+	return func() argv.Word { return text.Read()[used:] }
+}
+
+// next takes one line.
+func (in *input) next(end string) (line argv.Word, found flow.Truth) {
+	rest := in.rest().Read()
+	line, after, ended := rest.Cut(end)
+	if !ended && !rest.Known() {
+		return rest, flow.Maybe
+	}
+	in.used += len(rest) - len(after)
+	return line, flow.Is(ended)
+}
+
+func (in *input) position() int {
+	if in == nil {
+		return 0
+	}
+	return in.used
 }

@@ -1,57 +1,81 @@
 package shell
 
 import (
-	"os"
-	"strings"
+	"strconv"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"ccx/internal/argv"
+	"ccx/internal/flow"
+	"ccx/internal/overlay"
 )
 
 // test decides the simple forms of test and [, on which scripts base where they go.
-func (t *Tracer) test(s *state, args []Word) status {
+func (t *Tracer) test(s *state, args []argv.Word) flow.Truth {
 	switch {
-	case !Join(args).Known():
-	case len(args) > 1 && args[0] == "!":
-		return t.test(s, args[1:]).not()
-	case len(args) == 2 && (args[0] == "-n" || args[0] == "-z"):
-		return statusOf((args[1] == "") == (args[0] == "-z"))
-	case len(args) == 2 && (args[0] == "-d" || args[0] == "-e" || args[0] == "-f"):
-		return t.testFile(args[0], args[1].From(s.dir))
-	case len(args) == 3 && (args[1] == "=" || args[1] == "==" || args[1] == "!="):
-		return statusOf((args[0] == args[2]) == (args[1] != "!="))
+	case len(args) > 4 || !argv.Join(args, "").Known():
+	case len(args) < 2:
+		return flow.Is(argv.Join(args, "") != "")
+	case args[0] == "!":
+		return t.test(s, args[1:]).Not()
+	case len(args) == 2:
+		return t.unaryTest(s, args[0], args[1])
+	case len(args) == 3 && args[1].In("= == !="):
+		return flow.Is((args[0] == args[2]) == (args[1] != "!="))
+	case len(args) == 3 && args[1].In("-eq -ne -gt -le -lt -ge"):
+		x, xErr := strconv.Atoi(string(args[0]))
+		if y, err := strconv.Atoi(string(args[2])); err == nil && xErr == nil {
+			return flow.Is(x == y && args[1].In("-eq -le -ge") || x < y && args[1].In("-ne -lt -le") || x > y && args[1].In("-ne -gt -ge"))
+		}
 	}
-	return maybe
+	return flow.Maybe
 }
 
-// testFile goes by the disk, unless an earlier part of the script may have changed the answer.
-func (t *Tracer) testFile(operator, path Word) status {
-	if !path.Known() || !t.spend(5) || t.folders.unsure || t.folders.mayDiffer(string(path)) {
-		return maybe
+func (t *Tracer) unaryTest(s *state, operator, operand argv.Word) flow.Truth {
+	switch operator {
+	case "-n", "-z":
+		return flow.Is((operand == "") == (operator == "-z"))
+	case "-e":
+		return t.Disk.Is(t.Disk.Resolve(s.Dir, operand), overlay.Absent).Not()
+	case "-d":
+		return t.Disk.Is(t.Disk.Resolve(s.Dir, operand), overlay.Folder)
+	case "-f":
+		return t.Disk.Is(t.Disk.Resolve(s.Dir, operand), overlay.File)
+	case "-L", "-h":
+		return t.Disk.Is(t.Disk.Entry(s.Dir, operand), overlay.Link)
 	}
-	info, err := os.Stat(string(path))
-	return statusOf(err == nil && (operator == "-e" || info.IsDir() == (operator == "-d")))
+	return flow.Maybe
 }
 
 // testClause is test for [[ ]].
-func (t *Tracer) testClause(s *state, expr syntax.TestExpr) status {
+func (t *Tracer) testClause(s *state, expr syntax.TestExpr) flow.Truth {
 	switch e := expr.(type) {
+	case *syntax.ParenTest:
+		return t.testClause(s, e.X)
 	case *syntax.UnaryTest:
 		if e.Op == syntax.TsNot {
-			return t.testClause(s, e.X).not()
+			return t.testClause(s, e.X).Not()
 		}
 		if x, ok := e.X.(*syntax.Word); ok {
-			return t.test(s, []Word{Word(e.Op.String()), t.literal(s, x)})
+			return t.test(s, []argv.Word{argv.Word(e.Op.String()), t.literal(s, x)})
 		}
 	case *syntax.BinaryTest:
-		x, xIsWord := e.X.(*syntax.Word)
-		if y, ok := e.Y.(*syntax.Word); ok && xIsWord {
-			left, pattern := t.literal(s, x), t.literal(s, y)
-			if strings.ContainsAny(string(pattern), "*?[(") {
-				return maybe
-			}
-			return t.test(s, []Word{left, Word(e.Op.String()), pattern})
+		right := func() flow.Truth { return t.testClause(s, e.Y) }
+		x, _ := e.X.(*syntax.Word)
+		switch y, _ := e.Y.(*syntax.Word); {
+		case e.Op == syntax.AndTest:
+			return t.testClause(s, e.X).And(right)
+		case e.Op == syntax.OrTest:
+			return t.testClause(s, e.X).Or(right)
+		case x == nil || y == nil:
+		case e.Op == syntax.TsMatch || e.Op == syntax.TsMatchShort:
+			return t.matches(s, t.literal(s, x), y)
+		case e.Op == syntax.TsNoMatch:
+			return t.matches(s, t.literal(s, x), y).Not()
+		default:
+			return t.test(s, []argv.Word{t.literal(s, x), argv.Word(e.Op.String()), t.literal(s, y)})
 		}
 	}
 	t.substitutions(s, expr)
-	return maybe
+	return flow.Maybe
 }

@@ -1,146 +1,172 @@
-// Package shell follows a shell script without running it, and reports each
-// program that it would start, with the folder and environment it would get.
+// Package shell follows a bash script without running it, and reports each
+// program that it would start, with the folder, environment and input it would get.
 //
 // A command whose outcome cannot be known is taken to succeed, but the branch
 // for its failure is followed too. What two possible branches disagree on
-// becomes Unknown.
+// becomes unknown.
 package shell
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"runtime"
-	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"ccx/internal/disk"
+	"ccx/internal/argv"
+	"ccx/internal/flow"
 	"ccx/internal/host"
+	"ccx/internal/overlay"
 )
 
-// The limits past which a script is not followed.
-const (
-	maxScript = 1 << 20 // bytes, also for any one value
-	maxSteps  = 200_000 // commands run and words expanded
-	maxNested = 64      // functions, evals and shells inside each other
-	maxFrames = 5_000   // of the parser's stack
-)
+// maxFrames bounds the parser's stack.
+const maxFrames = 5_000
 
-// Command is one program that a script would start.
+// Command is one program that a script would start. A redirection is reported as the tee that does the same.
 type Command struct {
-	Args  []Word
-	Dir   Word
+	Program argv.Word
+	Args    []argv.Word
+	Dir     argv.Word
+	Stdin   argv.Text
+	// As is what the script calls it, if that is not Program.
+	As string
+	// Globbed says that a pattern stood for some of Args.
+	Globbed bool
+	// Sure says that it runs whatever the commands before it return.
+	Sure  bool
 	state *state
 }
 
-// Getenv returns a variable of the program's environment, or "".
-func (c Command) Getenv(name string) Word {
-	v, _ := c.state.lookup(name)
-	if !v.exported {
-		return ""
+// Assigned returns a variable that the script itself has put in the program's environment, or "".
+func (c Command) Assigned(name string) argv.Word {
+	if v, ok := c.state.assigned(name); ok && v.exported {
+		return v.value
 	}
-	return v.value
+	return ""
 }
 
-// Tracer follows one tool call's script.
+// Getenv returns a variable of the program's environment, or "".
+func (c Command) Getenv(name string) argv.Word {
+	if v, _ := c.state.lookup(name); v.exported {
+		return v.value
+	}
+	return ""
+}
+
+// Launch is how the command would start a program in turn.
+func (c Command) Launch() Launch {
+	return Launch{Dir: c.Dir, Stdin: c.Stdin, Unsure: !c.Sure, parent: c.state}
+}
+
+// Launch is the circumstances in which a program starts.
+type Launch struct {
+	Dir     argv.Word
+	Vars    map[string]argv.Word // laid over the environment; "" unsets
+	Stdin   argv.Text
+	As      string
+	Globbed bool
+	Unsure  bool
+	parent  *state
+}
+
+// Outcome is what a program would print and whether it would succeed. The zero value knows neither.
+type Outcome struct {
+	Stdout argv.Text
+	Status flow.Truth
+}
+
+// Prints is the outcome of a program that surely prints a line.
+func Prints(line argv.Word) Outcome { return Outcome{argv.Fixed(line + "\n"), flow.Is(true)} }
+
+// Model plays a program.
+type Model func(Command) Outcome
+
+// Tracer follows the scripts of one tool call.
 type Tracer struct {
-	visit   func(Command) (stdout Word)
-	folders folders
-	steps   int
-	nested  int
-	err     error
+	Disk   *overlay.Disk
+	Budget *flow.Budget
+	Env    host.Env
+	// Models returns the model of a program, or nil for one whose effects are not known.
+	Models func(program argv.Word) Model
+
+	line        int        // counts the lines begun, since an alias works from the next one
+	strays      int        // counts the returns and exits that may or may not be taken
+	substituted flow.Truth // the status of the last command substitution
+	made        int        // counts the names made up for temporary files and pipes
 }
 
-// NewTracer returns a Tracer that hands each program to visit, which answers
-// with what the program would print, or Unknown.
-func NewTracer(visit func(Command) (stdout Word)) *Tracer { return &Tracer{visit: visit} }
-
-// Run follows a script from a folder. The error says what could not be
-// followed; the commands before that point have still been visited.
-func (t *Tracer) Run(script, dir string, env host.Env) error {
-	t.folders.add(dir, false)
-	t.script(newState(Word(dir), env), Word(script))
-	return t.err
+// Exec follows a program into whatever it would run in turn.
+func (t *Tracer) Exec(l Launch, args ...argv.Word) Outcome {
+	s := &state{State: &flow.State[variable]{Dir: l.Dir, OldDir: argv.Unknown}, env: t.Env, parent: l.parent}
+	s.stdin, s.stdout, s.as, s.globbed = &input{text: l.Stdin}, &output{}, l.As, l.Globbed
+	if l.Unsure {
+		s.Doubts, s.stdout.doubts = 1, 1
+	}
+	for name, value := range l.Vars {
+		s.Set(name, variable{value: value, exported: true, unset: value == ""})
+	}
+	status := t.Budget.Nest(func() flow.Truth { return t.program(s, args) })
+	return Outcome{s.stdout.text(), status}
 }
 
-// RunFor follows a script that a visited program would hand to sh.
-func (t *Tracer) RunFor(parent Command, script, dir Word, params []Word) {
-	child := parent.state.child(params)
-	child.dir = dir
-	t.script(child, script)
-}
-
-// Populates tells the tracer that a visited program would make dir and fill it.
-func (t *Tracer) Populates(dir string) { t.folders.add(dir, true) }
-
-// IsDir reports whether a resolved path would be a folder at this point of the script.
-func (t *Tracer) IsDir(path string) bool { return t.folders.has(path) }
-
-// Guessed reports whether a path lies in a folder that some program of the
-// script is thought to make. There is no telling whether that is a checkout.
-func (t *Tracer) Guessed(path string) bool {
-	return slices.ContainsFunc(t.folders.guessed, func(dir string) bool { return disk.Contains(dir, path) })
-}
-
-func (t *Tracer) script(s *state, script Word) status {
-	if len(script) > maxScript {
-		t.fail(fmt.Errorf("the command is longer than %d MiB", maxScript>>20))
-		return maybe
+func (t *Tracer) script(s *state, script argv.Word) flow.Truth {
+	if !t.Budget.Admit(script) {
+		return flow.Maybe
 	}
 	file, err := syntax.NewParser().Parse(shallowReader{strings.NewReader(string(script))}, "")
-	if err != nil {
-		t.fail(fmt.Errorf("the command does not parse: %w", err))
+	if errors.Is(err, flow.ErrDeep) {
+		t.Budget.Fail(flow.ErrDeep)
+		return flow.Maybe
 	}
-	if file == nil {
-		return maybe
+	stmts := file.Stmts
+	if err != nil {
+		t.Budget.Fail(flow.ErrSyntax)
 	}
 	// bash runs the complete lines that come before a syntax error.
-	stmts := file.Stmts
 	if parse, ok := errors.AsType[syntax.ParseError](err); ok {
 		for len(stmts) > 0 && stmts[len(stmts)-1].Pos().Line() >= parse.Pos.Line() {
 			stmts = stmts[:len(stmts)-1]
 		}
 	} else if err != nil {
-		return maybe
+		return flow.Maybe
 	}
-	return t.nest(func() status { return t.list(s, stmts) })
-}
-
-func (t *Tracer) nest(run func() status) status {
-	if t.nested >= maxNested {
-		t.steps = maxSteps
-		t.fail(fmt.Errorf("the command nests more than %d scripts or functions", maxNested))
-		return maybe
-	}
-	t.nested++
-	defer func() { t.nested-- }()
-	return run()
-}
-
-// spend counts work against the limit and reports whether any is left.
-func (t *Tracer) spend(steps int) bool {
-	if t.steps += steps; t.steps > maxSteps {
-		t.fail(fmt.Errorf("the command takes more than %d steps to follow", maxSteps))
-		return false
-	}
-	return true
-}
-
-func (t *Tracer) fail(err error) {
-	if t.err == nil {
-		t.err = err
-	}
+	return t.Budget.Nest(func() flow.Truth {
+		status := flow.True
+		for i := 0; i < len(stmts) && s.Jump == flow.None; i++ {
+			if i == 0 || stmts[i].Pos().Line() != stmts[i-1].Pos().Line() {
+				t.line++
+			}
+			status = t.stmt(s, stmts[i])
+		}
+		return status
+	})
 }
 
 // shallowReader stops the parser when it has recursed too far. It has no limit
 // of its own, and Go cannot recover from a stack overflow.
-type shallowReader struct{ io.Reader }
+type shallowReader struct{ *strings.Reader }
 
 func (r shallowReader) Read(p []byte) (int, error) {
-	if runtime.Callers(maxFrames, make([]uintptr, 1)) > 0 {
-		return 0, errors.New("it is nested too deeply")
+	if r.Len() == 0 {
+		return 0, io.EOF
+	}
+	if int(r.Size()) > r.Len() && runtime.Callers(maxFrames, make([]uintptr, 1)) > 0 {
+		return 0, flow.ErrDeep
 	}
 	return r.Reader.Read(p)
+}
+
+// Split takes the quotes off a line of words, as git does for an alias.
+func Split(line argv.Word) []argv.Word {
+	var words []*syntax.Word
+	for word, err := range syntax.NewParser().WordsSeq(shallowReader{strings.NewReader(string(line))}) {
+		if err != nil {
+			break
+		}
+		words = append(words, word)
+	}
+	budget := &flow.Budget{}
+	t := &Tracer{Disk: overlay.New(budget), Budget: budget, Models: func(argv.Word) Model { return nil }}
+	return t.fields(&state{State: &flow.State[variable]{Dir: argv.Unknown}, process: process{options: noGlob}}, words...)
 }

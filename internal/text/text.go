@@ -23,6 +23,14 @@ func Line(s string) string {
 	return b.String()
 }
 
+// Clip takes the middle out of a text that is longer than a number of bytes.
+func Clip(s string, longest int) string {
+	if len(s) <= longest {
+		return s
+	}
+	return strings.ToValidUTF8(s[:longest/2]+"…"+s[len(s)-longest/2+len("…"):], "")
+}
+
 func unruly(r rune) bool {
 	return unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control)
 }

@@ -19,7 +19,7 @@ import (
 // Suggestion is a worktree that does not exist yet.
 type Suggestion struct {
 	Dir     string
-	Command string // makes it
+	Command text.Command // makes it
 }
 
 // NeedsFirstCommit is the advice to give when Suggest has none.
@@ -34,9 +34,9 @@ func Suggest(clone repo.Clone, layout config.Layout, cwd, session string, env ho
 	if err == nil && !g.Resolves("HEAD") {
 		return Suggestion{}, false
 	}
-	program := "git -C " + text.Shell(clone.Name())
+	program := text.Command{"git", "-C", clone.Name()}
 	if here, _ := repo.Find(disk.Resolve(cwd)); disk.IsDir(cwd) && here.GitDir == clone.CommonDir {
-		program = "git"
+		program = program[:1]
 	}
 	stem := strings.TrimSuffix("work-"+regexp.MustCompile(`^[0-9A-Za-z]{0,6}`).FindString(session), "-")
 	taken, remembered := strings.Fields(branches), clone.Worktrees()
@@ -46,7 +46,7 @@ func Suggest(clone repo.Clone, layout config.Layout, cwd, session string, env ho
 			dir = filepath.Join(clone.Primary, ".claude", "worktrees", name)
 		}
 		if !slices.Contains(taken, name) && !slices.Contains(remembered, dir) && !disk.Exists(dir) {
-			return Suggestion{dir, fmt.Sprintf("%s worktree add -b %s %s", program, name, text.Shell(dir))}, true
+			return Suggestion{dir, append(program, "worktree", "add", "-b", name, dir)}, true
 		}
 	}
 }

@@ -1,0 +1,253 @@
+package effects
+
+import (
+	"cmp"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"ccx/internal/argv"
+	"ccx/internal/overlay"
+	"ccx/internal/shell"
+	"ccx/internal/winpath"
+)
+
+// fileCall is one command line of a program that changes files.
+type fileCall struct {
+	*analyser
+	argv.Args
+	shell.Command
+	by string
+}
+
+func (a *analyser) files(command fileCommand, cmd shell.Command) shell.Outcome {
+	words, parse := cmd.Args, (command.options + " help version").Parse
+	if command.respell != nil {
+		words = command.respell(words)
+	}
+	if command.leading {
+		parse = command.options.ParseLeading
+	}
+	c := fileCall{a, parse(words), cmd, cmp.Or(cmd.As, string(cmd.Program))}
+	if !c.Has("help", "version") && !c.Has(strings.Fields(command.unless)...) {
+		command.act(c)
+	}
+	if command.free {
+		a.disk.Mention(cmd.Args, true)
+	}
+	if cmd.Program == "tee" {
+		return shell.Outcome{Stdout: cmd.Stdin}
+	}
+	return shell.Outcome{}
+}
+
+func (c fileCall) resolve(name argv.Word) argv.Word { return c.disk.Resolve(c.Dir, name) }
+func (c fileCall) entry(name argv.Word) argv.Word   { return c.disk.Entry(c.Dir, name) }
+
+// write puts text in the file that a name leads to. "" and "-" name none.
+func (c fileCall) write(name argv.Word, text argv.Text) {
+	if name != "" && name != "-" {
+		c.put(c.resolve(name), text)
+	}
+}
+
+// writeAll is write for content that is not known.
+func (c fileCall) writeAll(names ...argv.Word) {
+	for _, name := range names {
+		c.write(name, nil)
+	}
+}
+
+// fill writes files of unknown names in a folder.
+func (c fileCall) fill(dir argv.Word) {
+	path := c.resolve(cmp.Or(dir, "."))
+	c.report(Effect{Kind: Write}, below(path, argv.Unknown))
+	c.disk.Fill(path)
+}
+
+// put replaces whatever is at a resolved path.
+func (c fileCall) put(path argv.Word, text argv.Text) {
+	if !isDevice(path) && c.disk.Type(path) != overlay.Folder {
+		c.report(Effect{Kind: Write, Result: text}, path)
+		c.disk.Write(path, text)
+	}
+}
+
+// alter changes something about a file other than its content.
+func (c fileCall) alter(name argv.Word, recursive bool) {
+	if path := c.resolve(name); !isDevice(path) {
+		c.report(Effect{Kind: Write, Tree: recursive && c.disk.IsDir(path), Result: c.disk.Read(path)}, path)
+	}
+}
+
+func (c fileCall) remove(kind Kind, name argv.Word, recursive bool) {
+	path := c.entry(name)
+	if typ := c.disk.Type(path); name != "" && (recursive || typ != overlay.Folder) {
+		c.report(Effect{
+			Kind: kind, Tree: recursive && typ != overlay.File && typ != overlay.Link, Result: argv.Fixed(""),
+			Missing: path.Known() && c.disk.Origin(path) != string(path),
+		}, path)
+		c.disk.Remove(path, c.Sure)
+	}
+}
+
+func (c fileCall) report(e Effect, path argv.Word) {
+	if e.By = c.by; e.Kind == Write && !path.HasPrefix(argv.Unknown) {
+		c.disk.Reach(argv.Word(filepath.Dir(string(path))))
+	}
+	c.changed(c.place(e, path))
+}
+
+// changed reports a change to a file, and what follows from its content.
+func (a *analyser) changed(e Effect) {
+	a.emit(e)
+	if e.Kind == Write && a.isGlobalConfig(e.Path) {
+		a.rewriteGlobalConfig(e)
+	}
+}
+
+func isDevice(path argv.Word) bool {
+	if runtime.GOOS == "windows" {
+		rest := filepath.ToSlash(string(path)[len(filepath.VolumeName(string(path))):])
+		return winpath.IsDevice(string(path)) || strings.HasPrefix(rest, "/dev/")
+	}
+	return path.HasPrefix("/dev/") && !path.HasPrefix("/dev/shm/") || path.HasPrefix("/proc/")
+}
+
+func below(dir, name argv.Word) argv.Word {
+	if dir == argv.Unknown {
+		return dir
+	}
+	return argv.Word(filepath.Join(string(dir), string(name)))
+}
+
+// transfers yields each source of cp and its kin with the name that it gets.
+func (c fileCall) transfers(yield func(source, target argv.Word) bool) {
+	sources, target, into := c.Operands, c.Value("target-directory"), true
+	switch last := len(sources) - 1; {
+	case c.Has("target-directory"):
+	case last == 0 && c.Program == "ln":
+		target = "."
+	case last < 1:
+		return
+	default:
+		sources, target = sources[:last], sources[last]
+		path := c.resolve(target)
+		if c.Has("no-dereference") && c.Program == "ln" {
+			path = c.entry(target)
+		}
+		into = !c.Has("no-target-directory") && (last > 1 || c.disk.Type(path) == overlay.Folder ||
+			target.HasSuffix("/") && !c.disk.IsDir(c.resolve(sources[0])))
+	}
+	for _, source := range sources {
+		name := target
+		switch {
+		case into && c.Has("parents"):
+			name += "/" + source
+		case into:
+			name += "/" + source.Base()
+		}
+		if !c.Has("no-clobber") || c.disk.Type(c.entry(name)) != overlay.File {
+			yield(source, name)
+		}
+	}
+}
+
+func (c fileCall) copy(from, to argv.Word, recursive bool) {
+	switch typ := c.disk.Type(from); {
+	case typ == overlay.Folder && !recursive, !c.tracer.Budget.Spend(1):
+	case typ == overlay.Folder && c.disk.Type(to) == overlay.Folder:
+		for _, name := range c.disk.List(from) {
+			if !to.HasPrefix(below(from, name)) {
+				c.copy(below(from, name), c.disk.Resolve(to, name), true)
+			}
+		}
+	case typ == overlay.File && c.disk.Type(to) != overlay.Folder && !isDevice(to):
+		c.report(Effect{Kind: Write, Result: c.disk.Read(from)}, to)
+		c.disk.Copy(from, to)
+	case typ == overlay.Folder:
+		c.report(Effect{Kind: Write}, below(to, argv.Unknown))
+		c.disk.Copy(from, to)
+	case recursive && typ != overlay.Link && to.Known(): // another program makes it, so it is likely a folder
+		c.fill(to)
+	default:
+		c.put(to, nil)
+	}
+}
+
+func (c fileCall) link(source, name argv.Word, symbolic bool) {
+	path := c.entry(name)
+	if !symbolic || c.Has("relative") {
+		source = c.resolve(source)
+	}
+	c.report(Effect{Kind: Write, Result: c.disk.Read(c.disk.Resolve(argv.Word(filepath.Dir(string(path))), source))}, path)
+	c.disk.Symlink(path, source) // a write through a hard link arrives at the same file too
+}
+
+func cp(c fileCall) {
+	for source, target := range c.transfers {
+		if c.Has("symbolic-link", "link") && !c.Has("recursive") {
+			c.link(source, target, c.Has("symbolic-link"))
+		} else {
+			c.copy(c.resolve(source), c.resolve(target), c.Has("recursive"))
+		}
+	}
+}
+
+func ln(c fileCall) {
+	for source, target := range c.transfers {
+		c.link(source, target, c.Has("symbolic"))
+	}
+}
+
+func mv(c fileCall) {
+	for source, target := range c.transfers {
+		from, to := c.entry(source), c.entry(target)
+		arrival := Effect{Kind: Write, By: c.by, Result: c.disk.Read(from)}
+		if c.disk.Type(from) == overlay.Folder {
+			arrival = c.place(arrival, below(to, argv.Unknown))
+		} else {
+			arrival = c.place(arrival, to)
+		}
+		c.disk.Copy(from, to)
+		c.remove(Move, source, true)
+		c.changed(arrival)
+	}
+}
+
+// rsync also plays scp. A source that ends in a slash stands for its content.
+func rsync(c fileCall) {
+	isRemote := func(name argv.Word) bool {
+		return strings.Index(string(name), ":") > 1 && !name.Split(":")[0].Contains("/")
+	}
+	last := len(c.Operands) - 1
+	if last < 1 || isRemote(c.Operands[last]) {
+		return
+	}
+	target := c.Operands[last]
+	if c.Has("recursive", "archive") && c.disk.IsDir(c.resolve(c.Operands[0])) {
+		c.disk.MakeDir(c.resolve(target))
+	}
+	c.Operands = slices.Clone(c.Operands)
+	for i, source := range c.Operands[:last] {
+		if c.Program == "rsync" && source.HasSuffix("/") {
+			c.Operands[i] += "."
+		}
+	}
+	for source, name := range c.transfers {
+		from := c.resolve(source)
+		if isRemote(source) {
+			from = argv.Unknown
+		}
+		// With filters, there is no telling which files it takes; with --delete, which ones go.
+		if to := c.resolve(name); c.disk.IsDir(from) && c.disk.IsDir(to) && c.Has("exclude", "include", "delete") {
+			c.fill(name)
+		} else {
+			c.copy(from, to, c.Has("recursive", "archive"))
+		}
+		if c.Has("remove-source-files") && from.Known() {
+			c.remove(Move, source, true)
+		}
+	}
+}

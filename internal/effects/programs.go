@@ -1,0 +1,73 @@
+package effects
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"ccx/internal/argv"
+	"ccx/internal/shell"
+)
+
+// gh plays the commands of GitHub's program that run git in the current checkout.
+func (a *analyser) gh(cmd shell.Command) shell.Outcome {
+	const options argv.Spec = "repo|R= branch|b= base= name|n= upstream-remote-name|u= checkout|c force|f help|h"
+	c := gitCall{analyser: a, Args: options.Parse(cmd.Args), cmd: cmd}
+	group, action := c.Operand(0), c.Operand(1)
+	if c.Has("help") || !group.In("pr co issue repo") || !c.locate() {
+		a.disk.Mention(cmd.Args, true)
+		return shell.Outcome{}
+	}
+	kind := none
+	switch {
+	case group == "co" || group == "pr" && action.In("checkout co"):
+		c.by, kind = "gh pr checkout", Switch
+	case group == "issue" && action == "develop" && c.Has("checkout"):
+		c.by, kind = "gh issue develop", Switch
+	case group == "repo" && action == "sync" && c.Has("force") && len(c.Operands) == 2:
+		c.by, kind = "gh repo sync", Discard
+	case group == "repo" && action == "clone":
+		if c.Dashes >= 2 {
+			c.Operands = c.Operands[:c.Dashes]
+		}
+		c.Operands = c.After(2)
+		clone(c)
+	}
+	c.act(kind, refsAndFiles)
+	return shell.Outcome{}
+}
+
+// ccx plays ccx itself, also when go run starts it.
+func (a *analyser) ccx(cmd shell.Command) shell.Outcome {
+	words := cmd.Args
+	if cmd.Program == "go" {
+		i := slices.IndexFunc(words, func(word argv.Word) bool { path, _, _ := word.Cut("@"); return path.Base() == "ccx" })
+		if i < 1 || !slices.Contains(words[:i], "run") {
+			a.disk.Mention(words, true)
+			return shell.Outcome{}
+		}
+		words = words[i+1:]
+	}
+	words = slices.Clone(words)
+	for i, word := range words { // Go's flags take one dash or two
+		if len(word) > 2 && word[0] == '-' && word[1] != '-' {
+			words[i] = "-" + word
+		}
+	}
+	args := argv.Spec("repo= config-dir= disable= enable= reason= dry-run? help|h").Parse(words)
+	dry, _ := strconv.ParseBool(string(cmp.Or(args.Value("dry-run"), "true")))
+	if command := args.Operand(0); command.In("install uninstall") && !args.Has("help") && (!args.Has("dry-run") || !dry) {
+		a.emit(Effect{Kind: Install, By: "ccx " + string(command), Global: true})
+	}
+	return shell.Outcome{}
+}
+
+// unnamed is a program whose name is not known. If it is called as git would be, it may well be git.
+func (a *analyser) unnamed(cmd shell.Command) shell.Outcome {
+	c := gitCall{analyser: a, cmd: cmd, global: gitOptions.ParseLeading(cmd.Args)}
+	if v := verbs[c.global.Operand(0)]; (v.kind != none || v.refine != nil) && c.locate() {
+		c.doubtInPrimary("a program that is only known when the command runs may be git")
+	}
+	a.disk.Mention(cmd.Args, true)
+	return shell.Outcome{}
+}

@@ -1,0 +1,43 @@
+package gate
+
+import (
+	"fmt"
+	"slices"
+
+	"ccx/internal/disk"
+	"ccx/internal/repo"
+	"ccx/internal/rules"
+	"ccx/internal/text"
+	"ccx/internal/worktree"
+)
+
+// advise completes a refusal that sends the session to a worktree.
+func (f facts) advise(refusal *rules.Refusal) *rules.Refusal {
+	if !refusal.Worktree {
+		return refusal
+	}
+	suggestion, ok := worktree.Suggest(f.clone, f.Policy().WorktreeLayout, f.call.Cwd, f.call.Session, f.Env)
+	if !ok {
+		refusal.Next = worktree.NeedsFirstCommit
+		return refusal
+	}
+	refusal.Next += f.existingWorktrees() + " This makes a new one:"
+	refusal.Commands = []text.Command{suggestion.Command}
+	return refusal
+}
+
+func (f facts) existingWorktrees() string {
+	const mostNamed = 3
+	if own, _ := repo.Find(disk.Resolve(f.call.Cwd)); own.Linked() && own.CommonDir == f.clone.CommonDir && own.Root != "" {
+		return " You are in one: " + own.Root + "."
+	}
+	roots := slices.DeleteFunc(f.clone.Checkouts(), func(root string) bool { return disk.Same(root, f.clone.Primary) })
+	if len(roots) == 0 {
+		return ""
+	}
+	list := text.List(roots[:min(mostNamed, len(roots))])
+	if len(roots) > mostNamed {
+		list += fmt.Sprintf(" and %d more", len(roots)-mostNamed)
+	}
+	return " Use one of these only if it is yours: " + list + "."
+}

@@ -1,0 +1,122 @@
+package gate
+
+import (
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"ccx/internal/argv"
+	"ccx/internal/client"
+	"ccx/internal/disk"
+	"ccx/internal/effects"
+	"ccx/internal/rules"
+	"ccx/internal/settings"
+	"ccx/shims"
+)
+
+// scope is whose settings a file holds.
+type scope int
+
+const (
+	user scope = iota // the only one that has ccx's entries
+	project
+	managed
+)
+
+const voids = "the client would then ignore the whole file, ccx's entries included: "
+
+// Disarms judges a change to the client's settings by its result. What was wrong before is not the change's doing.
+func (f facts) Disarms() (file, how string) {
+	file, scope, ok := f.settingsFile()
+	if !ok || f.Tree && !f.Takes() || f.Takes() && scope != user {
+		return "", ""
+	}
+	result := f.Result.Read()
+	switch {
+	case result.Known():
+	case scope == user && f.By != string(f.call.Tool):
+		return file, "ccx cannot tell beforehand whether its entries would survive"
+	default:
+		f.unsure(errors.New("what the settings would hold afterwards is only known when the call runs"))
+		return "", ""
+	}
+	data, _ := disk.Read(file, disk.MaxText) // what cannot be read holds nothing
+	before := f.faults(data, scope)
+	for _, fault := range f.faults([]byte(result), scope) {
+		if !slices.Contains(before, fault) && (len(before) == 0 || !strings.HasPrefix(before[0], voids)) {
+			return file, fault
+		}
+	}
+	return "", ""
+}
+
+// settingsFile returns the settings that the effect reaches, if any.
+func (f facts) settingsFile() (string, scope, bool) {
+	for _, root := range f.Guards.ConfigRoots {
+		link := filepath.Join(f.resolve(root), "settings.json")
+		for _, file := range []string{filepath.Join(root, "settings.json"), link, f.resolve(link)} {
+			if disk.Same(f.Path, file) || f.Takes() && disk.Contains(f.Path, file) {
+				return file, user, true
+			}
+		}
+	}
+	if !strings.HasSuffix(f.Path, ".json") {
+		return "", 0, false
+	}
+	dir := filepath.Dir(filepath.Dir(f.Path))
+	launchedThere := func(launch string) bool { return disk.IsAbs(launch) && disk.Same(f.resolve(launch), dir) }
+	if slices.ContainsFunc(client.ProjectSettings(dir), func(file string) bool { return disk.Same(file, f.Path) }) {
+		return f.Path, project, f.clone.CommonDir != "" || launchedThere(f.Env.Get("CLAUDE_PROJECT_DIR"))
+	}
+	return f.Path, managed, disk.Contains(f.resolve(client.ManagedDir(f.Env)), f.Path)
+}
+
+func (f facts) resolve(path string) string {
+	return f.resolved.get(path, func() string { return disk.Resolve(path) })
+}
+
+// faults lists the ways in which a settings file keeps ccx from working.
+func (f facts) faults(data []byte, scope scope) (faults []string) {
+	doc, err := settings.Parse(data)
+	if err == nil {
+		if flaw := doc.Flaw(); flaw != nil && flaw.Certain(func() client.Program { return client.Find(f.Env) }) {
+			err = flaw
+		}
+	}
+	if err != nil && scope == user {
+		return []string{voids + err.Error()}
+	} else if err != nil {
+		return nil
+	}
+	enabled := rules.Table.Where(func(r rules.Rule) bool { return slices.Contains(f.Guards.Rules, r.ID) })
+	wanted := shims.Entries(f.Home.Binary(), enabled, f.Guards.FailClosed)
+	drifts := settings.Shadows(wanted, doc.Entries())
+	if scope == user {
+		drifts = settings.Compare(wanted, doc.Owned(shims.Owns(f.Home.Binary())))
+	}
+	for _, drift := range drifts {
+		for _, tool := range drift.Tools {
+			if drift.Kind != settings.Stray {
+				faults = append(faults, "ccx's "+string(drift.Event)+" hook could then no longer stop "+string(tool))
+			}
+		}
+	}
+	if off, _ := doc.DisableAllHooks(); off {
+		faults = append(faults, "disableAllHooks would turn ccx's hooks off")
+	}
+	if key, only := doc.ManagedHooksOnly(); only && scope == managed {
+		faults = append(faults, key+" would turn ccx's hooks off")
+	}
+	if name, set := client.SilencingVariable(doc.Env()); set {
+		faults = append(faults, "env."+name+" would turn ccx's hooks off")
+	}
+	for _, pair := range doc.Env() {
+		if name, value, _ := argv.Word(pair).Cut("="); name.HasPrefix("GIT_CONFIG_") && slices.ContainsFunc(value.Split("'= "), isHookKey) {
+			faults = append(faults, "its env would keep git from running ccx's hooks")
+		}
+	}
+	return faults
+}
+
+func isHookKey(key argv.Word) bool { return effects.HookKey(key) != "" }

@@ -1,0 +1,115 @@
+package powershell
+
+import (
+	"slices"
+	"strings"
+
+	"ccx/internal/argv"
+	"ccx/internal/flow"
+)
+
+// signature lists a cmdlet's parameters in lower case. A parameter is its
+// spellings joined by |, the first being its name. One left out is a switch.
+type signature struct {
+	positional string // in their order
+	valued     string // the others that take a value
+	switches   string
+}
+
+const (
+	commonValued = " erroraction|ea warningaction|wa informationaction|infa progressaction errorvariable|ev warningvariable|wv " +
+		"outvariable|ov outbuffer|ob pipelinevariable|pv encoding credential stream width"
+	commonSwitches = " whatif|wi force passthru confirm verbose"
+)
+
+// lookup finds a parameter by an exact spelling, else by one that it abbreviates.
+func (sig signature) lookup(spelling argv.Word) (name argv.Word, isSwitch bool) {
+	for _, exact := range []bool{true, false} {
+		for i, group := range []string{sig.positional, sig.valued, sig.switches, commonValued, commonSwitches} {
+			for param := range strings.FieldsSeq(group) {
+				spellings := argv.Word(param).Split("|")
+				if slices.ContainsFunc(spellings, func(s argv.Word) bool { return s == spelling || !exact && s.HasPrefix(spelling) }) {
+					return spellings[0], i == 2 || i == 4
+				}
+			}
+		}
+	}
+	return spelling, true
+}
+
+// bind gives each argument to its parameter, and returns those that none takes.
+func (sig signature) bind(args []given) (bound map[argv.Word]value, rest value) {
+	bound = map[argv.Word]value{}
+	var loose []given
+	for i := 0; i < len(args); i++ {
+		arg := args[i]
+		if arg.parameter == "" {
+			loose = append(loose, arg)
+			continue
+		}
+		spelling := arg.parameter[1:].Lower()
+		if spelling.HasPrefix("lit") || spelling.In("lp pspath") {
+			bound["literal"] = truthValue(flow.True)
+		}
+		switch name, isSwitch := sig.lookup(spelling); {
+		case sig == signature{}: // a function without parameters gets all its words, in their order
+			loose = append(loose, given{value: texts(arg.words()...)})
+		case arg.attached:
+			bound[name] = arg.value
+		case isSwitch || i+1 == len(args):
+			bound[name] = truthValue(flow.True)
+		default:
+			i++
+			bound[name] = args[i].value
+		}
+	}
+	for param := range strings.FieldsSeq(sig.positional) {
+		name, _, _ := argv.Word(param).Cut("|")
+		if _, named := bound[name]; !named && len(loose) > 0 {
+			bound[name], loose = loose[0].value, loose[1:]
+		}
+	}
+	for _, arg := range loose {
+		rest = append(rest, arg.value...)
+	}
+	return bound, rest
+}
+
+// call is a cmdlet with its arguments bound.
+type call struct {
+	scope
+	name  string
+	bound map[argv.Word]value
+	rest  value
+}
+
+func (c call) arg(name argv.Word) value { return c.bound[name] }
+
+func (c call) has(name argv.Word) bool {
+	v, ok := c.bound[name]
+	return ok && v.truth() != flow.False
+}
+
+// piped is a parameter that the pipeline can give too.
+func (c call) piped(name argv.Word) value {
+	if v, ok := c.bound[name]; ok {
+		return v
+	}
+	return c.in
+}
+
+func (s scope) cmdlet(known cmdlet, args []given) flow.Truth {
+	c := call{scope: s, name: known.name}
+	if c.bound, c.rest = known.bind(args); c.has("whatif") {
+		return flow.True
+	}
+	status := known.run(c)
+	action, ok := c.bound["erroraction"]
+	if !ok {
+		action = s.get("erroractionpreference")
+	}
+	if status == flow.False && action.text().Lower() == "stop" {
+		s.Jump, s.thrown = flow.LeaveScript, true
+	}
+	return status
+}

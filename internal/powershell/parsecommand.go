@@ -1,0 +1,150 @@
+package powershell
+
+import (
+	"strings"
+
+	"ccx/internal/argv"
+	"ccx/internal/flow"
+)
+
+// wordEnds are the characters that end an argument without quotes.
+const wordEnds = " \t\n;|&(){},"
+
+func (p *parser) atCommandEnd() bool { return p.rest == "" || p.at("\n;|&)}") }
+
+// atExpression tells an expression from a command by how it starts.
+func (p *parser) atExpression() bool {
+	if afterNumber := strings.TrimLeft(p.rest, "0123456789"); afterNumber != p.rest {
+		return afterNumber == "" || !isNamePart(rune(afterNumber[0]))
+	}
+	return p.at(`$"'([{@!-+,`)
+}
+
+// stage reads one part of a pipeline.
+func (p *parser) stage() statement {
+	var c command
+	var targets []redirection
+	switch p.skip(); {
+	case p.atExpression():
+		value := output{p.expression(true)}
+		for p.skip(); p.redirection(&targets); {
+			p.skip()
+		}
+		return redirect(value, targets)
+	case p.sees("&") || len(p.rest) > 1 && p.rest[0] == '.' && strings.IndexByte(" \t${(\"'", p.rest[1]) >= 0:
+		c.dotted = p.advance(1) == "."
+		p.skip()
+	}
+	if p.atCommandEnd() {
+		p.fail(flow.ErrSyntax)
+	}
+	c.name = p.argument()
+	for p.skip(); !p.atCommandEnd(); p.skip() {
+		switch {
+		case p.redirection(&targets):
+		case p.take("--%"): // the rest of the line goes to the program as it is
+			for _, word := range splitLine(argv.Word(p.while(func(r rune) bool { return r != '\n' && r != '|' }))) {
+				c.args = append(c.args, argument{expression: literal(word)})
+			}
+		default:
+			c.args = append(c.args, p.argument())
+		}
+	}
+	return redirect(c, targets)
+}
+
+func redirect(s statement, targets []redirection) statement {
+	for _, target := range targets {
+		target.statement = s
+		s = target
+	}
+	return s
+}
+
+// redirection reads one, if one is next. Those that only merge streams are dropped.
+func (p *parser) redirection(targets *[]redirection) bool {
+	r := redirection{takesOutput: true}
+	if len(p.rest) > 1 && p.rest[1] == '>' && p.at("123456*") {
+		r.takesOutput = p.at("1*")
+		p.advance(1)
+	}
+	if !p.take(">") {
+		return false
+	}
+	if r.appends = p.take(">"); p.take("&") {
+		p.advance(1)
+		return true
+	}
+	if p.skip(); p.atCommandEnd() {
+		p.fail(flow.ErrSyntax)
+	}
+	r.target = p.argument()
+	*targets = append(*targets, r)
+	return true
+}
+
+func (p *parser) argument() argument {
+	var a argument
+	if len(p.rest) > 1 && p.rest[0] == '-' && isNamePart(rune(p.rest[1])) && !isDigit(rune(p.rest[1])) {
+		p.attempt(func() bool {
+			name := p.advance(1) + p.while(isNamePart)
+			if a.attached = p.take(":"); a.attached || p.rest == "" || p.at(wordEnds) {
+				a.parameter = argv.Word(name)
+			}
+			return a.parameter != ""
+		})
+	}
+	if a.parameter != "" && !a.attached {
+		a.expression = list{}
+		return a
+	}
+	if p.skip(); len(p.rest) > 1 && p.rest[0] == '@' && isNamePart(rune(p.rest[1])) {
+		p.advance(1)
+		return argument{expression: p.variable(), splat: true}
+	}
+	a.expression, a.bare = p.word()
+	for items := (list{a.expression}); p.next(","); a.expression, a.commas = items, true {
+		p.skipLines()
+		item, _ := p.word()
+		items = append(items, item)
+	}
+	return a
+}
+
+// word reads one value among a command's arguments. It is bare if it has no quotes around it.
+func (p *parser) word() (value expression, bare bool) {
+	if p.atString() || p.at("({") || p.sees("@(") || p.sees("@{") || p.sees("$(") {
+		return p.postfix(p.primary()), false
+	}
+	if p.atVariable() && p.attempt(func() bool {
+		value = p.primary()
+		return p.rest == "" || p.at(wordEnds+"[") || len(p.rest) > 1 && p.rest[0] == '.' && isNamePart(rune(p.rest[1]))
+	}) {
+		return p.postfix(value), false
+	}
+	var parts template
+	for p.rest != "" && !p.at(wordEnds) {
+		if p.at(`'"`) {
+			parts = append(parts, p.quoted()...)
+		} else {
+			parts = append(parts, p.expandable(wordEnds+`'"`)...)
+		}
+	}
+	if len(parts) == 0 {
+		p.fail(flow.ErrSyntax)
+	}
+	return parts, true
+}
+
+// splitLine splits a command line as Windows programs do, which know only double quotes.
+func splitLine(line argv.Word) []argv.Word {
+	inQuotes := false
+	var words []argv.Word
+	for word := range strings.FieldsFuncSeq(string(line), func(r rune) bool {
+		inQuotes = inQuotes != (r == '"')
+		return !inQuotes && (r == ' ' || r == '\t')
+	}) {
+		words = append(words, argv.Word(strings.ReplaceAll(word, `"`, "")))
+	}
+	return words
+}

@@ -1,0 +1,193 @@
+package powershell
+
+import (
+	"strings"
+
+	"ccx/internal/argv"
+	"ccx/internal/flow"
+)
+
+// Binary operators, from the loosest to the tightest.
+const (
+	logical = iota
+	comparing
+	adding
+	formatting
+	operand
+)
+
+// expression reads one. Where commas separate arguments, it leaves them.
+func (p *parser) expression(commas bool) expression {
+	defer p.descend()()
+	test := p.binary(logical, commas)
+	if p.skip(); p.sees("??") || !p.take("?") {
+		return test
+	}
+	then := p.expression(commas)
+	p.expect(":")
+	return &block{body: []statement{conditional{
+		test: &block{body: []statement{output{test}}}, then: output{then}, otherwise: output{p.expression(commas)},
+	}}}
+}
+
+func (p *parser) binary(level int, commas bool) expression {
+	if level == operand {
+		return p.list(commas)
+	}
+	left := p.binary(level+1, commas)
+	for {
+		var operator argv.Word
+		if !p.attempt(func() bool { operator = p.operator(); return operator != "" && levelOf(operator) == level }) {
+			return left
+		}
+		p.skipLines()
+		left = binary{operator: operator, left: left, right: p.binary(level+1, commas)}
+	}
+}
+
+func (p *parser) operator() argv.Word {
+	switch p.skip(); {
+	case len(p.rest) < 2, p.rest[1] == '=', p.rest[1] == '>', p.sees("??="):
+	case p.rest[0] == '-' && isNamePart(rune(p.rest[1])) && !isDigit(rune(p.rest[1])):
+		p.advance(1)
+		return argv.Word(p.while(isNamePart)).Lower()
+	case p.sees("..") || p.sees("??"):
+		return argv.Word(p.advance(2))
+	case p.at("+-*/%"):
+		return argv.Word(p.advance(1))
+	}
+	return ""
+}
+
+func levelOf(operator argv.Word) int {
+	switch {
+	case operator.In("and or xor"):
+		return logical
+	case operator.In("+ - * / %"):
+		return adding
+	case operator.In("f .."):
+		return formatting
+	}
+	return comparing
+}
+
+func (p *parser) list(commas bool) expression {
+	items := list{p.unary()}
+	for commas && p.next(",") {
+		items = append(items, p.unary())
+	}
+	if len(items) == 1 {
+		return items[0]
+	}
+	return items
+}
+
+func (p *parser) unary() expression {
+	defer p.descend()()
+	switch p.skipLines(); {
+	case p.take("!"):
+		return binary{operator: "not", left: list{}, right: p.unary()}
+	case p.take(","):
+		return p.unary()
+	case p.at("+-"):
+		signs := p.while(func(r rune) bool { return r == '+' || r == '-' })
+		if name := p.while(func(r rune) bool { return isNamePart(r) && !isDigit(r) }); name != "" {
+			signs = name
+		}
+		return binary{operator: argv.Word(signs).Lower(), left: literal("0"), right: p.unary()}
+	case p.at("["):
+		name := p.typeName()
+		if p.sees("::") {
+			return p.postfix(literal("[" + name + "]"))
+		}
+		if p.skip(); p.at(`$"'([{@`) {
+			return cast{to: name, expression: p.unary()}
+		}
+		return unknownLiteral
+	}
+	return p.postfix(p.primary())
+}
+
+// typeName reads a type or an attribute in its brackets.
+func (p *parser) typeName() argv.Word {
+	open := 0
+	name := p.while(func(r rune) bool {
+		open += map[rune]int{'[': 1, ']': -1}[r]
+		return open > 0
+	})
+	p.expect("]")
+	return argv.Word(strings.TrimPrefix(strings.ToLower(strings.TrimPrefix(name, "[")), "system."))
+}
+
+func (p *parser) primary() expression {
+	switch {
+	case p.atString():
+		return p.quoted()
+	case p.take("$("), p.take("@("), p.take("("):
+		return p.enclosed(")")
+	case p.take("@{"):
+		return p.table()
+	case p.take("{"):
+		return scriptBlock{p.enclosed("}")}
+	case p.take("$"):
+		return p.variable()
+	case !p.at("0123456789"):
+		p.fail(flow.ErrSyntax)
+	}
+	number := p.while(isNamePart)
+	if len(p.rest) > 1 && p.rest[0] == '.' && isDigit(rune(p.rest[1])) {
+		number += p.advance(1) + p.while(isNamePart)
+	}
+	return numeral(number)
+}
+
+func (p *parser) table() expression {
+	var t table
+	for p.skipLines(); p.rest != "" && !p.at("}"); p.skipLines() {
+		if p.take(";") {
+			continue
+		}
+		var key expression = literal(p.while(func(r rune) bool { return isNamePart(r) || r == '-' || r == '.' }))
+		if key == literal("") {
+			key = p.unary()
+		}
+		p.expect("=")
+		p.skipLines()
+		t = append(t, pair{key: key, value: &block{body: []statement{p.statement()}}})
+	}
+	p.expect("}")
+	return t
+}
+
+func (p *parser) postfix(value expression) expression {
+	for {
+		switch {
+		case p.take("++"), p.take("--"):
+			value = &block{body: []statement{assignment{target: value, source: output{unknownLiteral}}}}
+		case p.take("["):
+			value = member{of: value, name: "[]", args: list{p.expression(true)}}
+			p.expect("]")
+		case !p.sees("..") && p.take("."), p.take("::"), p.take("?."):
+			value = p.member(value)
+		default:
+			return value
+		}
+	}
+}
+
+func (p *parser) member(of expression) expression {
+	m := member{of: of, name: argv.Word(p.while(isNamePart)).Lower()}
+	if m.name == "" {
+		m.name, m.args = "[]", list{p.primary()}
+	}
+	if p.at("{") {
+		m.args = list{p.primary()}
+	} else if p.take("(") {
+		for p.skipLines(); p.rest != "" && !p.at(")"); p.skipLines() {
+			m.args = append(m.args, p.expression(false))
+			p.next(",")
+		}
+		p.expect(")")
+	}
+	return m
+}

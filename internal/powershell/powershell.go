@@ -1,0 +1,196 @@
+// Package powershell follows a PowerShell script without running it. It hands
+// programs to the shell's tracer, and with them each cmdlet that changes files
+// as the POSIX command that does the same, so both languages have the same effects.
+package powershell
+
+import (
+	"encoding/base64"
+	endian "encoding/binary"
+	"runtime"
+	"strings"
+	"unicode/utf16"
+
+	"ccx/internal/argv"
+	"ccx/internal/flow"
+	"ccx/internal/shell"
+)
+
+// process is one running PowerShell.
+type process struct {
+	*shell.Tracer
+	launch   shell.Launch
+	getenv   func(string) argv.Word
+	exported map[variable]bool // the environment variables that the script has touched
+	thrown   bool
+}
+
+// scope is where a statement runs.
+type scope struct {
+	*process
+	*flow.State[value]
+	in  value
+	out *value // nil when nothing reads it
+}
+
+// Run follows a script.
+func Run(t *shell.Tracer, launch shell.Launch, script argv.Word) {
+	start(t, launch, func(name string) argv.Word { return argv.Word(t.Env.Get(name)) }).script(script)
+}
+
+func start(t *shell.Tracer, launch shell.Launch, getenv func(string) argv.Word) scope {
+	s := scope{
+		process: &process{Tracer: t, launch: launch, getenv: getenv, exported: map[variable]bool{}},
+		State:   &flow.State[value]{Dir: launch.Dir, OldDir: argv.Unknown},
+	}
+	if launch.Unsure {
+		s.Doubts = 1
+	}
+	return s
+}
+
+// script follows text in this scope. PowerShell runs no part of a script that has a syntax error.
+func (s scope) script(text argv.Word) flow.Truth {
+	if text == argv.Unknown || !s.Budget.Admit(text) {
+		return flow.Maybe
+	}
+	body, err := parse(text)
+	if err != nil {
+		s.Budget.Fail(err)
+		return flow.False
+	}
+	return s.Budget.Nest(func() flow.Truth { return body.run(s) })
+}
+
+// Start plays pwsh, powershell and cmd as programs.
+func Start(t *shell.Tracer, cmd shell.Command) shell.Outcome {
+	s, script := start(t, cmd.Launch(), cmd.Getenv), cmd.Stdin.Read
+	if cmd.Program == "cmd" {
+		s.script(fromCmd(cmd.Args))
+		return shell.Outcome{}
+	}
+	for args := cmd.Args; len(args) > 0; args = args[1:] {
+		option, operand := argv.Word(strings.TrimLeft(string(args[0].Lower()), "-")), argv.Args{Operands: args}.Operand(1)
+		abbreviates := func(name argv.Word) bool { return option != "" && name.HasPrefix(option) }
+		switch {
+		case !args[0].HasPrefix("-"):
+			s.script(argv.Join(args, " "))
+			return shell.Outcome{}
+		case operand == "-":
+		case abbreviates("command") || abbreviates("file") || option == "cwa":
+			s.script(argv.Join(args[1:], " "))
+			return shell.Outcome{}
+		case abbreviates("encodedcommand") || option == "ec":
+			script, args = func() argv.Word { return decode(operand) }, args[min(1, len(args)-1):]
+		case option == "wd" || len(option) > 1 && abbreviates("workingdirectory"):
+			s.Dir, _ = shell.Destination(t.Disk, s.Dir, s.path(operand), false)
+			args = args[min(1, len(args)-1):]
+		case abbreviates("executionpolicy") || abbreviates("windowstyle") || abbreviates("outputformat") || option.In("ep of if inputformat"):
+			args = args[min(1, len(args)-1):]
+		}
+	}
+	s.script(script())
+	return shell.Outcome{}
+}
+
+func decode(encoded argv.Word) argv.Word {
+	data, err := base64.StdEncoding.DecodeString(string(encoded))
+	if err != nil {
+		return argv.Unknown
+	}
+	units := make([]uint16, len(data)/2)
+	for i := range units {
+		units[i] = endian.LittleEndian.Uint16(data[2*i:])
+	}
+	return argv.Word(utf16.Decode(units))
+}
+
+// fromCmd respells what follows cmd /c. PowerShell has aliases for cmd's own commands, which leaves their switches.
+func fromCmd(args []argv.Word) argv.Word {
+	for len(args) > 0 && args[0].HasPrefix("/") && len(args[0]) <= len("//c") {
+		args = args[1:]
+	}
+	words := argv.Join(args, " ").Split(" ")
+	for i, word := range words {
+		switch word = word.Lower(); {
+		case word == "&":
+			words[i] = ";"
+		case word == "/s":
+			words[i] = "-Recurse"
+		case word.In("/d /f /q /y call"):
+			words[i] = ""
+		}
+	}
+	return argv.Join(words, " ")
+}
+
+// get returns a variable. One that the script has not set may come from anywhere.
+func (s scope) get(name variable) value {
+	if v, ok := s.Get(string(name)); ok {
+		return v
+	}
+	switch name {
+	case "null":
+		return nil
+	case "true", "false":
+		return truthValue(flow.Is(name == "true"))
+	case "iswindows", "islinux", "ismacos":
+		return truthValue(flow.Is(runtime.GOOS == strings.Replace(string(name[len("is"):]), "macos", "darwin", 1)))
+	case "pwd":
+		return places(s.Dir)
+	case "home":
+		name = environment + "HOME"
+		if runtime.GOOS == "windows" {
+			name = environment + "USERPROFILE"
+		}
+	}
+	if key, ok := strings.CutPrefix(string(name), environment); ok && s.getenv(key) != "" {
+		return texts(s.getenv(key))
+	}
+	return unknown
+}
+
+func (s scope) set(name variable, v value) {
+	if strings.HasPrefix(string(name), environment) {
+		s.exported[name] = true
+	}
+	if name != "null" {
+		s.Set(string(name), v)
+	}
+}
+
+func (s scope) emit(v value) {
+	if s.out != nil && s.Budget.Spend(len(v)/8) {
+		*s.out = append(*s.out, v...)
+	}
+}
+
+// capture returns what a statement would put out.
+func (s scope) capture(st statement) (v value, status flow.Truth) {
+	s.out = &v
+	status = st.run(s)
+	return v, status
+}
+
+func (s scope) with(state *flow.State[value]) scope {
+	s.State = state
+	return s
+}
+
+// either follows the branch that a condition picks, or both.
+func (s scope) either(condition flow.Truth, then, otherwise statement) flow.Truth {
+	switch condition {
+	case flow.True:
+		return then.run(s)
+	case flow.False:
+		return otherwise.run(s)
+	}
+	a, b := s.with(s.Branch()), s.with(s.Branch())
+	if s.out != nil { // there is no telling which one's output it gets
+		a.out, b.out = nil, nil
+		s.emit(unknown)
+	}
+	then.run(a)
+	otherwise.run(b)
+	s.Join(a.State, b.State)
+	return flow.Maybe
+}

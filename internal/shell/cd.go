@@ -1,0 +1,53 @@
+package shell
+
+import (
+	"cmp"
+	"path/filepath"
+
+	"ccx/internal/argv"
+	"ccx/internal/disk"
+	"ccx/internal/flow"
+	"ccx/internal/overlay"
+)
+
+func (t *Tracer) changeDir(s *state, builtin argv.Word, args argv.Args) flow.Truth {
+	target := args.Operand(0)
+	switch {
+	case builtin != "cd" && (len(args.Given()) > 0 || target.HasPrefix("+")): // turns the stack
+		target = argv.Unknown
+	case builtin == "popd" || builtin == "pushd" && len(args.Operands) == 0:
+		var ok bool
+		if target, ok = s.Pop(); !ok {
+			return flow.False
+		}
+	case len(args.Operands) > 1 && argv.Join(args.Operands, "").Known():
+		return flow.False
+	case target == "-":
+		target = s.OldDir
+	case len(args.Operands) == 0:
+		target = cmp.Or(t.value(s, "HOME"), argv.Unknown)
+	}
+	dir, status := Destination(t.Disk, s.Dir, target, args.Has("P"))
+	if status == flow.False {
+		return status
+	}
+	if builtin == "pushd" {
+		s.Push(s.Dir)
+	}
+	s.Enter(dir)
+	return status
+}
+
+// Destination is where a change of folder would arrive. Unless it is physical, it
+// takes ".." off the path as written, and goes by the disk only if that leads nowhere.
+func Destination(d *overlay.Disk, from, target argv.Word, physical bool) (argv.Word, flow.Truth) {
+	resolved := d.Resolve(from, target)
+	if !resolved.Known() {
+		return argv.Unknown, flow.Maybe
+	}
+	written := argv.Word(filepath.Clean(disk.Join(string(from), string(target))))
+	if !physical && d.IsDir(d.Resolve(from, written)) {
+		return written, flow.True
+	}
+	return resolved, flow.Is(d.Reach(resolved))
+}

@@ -1,0 +1,116 @@
+package shell
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+
+	"ccx/internal/argv"
+	"ccx/internal/flow"
+	"ccx/internal/overlay"
+)
+
+// Redirection is the As of the tee that stands for one.
+const Redirection = "a redirection"
+
+// redirected follows a statement with its redirections in place.
+func (t *Tracer) redirected(s *state, stmt *syntax.Stmt) flow.Truth {
+	if len(stmt.Redirs) == 0 {
+		return t.command(s, stmt.Cmd)
+	}
+	stdin, stdout := s.stdin, s.stdout
+	var closers []func()
+	for _, r := range stmt.Redirs {
+		if closer := t.redirect(s, r); closer != nil {
+			closers = append(closers, closer)
+		}
+	}
+	if stmt.Cmd == nil && s.stdin != stdin { // $(<file)
+		s.print(s.stdin.rest())
+	}
+	status := t.command(s, stmt.Cmd)
+	s.stdin, s.stdout = stdin, stdout
+	for _, closer := range closers {
+		closer()
+	}
+	return status
+}
+
+// redirect applies one redirection. For one that writes a file, it returns what to do once the content is there.
+func (t *Tracer) redirect(s *state, r *syntax.Redirect) (closer func()) {
+	switch r.Op {
+	case syntax.Hdoc, syntax.DashHdoc:
+		s.stdin = &input{text: argv.Fixed(t.heredoc(s, r))}
+		return nil
+	case syntax.WordHdoc:
+		s.stdin = &input{text: argv.Fixed(t.literal(s, r.Word) + "\n")}
+		return nil
+	}
+	targets := t.fields(s, r.Word)
+	if len(targets) != 1 { // bash gives up
+		return nil
+	}
+	target, isStdout := targets[0], r.N == nil || r.N.Value == "1"
+	_, notNumber := strconv.Atoi(strings.TrimSuffix(string(target), "-") + "0")
+	switch {
+	case r.Op == syntax.RdrIn || r.Op == syntax.DplIn:
+		s.stdin = &input{text: t.Disk.Read(t.Disk.Resolve(s.Dir, target))}
+		return nil
+	case r.Op == syntax.DplOut && notNumber == nil, target == "/dev/null":
+		if isStdout {
+			s.stdout = nil
+		}
+		return nil
+	}
+	file, args := &output{doubts: s.Doubts}, []argv.Word{"tee", "--", target}
+	switch {
+	case r.Op == syntax.AppOut || r.Op == syntax.AppAll || r.Op == syntax.RdrInOut:
+		args = []argv.Word{"tee", "-a", "--", target}
+	case t.Disk.Type(t.Disk.Resolve(s.Dir, target)) == overlay.File:
+		t.Disk.Write(t.Disk.Resolve(s.Dir, target), argv.Fixed("")) // emptied before the command can read it
+	}
+	if isStdout && r.Op != syntax.RdrInOut {
+		s.stdout = file
+	} else {
+		file.parts = []argv.Text{nil}
+	}
+	launch := Launch{Dir: s.Dir, As: Redirection, Unsure: s.Doubts > 0}
+	return func() {
+		launch.Stdin = file.text()
+		t.Exec(launch, args...)
+	}
+}
+
+func (t *Tracer) heredoc(s *state, r *syntax.Redirect) argv.Word {
+	if r.Hdoc == nil {
+		return ""
+	}
+	text := argv.Word(r.Hdoc.Lit())
+	if delimiter := r.Word.Lit(); delimiter != "" && !strings.Contains(delimiter, `\`) { // a quoted one expands nothing
+		text = t.expanded(s, r.Hdoc, expand.Document)
+	}
+	if r.Op != syntax.DashHdoc {
+		return text
+	}
+	var untabbed strings.Builder
+	for line := range strings.Lines(string(text)) {
+		untabbed.WriteString(strings.TrimLeft(line, "\t"))
+	}
+	return argv.Word(untabbed.String())
+}
+
+// pipeFile is the file that stands for a process substitution.
+func (t *Tracer) pipeFile(s *state, p *syntax.ProcSubst) argv.Word {
+	if p.Op == syntax.CmdOut {
+		s = s.fork()
+		s.stdin = nil
+	}
+	text := t.capture(s, p.Stmts...)
+	t.made++
+	path := argv.Word(fmt.Sprint("/dev/fd/6", t.made))
+	t.Disk.Write(t.Disk.Resolve(s.Dir, path), text)
+	return path
+}
