@@ -43,6 +43,24 @@ func Resolve(path string) string {
 	return resolve(path, &links)
 }
 
+// ResolveNear is Resolve for a path that starts much as another, resolved one does. It
+// does not look again at what they share, which is most of the gate's time.
+func ResolveNear(resolved, path string) string {
+	if runtime.GOOS == "windows" || !IsAbs(path) {
+		return Resolve(path)
+	}
+	walked := separator
+	for name := range strings.SplitSeq(path, separator) {
+		if walked = filepath.Join(walked, name); name == "" || name == "." || name == ".." || Contains(walked, resolved) {
+			continue
+		}
+		if info, err := os.Lstat(walked); err == nil && info.Mode()&os.ModeSymlink != 0 {
+			return Resolve(path)
+		}
+	}
+	return walked
+}
+
 func resolve(path string, links *int) string {
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		return resolved

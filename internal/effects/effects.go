@@ -5,6 +5,7 @@ package effects
 import (
 	"cmp"
 	"errors"
+	"path/filepath"
 	"strings"
 
 	"ccx/internal/argv"
@@ -95,7 +96,8 @@ func Of(call client.Call, setting Setting) Analysis {
 			return Analysis{Doubt: errors.New("the payload names no usable file")}
 		}
 		path := disk.Resolve(disk.Join(call.Cwd, in.Path()))
-		a.changed(Effect{Kind: Write, By: string(call.Tool), Path: path, Checkout: a.find(path), Result: edited(path, in)})
+		checkout, _ := repo.Find(filepath.Dir(path))
+		a.changed(Effect{Kind: Write, By: string(call.Tool), Path: path, Checkout: checkout, Result: edited(path, in)})
 	case client.Bash, client.Monitor, client.PowerShell:
 		a.follow(call)
 	case client.Agent:

@@ -165,8 +165,8 @@ func bsdSuffix(words []argv.Word) []argv.Word {
 }
 
 func sed(c fileCall) {
-	script := filter.ParseSed(c.Args)
-	if c.writeAll(script.Writes...); !c.Has("in-place") {
+	script := filter.NewSed(c.Args)
+	if c.writeAll(script.Writes()...); !c.Has("in-place") {
 		return
 	}
 	for _, name := range script.Files {

@@ -27,7 +27,7 @@ const (
 func Files(name argv.Word, words []argv.Word) []argv.Word {
 	switch name {
 	case "sed":
-		return ParseSed(SedOptions.Parse(words)).Files
+		return NewSed(SedOptions.Parse(words)).Files
 	case "awk":
 		return AwkOptions.Parse(words).After(1)
 	case "jq":
@@ -51,7 +51,7 @@ func Print(budget *flow.Budget, name argv.Word, words []argv.Word, input argv.Te
 	case name == "egrep":
 		return grep(GrepOptions.Parse(append([]argv.Word{"-E"}, words...)), lines)
 	case name == "sed":
-		return ParseSed(SedOptions.Parse(words)).Apply(budget, text)
+		return NewSed(SedOptions.Parse(words)).Apply(budget, text)
 	case name == "awk" && text.Known():
 		return awk(AwkOptions.Parse(words), lines)
 	case name == "jq":
@@ -75,7 +75,7 @@ func compile(expression string, extended, ignoreCase bool) *regexp.Regexp {
 	}
 	if !extended { // a backslash turns these on, not off
 		pairs := []string{`\\`, `\\`}
-		for _, special := range strings.Split("( ) { } | + ?", " ") {
+		for special := range strings.SplitSeq("(){}|+?", "") {
 			pairs = append(pairs, `\`+special, special, special, `\`+special)
 		}
 		expression = strings.NewReplacer(pairs...).Replace(expression)

@@ -11,13 +11,13 @@ import (
 
 // Sed is a command line of sed. It is played if it has only s, d, p, q and w, each with one address at most.
 type Sed struct {
-	Files  []argv.Word
-	Writes []argv.Word // the files of its w commands
+	Files []argv.Word
 
 	commands        []sedCommand
+	writes          []argv.Word
 	quiet, extended bool
 	unplayed        bool
-	rest            string // of the script, while it is read
+	rest            string // what is left to read of the script
 }
 
 type sedCommand struct {
@@ -28,8 +28,8 @@ type sedCommand struct {
 	flags       string
 }
 
-// ParseSed reads arguments that SedOptions has parsed.
-func ParseSed(args argv.Args) Sed {
+// NewSed takes arguments that SedOptions has parsed. It leaves the script until it is needed.
+func NewSed(args argv.Args) Sed {
 	s := Sed{
 		Files: args.Operands, rest: string(argv.Join(args.Values("expression"), "\n")),
 		quiet: args.Has("quiet"), extended: args.Has("regexp-extended"), unplayed: args.Has("file", "z", "null-data"),
@@ -37,12 +37,23 @@ func ParseSed(args argv.Args) Sed {
 	if !args.Has("expression", "file") {
 		s.Files, s.rest = args.After(1), string(args.Operand(0))
 	}
+	return s
+}
+
+// Writes lists the files of its w commands.
+func (s Sed) Writes() []argv.Word {
+	if strings.Contains(s.rest, "w ") {
+		s.parse()
+	}
+	return s.writes
+}
+
+func (s *Sed) parse() {
 	const longest = 4 << 10
 	s.unplayed = s.unplayed || len(s.rest) > longest || !argv.Word(s.rest).Known()
 	for s.skip("; \n"); s.rest != "" && !s.unplayed; s.skip("; \n") {
 		s.command()
 	}
-	return s
 }
 
 func (s *Sed) skip(some string) (skipped string) {
@@ -105,7 +116,7 @@ func (s *Sed) command() {
 		c.flags = s.skip("gpIiw")
 		c.pattern = s.compile(expression, strings.ContainsAny(c.flags, "Ii"))
 		pairs := []string{"$", "$$", "&", "${0}", `\n`, "\n", `\t`, "\t", `\\`, `\`, `\&`, "&", `\"`, `"`, `\.`, ".", `\/`, "/"}
-		for _, group := range strings.Split("123456789", "") {
+		for group := range strings.SplitSeq("123456789", "") {
 			pairs = append(pairs, `\`+group, "${"+group+"}")
 		}
 		c.replacement = strings.NewReplacer(pairs...).Replace(replacement)
@@ -113,15 +124,15 @@ func (s *Sed) command() {
 	if c.verb == 'w' || strings.Contains(c.flags, "w") {
 		var file string
 		file, s.rest, _ = strings.Cut(s.rest, "\n")
-		s.Writes = append(s.Writes, argv.Word(strings.TrimSpace(file)))
+		s.writes = append(s.writes, argv.Word(strings.TrimSpace(file)))
 	}
-	s.unplayed = s.unplayed || !strings.Contains("sdpqw", string(c.verb))
+	s.unplayed = s.unplayed || !argv.Word(c.verb).In("s d p q w")
 	s.commands = append(s.commands, c)
 }
 
 // Apply is what sed would make of a text.
 func (s Sed) Apply(budget *flow.Budget, text argv.Word) argv.Word {
-	if s.unplayed || !text.Known() {
+	if s.parse(); s.unplayed || !text.Known() {
 		return argv.Unknown
 	}
 	var printed []argv.Word

@@ -54,8 +54,12 @@ func (f facts) Disarms() (file, how string) {
 // settingsFile returns the settings that the effect reaches, if any.
 func (f facts) settingsFile() (string, scope, bool) {
 	for _, root := range f.Guards.ConfigRoots {
-		link := filepath.Join(f.resolve(root), "settings.json")
-		for _, file := range []string{filepath.Join(root, "settings.json"), link, f.resolve(link)} {
+		named := filepath.Join(root, "settings.json")
+		files := []string{named, f.resolve(named)}
+		if files[1] != named { // taking away a link on the way loses the settings too
+			files = append(files, filepath.Join(f.resolve(root), "settings.json"))
+		}
+		for _, file := range files {
 			if disk.Same(f.Path, file) || f.Takes() && disk.Contains(f.Path, file) {
 				return file, user, true
 			}
@@ -73,7 +77,7 @@ func (f facts) settingsFile() (string, scope, bool) {
 }
 
 func (f facts) resolve(path string) string {
-	return f.resolved.get(path, func() string { return disk.Resolve(path) })
+	return f.resolved.get(path, func() string { return disk.ResolveNear(f.Path, path) })
 }
 
 // faults lists the ways in which a settings file keeps ccx from working.

@@ -32,16 +32,17 @@ func (c Checkout) Branch() string {
 // not exist. It reads git's pointer files and starts no process.
 func Find(path string) (Checkout, bool) {
 	for dir := path; ; dir = filepath.Dir(dir) {
-		dotGit := filepath.Join(dir, ".git")
-		if checkout, ok := AtGitDir(dotGit); ok {
-			checkout.Root = dir
-			return checkout, true
-		}
-		if disk.Exists(dotGit) && !disk.IsDir(dotGit) {
-			return Checkout{}, false // git stops at a .git file that leads nowhere
+		if dotGit := filepath.Join(dir, ".git"); disk.Exists(dotGit) {
+			if checkout, ok := atGitDir(dir, dotGit); ok {
+				checkout.Root = dir
+				return checkout, true
+			}
+			if !disk.IsDir(dotGit) {
+				return Checkout{}, false // git stops at a .git file that leads nowhere
+			}
 		}
 		if disk.Exists(filepath.Join(dir, "HEAD")) {
-			if checkout, ok := AtGitDir(dir); ok {
+			if checkout, ok := atGitDir(dir, dir); ok {
 				return checkout, true
 			}
 		}
@@ -52,15 +53,18 @@ func Find(path string) (Checkout, bool) {
 }
 
 // AtGitDir returns the checkout whose git dir, or whose .git file, is at path.
-func AtGitDir(path string) (Checkout, bool) {
-	if target, ok := pointer(path, "gitdir: "); ok {
-		path = target
+func AtGitDir(path string) (Checkout, bool) { return atGitDir("", path) }
+
+// atGitDir takes a resolved path near the git dir, if one is known.
+func atGitDir(near, path string) (Checkout, bool) {
+	gitDir, ok := pointer(near, path, "gitdir: ")
+	if !ok {
+		gitDir = disk.ResolveNear(near, path)
 	}
-	if !disk.Exists(path + "/HEAD") {
+	if !disk.Exists(gitDir + "/HEAD") {
 		return Checkout{}, false
 	}
-	gitDir := disk.Resolve(path)
-	commonDir, linked := pointer(filepath.Join(gitDir, "commondir"), "")
+	commonDir, linked := pointer(gitDir, filepath.Join(gitDir, "commondir"), "")
 	if !linked {
 		commonDir = gitDir
 	}
@@ -71,7 +75,7 @@ func AtGitDir(path string) (Checkout, bool) {
 }
 
 // pointer reads a file that holds one path, absolute or relative to the file.
-func pointer(file, prefix string) (string, bool) {
+func pointer(near, file, prefix string) (string, bool) {
 	data, err := disk.Read(file, 1<<16)
 	if err != nil {
 		return "", false
@@ -80,5 +84,5 @@ func pointer(file, prefix string) (string, bool) {
 	if !ok {
 		return "", false
 	}
-	return disk.Resolve(disk.Join(filepath.Dir(file), target)), true
+	return disk.ResolveNear(near, disk.Join(filepath.Dir(file), target)), true
 }

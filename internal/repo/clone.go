@@ -71,7 +71,7 @@ func (c Clone) Worktrees() []string {
 	admin := filepath.Join(c.CommonDir, "worktrees")
 	entries, _ := os.ReadDir(admin) // absent until the first worktree
 	for _, entry := range entries {
-		if dotGit, ok := pointer(filepath.Join(admin, entry.Name(), "gitdir"), ""); ok {
+		if dotGit, ok := pointer(c.CommonDir, filepath.Join(admin, entry.Name(), "gitdir"), ""); ok {
 			roots = append(roots, filepath.Dir(dotGit))
 		}
 	}
