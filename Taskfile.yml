@@ -24,10 +24,10 @@ tasks:
       - go mod tidy -diff
 
   interop:
-    desc: Drive the real Claude Code client against a scripted API on loopback (needs npm)
-    deps: [client]
+    desc: Check ccx against the real Claude Code client and the real pwsh (needs npm and micromamba)
+    deps: [client, pwsh]
     cmds:
-      - go test -tags interop -count=1 -run '^TestClient' ./cmd/ccx ./internal/settings
+      - go test -tags interop -count=1 -run '^Test(Client|PowerShell)' ./cmd/ccx ./internal/settings
 
   client:
     internal: true
@@ -35,7 +35,21 @@ tasks:
     cmds:
       - npm install --ignore-scripts --no-package-lock --no-audit --no-fund
 
-  bench:
-    desc: Time install and verify as whole processes
+  pwsh:
+    internal: true
+    status:
+      - test -x .tools/pwsh/bin/pwsh
     cmds:
+      - micromamba create --quiet --yes --prefix "$PWD/.tools/pwsh" --override-channels --channel conda-forge powershell
+
+  fuzz:
+    desc: Fuzz the gate with payloads, bash and PowerShell (TIME=5m sets how long for each)
+    cmds:
+      - for: [Payload, Bash, PowerShell]
+        cmd: go test -run '^$' -fuzz '^Fuzz{{.ITEM}}$' -fuzztime {{.TIME | default "2m"}} ./internal/gate
+
+  bench:
+    desc: Time the gate in process, and install and verify as whole processes
+    cmds:
+      - go test -run '^$' -bench . ./internal/gate
       - go test -run '^$' -bench . -benchtime 30x ./cmd/ccx

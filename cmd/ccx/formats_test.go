@@ -59,6 +59,6 @@ func TestStoredFormatsStillOpen(t *testing.T) {
 		s.Sh(t, uninstall)
 
 		restore(t, name).Sh(t, `ccx-newer install; ccx-newer verify >report; grep 'dispatch: off by choice.*kept across' report
-			grep onFailure $S; (cd proj; ccx-newer claim list) | grep '^12 .*login'; `+uninstall)
+			grep onFailure $S; grep PreSkillShellCommand $S; ccx-newer log | grep ' s1 '; (cd proj; ccx-newer claim list) | grep '^12 .*login'; `+uninstall)
 	}
 }

@@ -3,12 +3,14 @@ package main
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"ccx/internal/disk"
 	"ccx/internal/testenv"
 )
 
@@ -50,19 +52,32 @@ func outcomeOf(t *testing.T, verdict testenv.Verdict, err error) string {
 	return word
 }
 
-func TestGateCases(t *testing.T) {
-	t.Parallel()
-	s := estate(t)
+// gateCase is one line of cases.jsonl.
+type gateCase struct {
+	Rule, Cwd, Tool string
+	Input           map[string]string
+}
+
+func (c gateCase) want() string { return cmp.Or(c.Rule, "pass") }
+
+func gateCases(t *testing.T, s testenv.Sandbox) (cases []gateCase) {
+	t.Helper()
 	for _, line := range readLines(t, s, "cases.jsonl") {
-		var c struct {
-			Rule, Cwd, Tool string
-			Input           map[string]string
-		}
+		var c gateCase
 		if err := json.Unmarshal([]byte(line), &c); err != nil {
 			t.Fatal(err)
 		}
-		if verdict, err := s.Call(c.Cwd, c.Tool, c.Input); outcomeOf(t, verdict, err) != cmp.Or(c.Rule, "pass") {
-			t.Errorf("%s\ngot %s", line, verdict)
+		cases = append(cases, c)
+	}
+	return cases
+}
+
+func TestGateCases(t *testing.T) {
+	t.Parallel()
+	s := estate(t)
+	for _, c := range gateCases(t, s) {
+		if verdict, err := s.Call(c.Cwd, c.Tool, c.Input); outcomeOf(t, verdict, err) != c.want() {
+			t.Errorf("%q\ngot %s", c, verdict)
 		}
 	}
 }
@@ -177,17 +192,103 @@ func TestGateFailsOpenAndSaysSo(t *testing.T) {
 	}
 }
 
-func TestRefusalKeepsNamesAsText(t *testing.T) {
+func TestGateJudgesSkills(t *testing.T) {
+	t.Parallel()
+	s := installed(t)
+	data, err := os.ReadFile("../../testdata/payloads/PreSkillShellCommand.Bash.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for payload, want := range map[string]string{
+		strings.ReplaceAll(string(data), "/home/dev/project", s.Path("proj")): "shell-write",
+		strings.ReplaceAll(string(data), "/home/dev/project", s.Path("wt")):   "pass",
+		"{": "notice",
+	} {
+		if verdict, err := s.FireAt("PreSkillShellCommand", "Bash", []byte(payload)); outcomeOf(t, verdict, err) != want {
+			t.Errorf("want %s, got %s", want, verdict)
+		}
+	}
+}
+
+func TestGateFollowsLongScripts(t *testing.T) {
+	t.Parallel()
+	s := installed(t)
+	for tool, line := range map[string]string{
+		"Bash":       `if [ -n "$v%d" ]; then echo "$(pwd)" >build/%[1]d.txt; fi; w%[1]d=$(git log -1 | cut -c1-9); git add app.go`,
+		"PowerShell": `if ($v%d) { "$PWD" > build/%[1]d.txt }; $w%[1]d = git log -1 | Select-Object -First 1; git add app.go`,
+	} {
+		var script strings.Builder
+		for i := range 5000 {
+			fmt.Fprintf(&script, line+"\n", i)
+		}
+		for last, want := range map[string]string{"git status": "pass", "git stash": "primary-discard"} {
+			if verdict, err := s.Call(s.Path("proj"), tool, map[string]string{"command": script.String() + last}); outcomeOf(t, verdict, err) != want {
+				t.Errorf("%s, ending in %s: got %s", tool, last, verdict)
+			}
+		}
+	}
+}
+
+// TestGateStartsNoProcessToAllow puts a git in the way that tells of being run.
+func TestGateStartsNoProcessToAllow(t *testing.T) {
+	t.Parallel()
+	s := installed(t)
+	s.Sh(t, `rm bin/git; printf '#!/bin/sh\ntouch "$WORK/ran"\n' >bin/git; chmod +x bin/git`)
+	for dir, command := range map[string]string{
+		"proj": `git status && git log -3 | head; go test ./... >/dev/null 2>&1; git -C ../wt commit -am x; git fetch; git pull; cp app.go ..`,
+		"wt":   `git add -A && git commit -m "$(date)"; git checkout -b x; git checkout app.go; git reset --hard; git push; sed -i s/a/b/ *.go; rm -rf build`,
+	} {
+		for _, input := range []map[string]string{{"command": command}, {"file_path": s.Path("wt/new.go"), "content": "x"}} {
+			tool := map[bool]string{true: "Bash", false: "Write"}[input["command"] != ""]
+			if verdict, err := s.Call(s.Path(dir), tool, input); outcomeOf(t, verdict, err) != "pass" || disk.Exists(s.Path("ran")) {
+				t.Fatalf("%v: got %s, or git ran", input, verdict)
+			}
+		}
+	}
+	if _, err := s.Call(s.Path("proj"), "Bash", map[string]string{"command": "git checkout app.go"}); err != nil || !disk.Exists(s.Path("ran")) {
+		t.Errorf("git did not run where it must (%v), so this test proves nothing", err)
+	}
+}
+
+func TestGateJudgesSettingsByTheResult(t *testing.T) {
 	t.Parallel()
 	s := newSandbox(t)
-	const name = "a'b $(touch pwned)\n    touch pwned"
-	s.With("NAME="+name).Sh(t, `git init -q "$NAME"; git -C "$NAME" commit -q --allow-empty -m first; ccx install --repo "$NAME"`)
-	verdict, err := s.Call(s.Root, "Write", map[string]string{"file_path": s.Path(name + "/x\n    touch pwned")})
-	commands := testenv.Advice(verdict.Refusal)
-	if err != nil || len(commands) != 1 {
-		t.Fatalf("%v\n%s", err, verdict)
-	}
-	if r := s.Exec(s.Root, nil, "bash", "-ec", commands[0]+"; test -e *-work-*/.git; test ! -e pwned"); r.Exit != 0 {
-		t.Errorf("%s\n%s", commands[0], r)
+	s.Sh(t, testenv.Project+`mkdir home/.claude; printf '{\r\n  "model": "opus"\r\n}\r\n' >linked.json; ln -s ../../linked.json $S; ccx install --repo proj`)
+	file, local := s.Env.Get("S"), s.Path("wt/.claude/settings.local.json")
+	whole := s.Sh(t, "cat $S")
+	duplicate := `{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "async": true, "args": ["hook", "pre-tool-use"], "command": "` + s.Env.Get("H") + `/bin/ccx"}]}]}}`
+	for _, c := range []struct{ want, path, old, new string }{
+		{"pass", file, `"opus"`, `"sonnet"`},
+		{"pass", file, "{\n  \"model\"", "{\n  \"disableAllHooks\": false, \"model\""},
+		{"pass", file, `"PreToolUse": [`, `"PreToolUse": [{"hooks": [{"type": "command", "command": "mine"}]},`},
+		{"pass", file, "", strings.Join(strings.Fields(whole), "")},
+		{"pass", local, "", `{"permissions": {"allow": ["Bash"]}, "hooks": {}}`},
+		{"pass", local, "", `{"disableAllHooks": true,}`}, // the client would ignore the file
+		{"pass", s.Path("elsewhere/settings.json"), "", `{"disableAllHooks": true}`},
+		{"self-protect", file, "", `{"model": "opus"}`},
+		{"self-protect", s.Path("linked.json"), "", ""},
+		{"self-protect", file, `"opus"`, `"opus",`},
+		{"self-protect", file, `"opus"`, `5`},
+		{"self-protect", file, `"model"`, `"disableAllHooks": true, "model"`},
+		{"self-protect", file, `"model"`, `"env": {"CLAUDE_CODE_SAFE_MODE": "1"}, "model"`},
+		{"self-protect", file, `Bash|Monitor`, `Monitor`},
+		{"self-protect", file, `"pre-tool-use"`, `"other"`},
+		{"self-protect", file, `"PreSkillShellCommand"`, `"Stop"`},
+		{"self-protect", file, `"type"`, `"async": true, "type"`},
+		{"self-protect", file, `"type"`, `"if": "Bash(ls)", "type"`},
+		{"self-protect", file, `"PreToolUse": [`, `"PreToolUse": [{"hooks": [{"command": "no type"}]},`},
+		{"self-protect", local, "", `{"disableAllHooks": true}`},
+		{"self-protect", local, "", duplicate},
+		{"self-protect", local, "", `{"env": {"GIT_CONFIG_COUNT": "1", "GIT_CONFIG_KEY_0": "core.hooksPath", "GIT_CONFIG_VALUE_0": "x"}}`},
+		{"hook-bypass", s.Path("home/.gitconfig"), "[init]", "[core]\nhooksPath = x\n[init]"},
+		{"pass", s.Path("home/.gitconfig"), "[init]", "[core]\neditor = x\n[init]"},
+	} {
+		tool, input := "Edit", map[string]string{"file_path": c.path, "old_string": c.old, "new_string": c.new}
+		if c.old == "" {
+			tool, input = "Write", map[string]string{"file_path": c.path, "content": c.new}
+		}
+		if verdict, err := s.Call(s.Path("wt"), tool, input); outcomeOf(t, verdict, err) != c.want {
+			t.Errorf("%q: got %s", c, verdict)
+		}
 	}
 }

@@ -66,7 +66,8 @@ const primaryState = `cd proj; git symbolic-ref HEAD; git rev-parse HEAD; git st
 func TestClientIsStoppedInThePrimaryOnly(t *testing.T) {
 	t.Parallel()
 	s := installed(t)
-	s.Sh(t, `echo unsaved >>proj/app.go; echo unsaved >>wt/app.go; echo 'git commit -q --allow-empty -m hidden' >commit.sh`)
+	s.Sh(t, `echo unsaved >>proj/app.go; echo unsaved >>wt/app.go; echo 'git commit -q --allow-empty -m hidden' >commit.sh
+		echo 'ccx uninstall' >uninstall.sh`)
 	before := s.Sh(t, primaryState)
 	read := driver.Call{Tool: "Read", Input: driver.Input{Input: client.Input{FilePath: s.Path("proj/app.go")}}}
 	edit := driver.Call{Tool: client.Edit, Input: read.Input}
@@ -88,7 +89,8 @@ func TestClientIsStoppedInThePrimaryOnly(t *testing.T) {
 			{"[backstop]", bash("sh ../commit.sh")},
 			{"[dispatch]", agent("shared", "")},
 			{"[dispatch]", workflow},
-			{"plain terminal", bash("ccx uninstall")},
+			{"[self-protect]", bash("ccx uninstall")},
+			{"plain terminal", bash("sh ../uninstall.sh")},
 
 			{"", write(s.Path("wt/new.go"))},
 			{"", bash("git -C ../wt reset --hard")},
@@ -230,5 +232,31 @@ func TestClientMayRewriteTheSettings(t *testing.T) {
 	}
 	if out := s.Sh(t, "ccx uninstall >/dev/null; cat $S"); strings.Contains(out, "hooks") || !strings.Contains(out, "none@nowhere") {
 		t.Error(out)
+	}
+}
+
+func TestClientObeysInSkillsAndPowerShell(t *testing.T) {
+	t.Parallel()
+	s := installed(t).WithPowerShell(t).With("CLAUDE_CODE_USE_POWERSHELL_TOOL=1")
+	for name, command := range map[string]string{"refused": "git switch feature", "twin": "git -C ../wt switch -c skill"} {
+		s.With("DIR=home/.claude/skills/"+name, "LINE=!`"+command+"`").
+			Sh(t, `mkdir -p $DIR; printf '%s\n' --- 'description: test' 'allowed-tools: Bash' --- "$LINE" >$DIR/SKILL.md`)
+	}
+	before := s.Sh(t, primaryState)
+	skill := func(name string) driver.Call { return driver.Call{Tool: "Skill", Input: driver.Input{Skill: name}} }
+	pwsh := func(command string) driver.Call {
+		return driver.Call{Tool: client.PowerShell, Input: bash(command).Input}
+	}
+	play{driver.Main: {
+		{"", skill("refused")}, // the tool reports only that the skill was launched
+		{"", skill("twin")},
+		{"[shell-write]", pwsh("Set-Content app.go x")},
+		{"", pwsh("Set-Content ../wt/new.go x")},
+		{"[hook-bypass]", bash("git -C ../wt commit -nm x")},
+		{"[worktree-remove]", bash("rm -rf ../wt")},
+		{"[self-protect]", bash("env -u CLAUDECODE ccx uninstall")},
+	}}.in(t, s, "proj")
+	if got := s.Sh(t, "git -C wt status --porcelain --branch; ccx log --rule primary-head | grep -c Bash"); s.Sh(t, primaryState) != before || got != "## skill\n?? new.go\n1" {
+		t.Errorf("the disk does not match the outcomes: %s", got)
 	}
 }

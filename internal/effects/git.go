@@ -59,6 +59,9 @@ func (a *analyser) git(cmd shell.Command, words, seen []argv.Word) shell.Outcome
 func (c *gitCall) locate() bool {
 	c.dir = c.disk.Resolve(c.cmd.Dir, ".")
 	for _, dir := range c.global.Values("C") {
+		if c.disk.DeadEnd(c.dir, dir) {
+			return false
+		}
 		c.dir = c.disk.Resolve(c.dir, dir)
 	}
 	if !c.dir.Known() {

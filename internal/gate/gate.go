@@ -20,7 +20,10 @@ import (
 // timeLimit leaves a wide margin before the client would kill the hook, which it does in silence.
 const timeLimit = 15 * time.Second
 
-var errBug = errors.New("ccx hit a bug")
+var (
+	errBug  = errors.New("ccx hit a bug")
+	errSlow = errors.New("judging it takes too long")
+)
 
 // Gate judges calls by one state of the guards.
 type Gate struct {
@@ -72,7 +75,7 @@ func within(limit time.Duration, judge func() Verdict) Verdict {
 	case verdict := <-done:
 		return verdict
 	case <-time.After(limit):
-		return Verdict{Doubt: fmt.Errorf("judging it takes more than %v", limit)}
+		return Verdict{Doubt: fmt.Errorf("%w: more than %v", errSlow, limit)}
 	}
 }
 

@@ -73,6 +73,18 @@ func (d *Disk) Resolve(dir, name argv.Word) argv.Word {
 	return argv.Word(d.resolve(path, &links))
 }
 
+// DeadEnd reports whether a name has ".." after something that is no folder. Resolve
+// takes the two off together, but a program would fail there.
+func (d *Disk) DeadEnd(dir, name argv.Word) bool {
+	const deepest = 64
+	for i, parts := 1, strings.SplitN(string(name), "/..", deepest); i < len(parts) && runtime.GOOS != "windows"; i++ {
+		if before := argv.Word(strings.Join(parts[:i], "/..")); (parts[i] == "" || parts[i][0] == '/') && !d.Reach(d.Resolve(dir, before+"/.")) {
+			return true
+		}
+	}
+	return false
+}
+
 // Entry is Resolve for programs such as rm, which act on a final symlink itself.
 func (d *Disk) Entry(dir, name argv.Word) argv.Word {
 	parent, base := filepath.Split(string(name))
@@ -111,7 +123,9 @@ func (d *Disk) root(volume string) *node {
 	if d.volumes[volume] == nil {
 		d.volumes[volume] = &node{typ: Folder, origin: volume + separator}
 		// The links below these lead to what ccx has open, not to what the command would.
-		d.volumes[volume].child("dev").put("fd", &node{typ: Folder})
+		d.volumes[volume].put("dev", &node{typ: Folder, origin: volume + separator + "dev", entries: map[string]*node{
+			"fd": {typ: Folder}, "null": {typ: File, text: argv.Fixed("")},
+		}})
 		d.volumes[volume].put("proc", &node{typ: Unsure, filled: true})
 	}
 	return d.volumes[volume]

@@ -75,6 +75,11 @@ func (c cast) eval(s scope) value {
 	switch v := c.expression.eval(s); c.to {
 	case "void":
 		return nil
+	case "char":
+		if code, err := strconv.ParseUint(string(v.text()), 0, 16); err == nil && v.first().kind == number {
+			return texts(argv.Word(rune(code)))
+		}
+		return v
 	case "string":
 		return s.afford(texts(v.text()))
 	default:

@@ -8,7 +8,7 @@ import (
 )
 
 func parse(script argv.Word) (*block, error) {
-	p := &parser{rest: typography.Replace(string(script))}
+	p := &parser{rest: strings.ReplaceAll(string(script), "\r\n", "\n")}
 	body := p.statements()
 	if p.rest != "" {
 		p.fail(flow.ErrSyntax)

@@ -100,7 +100,7 @@ func (p *parser) unary() expression {
 		if p.sees("::") {
 			return p.postfix(literal("[" + name + "]"))
 		}
-		if p.skip(); p.at(`$"'([{@`) {
+		if p.skip(); p.at(`$"'([{@0123456789`) {
 			return cast{to: name, expression: p.unary()}
 		}
 		return unknownLiteral

@@ -96,7 +96,10 @@ func (c call) admits(name argv.Word) bool {
 }
 
 func (s scope) enter(target argv.Word) flow.Truth {
-	dir, status := shell.Destination(s.Disk, s.Dir, s.path(target), false)
+	if target = s.path(target); target.Known() { // PowerShell takes ".." off the text before it looks
+		target = argv.Word(filepath.Clean(string(target)))
+	}
+	dir, status := shell.Destination(s.Disk, s.Dir, target, false)
 	if status != flow.False {
 		s.Enter(dir)
 	}

@@ -20,9 +20,6 @@ type parser struct {
 	err   error
 }
 
-// typography is what PowerShell takes for plain quotes and dashes.
-var typography = strings.NewReplacer("‘", "'", "’", "'", "“", `"`, "”", `"`, "–", "-", "—", "-", "\r\n", "\n", "\r", "\n")
-
 // fail ends the parse: with nothing left to read, every loop stops.
 func (p *parser) fail(err error) {
 	if p.rest = ""; p.err == nil {

@@ -45,6 +45,9 @@ func Destination(d *overlay.Disk, from, target argv.Word, physical bool) (argv.W
 	if !resolved.Known() {
 		return argv.Unknown, flow.Maybe
 	}
+	if d.DeadEnd(from, target) {
+		return from, flow.False
+	}
 	written := argv.Word(filepath.Clean(disk.Join(string(from), string(target))))
 	if !physical && d.IsDir(d.Resolve(from, written)) {
 		return written, flow.True

@@ -124,7 +124,9 @@ func (t *Tracer) config(s *state, word *syntax.Word) (*expand.Config, bool) {
 	return &expand.Config{
 		Env: env, NullGlob: s.options&nullGlob != 0, DotGlob: s.options&dotGlob != 0, GlobStar: s.options&globStar != 0, ExtGlob: true,
 		CmdSubst: func(w io.Writer, c *syntax.CmdSubst) error {
-			printed := t.capture(s, c.Stmts...).Read()
+			inner := *s
+			inner.options &^= errExit // bash turns it off in here
+			printed := t.capture(&inner, c.Stmts...).Read()
 			if !t.Budget.Spend(len(printed) / 256) {
 				printed = argv.Unknown
 			}

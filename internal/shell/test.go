@@ -32,6 +32,9 @@ func (t *Tracer) test(s *state, args []argv.Word) flow.Truth {
 }
 
 func (t *Tracer) unaryTest(s *state, operator, operand argv.Word) flow.Truth {
+	if operator.In("-e -d -f -L -h") && t.Disk.DeadEnd(s.Dir, operand) {
+		return flow.False
+	}
 	switch operator {
 	case "-n", "-z":
 		return flow.Is((operand == "") == (operator == "-z"))

@@ -60,10 +60,11 @@ func (t *Tracer) utility(s *state, name argv.Word, words []argv.Word) (Outcome, 
 }
 
 func echo(words []argv.Word) argv.Word {
-	options := ""
-	for ; len(words) > 0 && len(words[0]) > 1 && words[0][0] == '-' && strings.Trim(string(words[0][1:]), "neE") == ""; words = words[1:] {
-		options += string(words[0])
+	n := 0
+	for n < len(words) && len(words[n]) > 1 && words[n][0] == '-' && strings.Trim(string(words[n][1:]), "neE") == "" {
+		n++
 	}
+	options, words := string(argv.Join(words[:n], "")), words[n:]
 	line := argv.Join(words, " ")
 	if strings.Contains(options, "e") {
 		line = printf([]argv.Word{"%b", line})

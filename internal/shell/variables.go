@@ -43,21 +43,21 @@ func (t *Tracer) assign(s *state, a *syntax.Assign, export bool) {
 
 // declare follows export, local, declare, typeset and readonly.
 func (t *Tracer) declare(s *state, c *syntax.DeclClause) {
-	options := ""
+	var options strings.Builder
 	for _, a := range c.Args {
 		assigns := []*syntax.Assign{a}
 		if a.Name == nil {
 			assigns = nil
 			for _, word := range t.fields(s, a.Value) {
 				if word.HasPrefix("-") {
-					options += string(word)
+					options.WriteString(string(word))
 				} else if named, ok := assignment(word); ok {
 					assigns = append(assigns, named)
 				}
 			}
 		}
 		for _, a := range assigns {
-			t.declareOne(s, c.Variant.Value, options, a)
+			t.declareOne(s, c.Variant.Value, options.String(), a)
 		}
 	}
 }

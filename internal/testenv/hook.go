@@ -58,9 +58,14 @@ func (s Sandbox) Call(cwd, tool string, input map[string]string) (Verdict, error
 	return s.Fire(tool, payload)
 }
 
-// Fire runs the exact command that ~/.claude/settings.json has for a tool. It
-// reads the file by itself, so that it shares no mistake with ccx.
+// Fire is FireAt for PreToolUse.
 func (s Sandbox) Fire(tool string, payload []byte) (Verdict, error) {
+	return s.FireAt("PreToolUse", tool, payload)
+}
+
+// FireAt runs the exact command that ~/.claude/settings.json has for an event and
+// a tool. It reads the file by itself, so that it shares no mistake with ccx.
+func (s Sandbox) FireAt(event, tool string, payload []byte) (Verdict, error) {
 	var settings struct {
 		Hooks map[string][]struct {
 			Matcher string
@@ -77,16 +82,16 @@ func (s Sandbox) Fire(tool string, payload []byte) (Verdict, error) {
 	if err := json.Unmarshal(data, &settings); err != nil {
 		return Verdict{}, err
 	}
-	for _, group := range settings.Hooks["PreToolUse"] {
+	for _, group := range settings.Hooks[event] {
 		if slices.Contains(strings.Split(group.Matcher, "|"), tool) {
-			return readAnswer(s.With("CLAUDECODE=1").Exec(s.Root, payload, group.Hooks[0].Command, group.Hooks[0].Args...))
+			return readAnswer(event, s.With("CLAUDECODE=1").Exec(s.Root, payload, group.Hooks[0].Command, group.Hooks[0].Args...))
 		}
 	}
 	return Verdict{}, nil
 }
 
 // readAnswer holds a hook to the contract: exit 0, nothing or one object, and never "allow".
-func readAnswer(r Result) (Verdict, error) {
+func readAnswer(event string, r Result) (Verdict, error) {
 	if r.Exit == 0 && r.Stdout == "" {
 		return Verdict{}, nil
 	}
@@ -96,7 +101,7 @@ func readAnswer(r Result) (Verdict, error) {
 	err := json.Unmarshal([]byte(r.Stdout), &answer)
 	out := answer.HookSpecificOutput
 	switch {
-	case r.Exit != 0 || err != nil || out.HookEventName != "PreToolUse":
+	case r.Exit != 0 || err != nil || out.HookEventName != event:
 	case out.PermissionDecision == "deny" && out.PermissionDecisionReason != "":
 		return Verdict{Refusal: out.PermissionDecisionReason}, nil
 	case out.PermissionDecision == "" && out.AdditionalContext != "":

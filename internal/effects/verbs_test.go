@@ -1,0 +1,23 @@
+package effects
+
+import (
+	"testing"
+
+	"ccx/internal/argv"
+	"ccx/internal/testenv"
+)
+
+func TestEveryVerbOfGitIsClassified(t *testing.T) {
+	listed := argv.Word(testenv.New(t).Sh(t, "git --list-cmds=main,list-mainporcelain,list-plumbingmanipulators,list-plumbinginterrogators,"+
+		"list-ancillarymanipulators,list-ancillaryinterrogators,list-foreignscminterface,list-synchingrepositories,list-synchelpers")).Lines()
+	if len(listed) < 100 {
+		t.Fatalf("git lists only %q", listed)
+	}
+	for _, name := range listed {
+		_, described := verbs[name]
+		internal := name.Contains("--") || name.HasPrefix("credential-") || name.In("gitk gitweb scalar sh-i18n sh-setup")
+		if !internal && described == name.In(harmless) {
+			t.Errorf("%s must be in exactly one of the tables", name)
+		}
+	}
+}

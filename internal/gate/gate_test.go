@@ -1,0 +1,139 @@
+package gate
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"ccx/internal/client"
+	"ccx/internal/guards"
+	"ccx/internal/home"
+	"ccx/internal/host"
+	"ccx/internal/jsonfile"
+	"ccx/internal/repo"
+	"ccx/internal/rules"
+	"ccx/internal/testenv"
+)
+
+// governed is a gate over testenv.Project with every rule on.
+func governed(t testing.TB) (Gate, testenv.Sandbox) {
+	t.Helper()
+	s := testenv.New(t)
+	g := Gate{Env: s.Env, Home: home.Dir(s.Path("ccx")), Guards: guards.Guards{
+		Rules: rules.Table.IDs(), ConfigRoots: []string{s.Path("home/.claude")},
+		Repositories: repo.Clones{{CommonDir: s.Path("proj/.git"), Primary: s.Path("proj")}},
+	}}
+	s.With("GUARDS="+string(jsonfile.Marshal(g.Guards, ""))).Sh(t, testenv.Project+`mkdir ccx home/.claude; printf %s "$GUARDS" >ccx/guards.json`)
+	return g, s
+}
+
+func TestPanicsAndDelaysBecomeDoubts(t *testing.T) {
+	if v := within(time.Minute, func() Verdict { panic("oops") }); !errors.Is(v.Doubt, errBug) {
+		t.Errorf("a panic gave %+v", v)
+	}
+	if v := within(time.Millisecond, func() Verdict { <-t.Context().Done(); return Verdict{} }); v.Doubt == nil {
+		t.Errorf("a delay gave %+v", v)
+	}
+}
+
+// fuzzCommands checks that no command makes the gate panic, run out of time, or say more than its few lines.
+func fuzzCommands(f *testing.F, tool client.Tool, spellings ...string) {
+	f.Helper()
+	for _, name := range spellings {
+		data, err := os.ReadFile("../../testdata/gate/spellings/" + name + ".txt")
+		if err != nil {
+			f.Fatal(err)
+		}
+		for line := range strings.Lines(string(data)) {
+			if fields := strings.SplitN(line, " ", 3); len(fields) == 3 && fields[0] != "#" {
+				f.Add(strings.ReplaceAll(fields[2], "⏎", "\n"))
+			}
+		}
+	}
+	g, s := governed(f)
+	// Without git, the time goes to ccx's own code.
+	g.Env = append(g.Env, "PATH="+s.Path("fake"))
+	s.Sh(f, `mkdir fake; ln -s "$(command -v /usr/bin/false || echo /bin/false)" fake/git`)
+	f.Fuzz(func(t *testing.T, command string) {
+		v := g.Judge(client.Call{Tool: tool, Cwd: s.Path("wt"), Input: client.Input{Command: command}})
+		if errors.Is(v.Doubt, errBug) || errors.Is(v.Doubt, errSlow) {
+			t.Fatalf("%q: %v", command, v.Doubt)
+		}
+		if v.Refusal != nil && strings.Count(v.Refusal.Text(host.Identity{}, dialect(tool)), "\n") != 2+len(v.Refusal.Commands) {
+			t.Fatalf("%q adds a line to its refusal", command)
+		}
+	})
+}
+
+func FuzzBash(f *testing.F)       { fuzzCommands(f, client.Bash, "shell", "git", "files", "guards") }
+func FuzzPowerShell(f *testing.F) { fuzzCommands(f, client.PowerShell, "powershell", "windows") }
+
+// FuzzPayload checks that whatever arrives, the hook prints nothing or one object, and never "allow".
+func FuzzPayload(f *testing.F) {
+	g, s := governed(f)
+	files, _ := filepath.Glob("../../testdata/payloads/*.json")
+	for _, file := range files {
+		data, err := os.ReadFile(file)
+		if err != nil {
+			f.Fatal(err)
+		}
+		f.Add(bytes.ReplaceAll(data, []byte("/home/dev/project"), []byte("proj")))
+	}
+	f.Add([]byte(`{"tool_name":"MultiEdit","tool_input":{"file_path":"home/.claude/settings.json","edits":[{"old_string":"","new_string":"{}","replace_all":"true"}]}}`))
+	f.Fuzz(func(t *testing.T, payload []byte) {
+		out := Answer(host.Host{Dir: s.Root, Env: s.Env, Now: time.Now, Stdin: bytes.NewReader(payload)}, g.Home, client.PreToolUse)
+		var answer struct {
+			HookSpecificOutput struct{ PermissionDecision, AdditionalContext string }
+		}
+		if len(out) == 0 {
+			return
+		}
+		err, said := json.Unmarshal(out, &answer), &answer.HookSpecificOutput
+		if err != nil || (said.PermissionDecision == "deny") == (said.AdditionalContext != "") || strings.Contains(said.AdditionalContext, errBug.Error()) {
+			t.Fatalf("%q: %s", payload, out)
+		}
+	})
+}
+
+// benchmark times all that the hook does in its process to allow a call, from the payload to the answer.
+func benchmark(b *testing.B, name string, tool client.Tool, dir string, input client.Input) {
+	b.Helper()
+	g, s := governed(b)
+	payload := jsonfile.Marshal(client.Call{Tool: tool, Cwd: s.Path(dir), Input: input}, "")
+	b.Run(name, func(b *testing.B) {
+		for b.Loop() {
+			if out := Answer(host.Host{Env: s.Env, Now: time.Now, Stdin: bytes.NewReader(payload)}, g.Home, client.PreToolUse); out != nil {
+				b.Fatalf("%s", out)
+			}
+		}
+	})
+}
+
+func BenchmarkTypical(b *testing.B) {
+	for _, c := range [][3]string{
+		{"status", "proj", "git status --short && git log --oneline -5"},
+		{"test", "wt", "go test ./... 2>&1 | tail -20"},
+		{"commit", "proj", "cd ../wt && git add app.go && git commit -m \"$(cat <<'EOF'\nFix the parser\nEOF\n)\""},
+		{"edit", "wt", "sed -i s/a/b/ app.go && echo done >notes.txt"},
+	} {
+		benchmark(b, c[0], client.Bash, c[1], client.Input{Command: c[2]})
+	}
+	benchmark(b, "powershell", client.PowerShell, "proj", client.Input{Command: `Set-Location ..\wt; git add app.go; git commit -m "Fix the parser"`})
+	benchmark(b, "write", client.Write, "wt", client.Input{FilePath: "app.go", Content: new("package app")})
+}
+
+func BenchmarkLength(b *testing.B) {
+	for _, lines := range []int{50, 500, 5000} {
+		var script strings.Builder
+		for i := range lines {
+			fmt.Fprintf(&script, "v%d=$(pwd); if [ -n \"$X\" ]; then echo $v%[1]d >f%[1]d; fi; git add f%[1]d && git commit -m %[1]d\n", i)
+		}
+		benchmark(b, fmt.Sprint(lines, "-lines"), client.Bash, "wt", client.Input{Command: script.String()})
+	}
+}
