@@ -13,6 +13,10 @@ type Word string
 // Unknown is a Unicode noncharacter, so it passes through every expansion and is in no real name.
 const Unknown Word = "\uFDD0"
 
+// Some stands for a date, a process id or the like: it is not known either, but it is no path. So it
+// counts as known, and names a file as any other character does. Only a comparison must mind it.
+const Some Word = "\uFDD1"
+
 // MaxSize is the length in bytes of the longest script that is followed, and of any one value in it.
 const MaxSize = 1 << 20
 
@@ -26,6 +30,9 @@ func Bounded(value string) Word {
 
 // Known reports whether all of the word could be worked out.
 func (w Word) Known() bool { return !w.Contains(Unknown) }
+
+// Exact reports whether the word is just what it would be at run time.
+func (w Word) Exact() bool { return w.Known() && !w.Contains(Some) }
 
 // Contains reports whether part is in the word.
 func (w Word) Contains(part Word) bool { return strings.Contains(string(w), string(part)) }
@@ -93,7 +100,9 @@ func (w Word) Split(separators string) []Word {
 }
 
 // Shown is the word for people, with * for what is not known.
-func (w Word) Shown() string { return strings.ReplaceAll(string(w), string(Unknown), "*") }
+func (w Word) Shown() string {
+	return strings.ReplaceAll(strings.ReplaceAll(string(w), string(Unknown), "*"), string(Some), "*")
+}
 
 // Join puts words together with a separator between them.
 func Join(words []Word, separator Word) Word {

@@ -28,6 +28,7 @@ type analyser struct {
 	born      map[string]repo.Checkout // the worktrees that the call would add, by root
 	touched   map[string]bool          // the checkouts that it has had an effect in, by root
 	answers   map[string]answer        // of the real git, by folder and question
+	ran       map[argv.Word]bool       // the verbs of git that it has run
 	aliases   []setting                // that the call has configured
 }
 
@@ -35,9 +36,9 @@ func newAnalyser(s Setting) *analyser {
 	budget := &flow.Budget{}
 	a := &analyser{
 		Setting: s, disk: overlay.New(budget), checkouts: map[string]repo.Checkout{},
-		born: map[string]repo.Checkout{}, touched: map[string]bool{}, answers: map[string]answer{},
+		born: map[string]repo.Checkout{}, touched: map[string]bool{}, ran: map[argv.Word]bool{}, answers: map[string]answer{},
 	}
-	a.tracer = &shell.Tracer{Disk: a.disk, Budget: budget, Env: s.Env, Models: a.model}
+	a.tracer = &shell.Tracer{Disk: a.disk, Budget: budget, Env: s.Env, Models: a.model, Unseen: a.unseen}
 	return a
 }
 
@@ -71,7 +72,7 @@ func (a *analyser) model(program argv.Word) shell.Model {
 		return func(cmd shell.Command) shell.Outcome {
 			return a.git(cmd, append([]argv.Word{argv.Word(verb)}, cmd.Args...), nil)
 		}
-	case program == "gh":
+	case program.In("gh glab"):
 		return a.gh
 	case program.In("ccx go"):
 		return a.ccx

@@ -26,9 +26,9 @@ func revParse(c gitCall) shell.Outcome {
 		return shell.Outcome{}
 	}
 	root := c.checkout.Root
-	switch question := argv.Join(c.global.After(1), " ").Replace("--path-format=absolute ", ""); {
+	switch question := argv.Join(c.global.After(1), " ").Replace("--path-format=absolute ", "").Replace(" --path-format=absolute", ""); {
 	case c.checkout == (repo.Checkout{}):
-		return shell.Outcome{Stdout: argv.Fixed(""), Status: flow.False}
+		return fails
 	case question == "--show-toplevel":
 		return prints(root)
 	case question.In("--git-dir --absolute-git-dir"):
@@ -45,6 +45,33 @@ func revParse(c gitCall) shell.Outcome {
 			return prints(disk.Join(c.checkout.CommonDir, string(c.Operand(0))))
 		}
 		return prints(disk.Join(c.checkout.GitDir, string(c.Operand(0))))
+	case len(c.Operands) == 1 && question.HasPrefix("--abbrev-ref origin/"):
+		return c.asked("rev-parse", "--abbrev-ref", string(c.Operand(0)))
+	case len(c.Operands) == 1 && !c.Has("resolve-git-dir"): // a hash
+		return shell.Outcome{Stdout: argv.Fixed(argv.Some + "\n")}
+	}
+	return shell.Outcome{}
+}
+
+// asked leaves a question that changes nothing to git itself, if the answer is ever read.
+func (c gitCall) asked(question ...string) shell.Outcome {
+	return shell.Outcome{Stdout: func() argv.Word { return cmp.Or(argv.Word(c.query(question...).out), argv.Unknown) + "\n" }}
+}
+
+func readRef(c gitCall) shell.Outcome {
+	switch {
+	case len(c.Operands) != 1 || !c.Operand(0).HasPrefix("refs/remotes/") || c.Has("delete"):
+		return currentBranch(c)
+	case c.Has("short"):
+		return c.asked("symbolic-ref", "--short", string(c.Operand(0)))
+	}
+	return c.asked("symbolic-ref", string(c.Operand(0)))
+}
+
+// stays is the outcome of checking out the branch that is checked out, which succeeds.
+func stays(c gitCall) shell.Outcome {
+	if len(c.Operands) == 1 && !c.Has("b", "create", "orphan") && c.Operand(0) == argv.Word(c.checkout.Branch()) {
+		return shell.Outcome{Status: flow.True}
 	}
 	return shell.Outcome{}
 }
@@ -58,7 +85,7 @@ func currentBranch(c gitCall) shell.Outcome {
 
 // worktreeList is known when it is read, which is rare, so git itself is asked.
 func worktreeList(c gitCall) shell.Outcome {
-	if c.Operand(0) != "list" || c.checkout.CommonDir == "" || len(c.born) > 0 || len(c.Given()) > 1 || len(c.Given()) == 1 && !c.Has("porcelain") {
+	if c.checkout.CommonDir == "" || len(c.born) > 0 || len(c.Given()) > 1 || len(c.Given()) == 1 && !c.Has("porcelain") {
 		return shell.Outcome{}
 	}
 	return shell.Outcome{Stdout: func() argv.Word {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -75,7 +76,8 @@ func (c gitCall) settings() []setting {
 // parseConfig reads a config file as far as it can.
 func parseConfig(content argv.Word) []setting {
 	var file gitconfig.Config
-	_ = gitconfig.NewDecoder(strings.NewReader(string(content))).Decode(&file) // git would not run with the rest
+	content = argv.Word(regexp.MustCompile(`(?m)^\s*\[[^\]\n]*\]`).ReplaceAllString(string(content), "$0\n")) // git takes a key on its section's line
+	_ = gitconfig.NewDecoder(strings.NewReader(string(content))).Decode(&file)                                // git would not run with the rest
 	var settings []setting
 	add := func(prefix string, options gitconfig.Options) {
 		for _, option := range options {
@@ -110,8 +112,20 @@ func (c gitCall) bypasses() {
 }
 
 func directPush(c gitCall) {
-	if value := c.cmd.Assigned(DirectPush); value != "" && value != "0" {
+	if asksForDirectPush(c.cmd) {
 		c.bypass("use " + DirectPush + ", which is for people,")
+	}
+}
+
+func asksForDirectPush(cmd shell.Command) bool {
+	value := cmd.Assigned(DirectPush)
+	return value != "" && value != "0"
+}
+
+// unseen is directPush for programs that may push without being followed, such as a release script.
+func (a *analyser) unseen(cmd shell.Command) {
+	if c := (gitCall{analyser: a, cmd: cmd, by: "the command"}); asksForDirectPush(cmd) && c.locate() {
+		directPush(c)
 	}
 }
 

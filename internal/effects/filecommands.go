@@ -32,27 +32,34 @@ var fileCommands = map[argv.Word]fileCommand{
 	"touch":  {options: "date|d= reference|r= t= A= time= no-create|c", act: touch},
 	"dd":     {act: dd},
 
-	"truncate": {options: "size|s= reference|r=", act: writesOperands},
-	"mkfifo":   {options: "mode|m=", act: writesOperands},
-	"dos2unix": {options: "info|i?", unless: "info", act: writesOperands},
-	"unix2dos": {options: "info|i?", unless: "info", act: writesOperands},
-	"shred":    {options: "iterations|n= size|s=", act: writesOperands},
-	"sort":     {options: "output|o= key|k= field-separator|t= buffer-size|S=", act: writesOutput},
-	"split":    {options: "lines|l= bytes|b= number|n= suffix-length|a= C= t=", act: split},
+	"truncate":  {options: "size|s= reference|r=", act: writesOperands},
+	"mkfifo":    {options: "mode|m=", act: writesOperands},
+	"dos2unix":  {options: "info|i?", unless: "info", act: writesOperands},
+	"unix2dos":  {options: "info|i?", unless: "info", act: writesOperands},
+	"shred":     {options: "iterations|n= size|s=", act: writesOperands},
+	"sort":      {options: "output|o= key|k= field-separator|t= buffer-size|S=", act: writesOutput},
+	"shuf":      {options: "output|o= n= i=", act: writesOutput},
+	"iconv":     {options: "output|o= f= t=", act: writesOutput},
+	"uniq":      {options: "f= s= w=", act: func(c fileCall) { c.writeAll(c.Operand(1)) }},
+	"fallocate": {options: "length|l= offset|o=", act: writesOperands},
+	"split":     {options: "additional-suffix= lines|l= bytes|b= number|n= suffix-length|a= C= t=", act: split},
 
-	"rm":     {options: "recursive|r|R", act: rm},
-	"unlink": {act: rm},
-	"trash":  {act: rm},
-	"rimraf": {act: rm},
+	"rm":        {options: "recursive|r|R", act: rm},
+	"unlink":    {act: rm},
+	"trash":     {act: rm},
+	"trash-put": {act: rm},
+	"rimraf":    {act: rm},
+	"rename":    {options: "no-act|nono|n", unless: "no-act", act: rename},
 
 	"cp":      {options: transfer + " recursive|archive|r|R|a symbolic-link|s link|l parents no-clobber|n", act: cp},
 	"install": {options: transfer + " mode|m= owner|o= group|g= directory|d", unless: "directory", act: cp},
 	"mv":      {options: transfer + " no-clobber|n", act: mv},
 	"ln":      {options: transfer + " symbolic|s relative|r no-dereference|n|h", act: ln},
+	"link":    {act: ln},
 	"scp":     {options: "recursive|r P= i= o= F= J= l= c=", act: rsync},
 	"rsync": {
 		options: "recursive|r archive|a dry-run|n list-only rsh|e= exclude|exclude-from|filter|f= include|include-from|files-from= " +
-			"delete|del|delete-after|delete-before|delete-during remove-source-files chmod= chown= link-dest=",
+			"delete|del|delete-after|delete-before|delete-during remove-source-files chmod= chown= link-dest= timeout= bwlimit= max-size= min-size= port= log-file=",
 		unless: "dry-run list-only", act: rsync,
 	},
 
@@ -65,11 +72,14 @@ var fileCommands = map[argv.Word]fileCommand{
 	"perl": {options: "in-place|i? script|e|E= I= M? m? F? x? C? d? D? V?", leading: true, free: true, act: inPlace},
 	"ruby": {options: "in-place|i? script|e= I= r= C= E= F? x? W?", leading: true, free: true, act: inPlace},
 	"awk":  {options: filter.AwkOptions, leading: true, act: awk},
-	"yq":   {options: "in-place|inplace|i output-format|o= input-format|p= indent|I=", act: inPlace},
+	"yq":   {options: "in-place|inplace|i output-format|o= input-format|p= indent|I=", respell: yqCommand, act: inPlace},
 	"sd":   {options: "preview|p flags|f= n=", unless: "preview", act: func(c fileCall) { c.writeAll(c.After(2)...) }},
+	"ex":   {options: "c= cmd= u= S=", act: vim},
+	"vi":   {options: "c= cmd= u= S=", act: vim},
+	"vim":  {options: "c= cmd= u= S=", act: vim},
 	"ed":   {options: "prompt|p=", act: writesOperands},
 	"patch": {
-		options: "dry-run|check|C strip|p= directory|d= input|i= output|o= fuzz|F= reject-file|r= suffix|z= prefix|B=",
+		options: "dry-run|check|C|v strip|p= directory|d= input|i= output|o= fuzz|F= reject-file|r= suffix|z= prefix|B=",
 		unless:  "dry-run", act: patch,
 	},
 
@@ -78,13 +88,14 @@ var fileCommands = map[argv.Word]fileCommand{
 			"exclude-from|X= strip-components= transform= use-compress-program|I= format|H=",
 		unless: "to-stdout", respell: oldTarOptions, act: tar,
 	},
-	"unzip":  {options: "d= P= l t p c v Z", unless: "l t p c v Z", act: func(c fileCall) { c.fill(c.Value("d")) }},
-	"zip":    {options: "P= b= n=", act: func(c fileCall) { c.writeAll(c.Operand(0)) }},
-	"gzip":   {options: packer, unless: "stdout test list", act: packs(".gz")},
-	"bzip2":  {options: packer, unless: "stdout test list", act: packs(".bz2")},
-	"xz":     {options: packer, unless: "stdout test list", act: packs(".xz")},
-	"gunzip": {options: packer, unless: "stdout test list", act: packs("")},
-	"unxz":   {options: packer, unless: "stdout test list", act: packs("")},
+	"unzip":   {options: "d= P= l t p c v Z", unless: "l t p c v Z", act: unzip},
+	"zip":     {options: "P= b= n=", unless: "s T", act: func(c fileCall) { c.writeAll(c.Operand(0)) }},
+	"bunzip2": {options: packer, unless: "stdout test list", act: packs("")},
+	"gzip":    {options: packer, unless: "stdout test list", act: packs(".gz")},
+	"bzip2":   {options: packer, unless: "stdout test list", act: packs(".bz2")},
+	"xz":      {options: packer, unless: "stdout test list", act: packs(".xz")},
+	"gunzip":  {options: packer, unless: "stdout test list", act: packs("")},
+	"unxz":    {options: packer, unless: "stdout test list", act: packs("")},
 
 	"curl": {
 		options: "output|dump-header|cookie-jar|o|D|c= remote-name|O output-dir= header|H= data|d= request|X= user|u= form|F= " +
@@ -129,7 +140,7 @@ func split(c fileCall) { c.writeAll(cmp.Or(c.Operand(1), "x") + argv.Unknown) }
 
 func rm(c fileCall) {
 	for _, name := range c.Operands {
-		c.remove(Remove, name, c.Has("recursive") || c.Program.In("trash rimraf"))
+		c.remove(Remove, name, c.Has("recursive") || c.Program.In("trash trash-put rimraf"))
 	}
 }
 
@@ -195,8 +206,33 @@ func inPlace(c fileCall) {
 	}
 }
 
+func yqCommand(words []argv.Word) []argv.Word {
+	if i := slices.IndexFunc(words, func(w argv.Word) bool { return w.In("e eval ea eval-all") }); i >= 0 {
+		return slices.Concat(words[:i], words[i+1:])
+	}
+	return words
+}
+
+// vim takes an editor that is given commands to write the files that it opens.
+func vim(c fileCall) {
+	if c.Program == "ex" || c.Has("c", "cmd", "e", "s") || c.Operand(0).HasPrefix("+") {
+		c.writeAll(slices.DeleteFunc(slices.Clone(c.Operands), func(w argv.Word) bool { return w.HasPrefix("+") })...)
+	}
+}
+
+// rename plays both programs of that name: one takes an expression before the files, the other two texts.
+func rename(c fileCall) {
+	names := c.After(2)
+	if c.Operand(0).Contains("/") {
+		names = c.After(1)
+	}
+	for _, name := range names {
+		c.remove(Move, name, true)
+	}
+}
+
 func awk(c fileCall) {
-	if c.Value("include").HasPrefix("inplace") {
+	if c.writeAll(filter.AwkWrites(c.Operand(0))...); c.Value("include").HasPrefix("inplace") {
 		c.Operands = slices.DeleteFunc(slices.Clone(c.Operands), func(w argv.Word) bool { return w != c.Operand(0) && w.Contains("=") })
 		inPlace(c)
 	}
@@ -208,72 +244,5 @@ func patch(c fileCall) {
 		c.writeAll(name)
 	} else {
 		c.fill(".")
-	}
-}
-
-// oldTarOptions spells "tar xf FILE" with dashes.
-func oldTarOptions(words []argv.Word) []argv.Word {
-	if len(words) == 0 || words[0].HasPrefix("-") {
-		return words
-	}
-	var dashed []argv.Word
-	rest := words[1:]
-	for _, letter := range words[0] {
-		if dashed = append(dashed, "-"+argv.Word(letter)); strings.ContainsRune("fCTX", letter) && len(rest) > 0 {
-			dashed, rest = append(dashed, rest[0]), rest[1:]
-		}
-	}
-	return append(dashed, rest...)
-}
-
-func tar(c fileCall) {
-	switch dir := cmp.Or(c.Value("directory"), "."); {
-	case c.Has("create"):
-		c.writeAll(c.Value("file"))
-	case c.Has("extract") && len(c.Operands) == 0:
-		c.fill(dir)
-	case c.Has("extract"):
-		for _, member := range c.Operands {
-			c.copy(argv.Unknown, c.resolve(dir+"/"+member), !member.Base().Contains("."))
-		}
-	}
-}
-
-// packs plays a compressor, which replaces each file by one with a suffix, or without its last one.
-func packs(suffix argv.Word) func(fileCall) {
-	return func(c fileCall) {
-		for _, name := range slices.DeleteFunc(slices.Clone(c.Operands), func(w argv.Word) bool { return w == "-" }) {
-			if !c.Has("keep") {
-				c.remove(Remove, name, c.Has("r"))
-			}
-			if dot := strings.LastIndexByte(string(name), '.'); dot > 0 && (suffix == "" || c.Has("decompress")) {
-				c.writeAll(name[:dot])
-			} else {
-				c.writeAll(name + suffix)
-			}
-		}
-	}
-}
-
-// download is the name under which a program saves what it fetches.
-func (c fileCall) download() argv.Word {
-	for _, operand := range c.Operands {
-		if address, _, _ := operand.Cut("?"); address.Contains("://") {
-			return address.Base()
-		}
-	}
-	return argv.Unknown
-}
-
-func curl(c fileCall) {
-	c.Dir = c.resolve(cmp.Or(c.Value("output-dir"), "."))
-	if writesOutput(c); c.Has("remote-name") {
-		c.writeAll("./" + c.download())
-	}
-}
-
-func wget(c fileCall) {
-	if writesOutput(c); !c.Has("output") && len(c.Operands) > 0 {
-		c.writeAll(cmp.Or(c.Value("directory-prefix"), ".") + "/" + c.download())
 	}
 }

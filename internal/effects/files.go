@@ -219,7 +219,8 @@ func mv(c fileCall) {
 // rsync also plays scp. A source that ends in a slash stands for its content.
 func rsync(c fileCall) {
 	isRemote := func(name argv.Word) bool {
-		return strings.Index(string(name), ":") > 1 && !name.Split(":")[0].Contains("/")
+		host, _, found := name.Cut(":")
+		return found && !host.Contains("/") && filepath.VolumeName(string(name)) == ""
 	}
 	last := len(c.Operands) - 1
 	if last < 1 || isRemote(c.Operands[last]) {

@@ -35,13 +35,20 @@ func (a *analyser) git(cmd shell.Command, words, seen []argv.Word) shell.Outcome
 		return shell.Outcome{}
 	}
 	name, rest := c.global.Operands[0], c.global.Operands[1:]
+	if _, next := verbs[c.global.Operand(1)]; name == argv.Unknown && next { // options, by the look of it
+		return a.git(cmd, slices.Concat(words[:len(words)-len(c.global.Operands)], rest), seen)
+	}
+	if cmd.Program == "hub" && name == "pr" {
+		return a.gh(cmd)
+	}
+	defer func() { a.ran[name] = true }()
 	v, listed := verbs[name]
 	listed = listed || name.In(harmless)
 	if listed && v.isZero() && !a.Thorough { // most calls, which need no look at the disk
 		return shell.Outcome{}
 	}
 	if !c.locate() {
-		return shell.Outcome{Stdout: argv.Fixed(""), Status: flow.False}
+		return fails
 	}
 	switch {
 	case listed:
@@ -98,8 +105,8 @@ func (c gitCall) play(v verb) (outcome shell.Outcome) {
 		if v.hooked {
 			c.bypasses()
 		}
-		if v.prints != nil {
-			outcome = v.prints(c)
+		if v.outcome != nil {
+			outcome = v.outcome(c)
 		}
 	}
 	if c.Thorough && len(c.Effects) == reported {

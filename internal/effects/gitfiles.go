@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"ccx/internal/argv"
+	"ccx/internal/shell"
 )
 
 // restores reports the named files that a verb takes from a revision, or from the index if that is "".
@@ -53,20 +54,13 @@ func checkoutIndexAlso(c gitCall) {
 func stagesAll(c gitCall) {
 	isEverything := func(pathspec argv.Word) bool {
 		path := c.pathOf(pathspec)
-		return pathspec.In("* ./* :/* :") || path.Known() && (path == c.dir || string(path) == c.checkout.Root)
+		return pathspec.In("* ** ./* :/* :") || path.Known() && (path == c.dir || string(path) == c.checkout.Root)
 	}
 	named := slices.DeleteFunc(slices.Clone(c.Operands), func(w argv.Word) bool { return w.HasPrefix(":!") || w.HasPrefix(":^") || w.HasPrefix(":(exclude") })
 	unlimited := len(named) == 0 && !c.Has("pathspec-from-file") && (c.Has("all", "update") || len(c.Operands) > 0)
-	if unlimited || slices.ContainsFunc(named, isEverything) || c.cmd.Globbed && c.namesAllIn(named) {
+	if unlimited || slices.ContainsFunc(named, isEverything) || c.cmd.Globbed == shell.Everything {
 		c.emit(c.effect(StageAll))
 	}
-}
-
-// namesAllIn reports whether the shell has turned a bare * into these names.
-func (c gitCall) namesAllIn(names []argv.Word) bool {
-	return !slices.ContainsFunc(c.disk.List(c.dir), func(name argv.Word) bool {
-		return !name.HasPrefix(".") && !slices.Contains(names, name) && !slices.Contains(names, "./"+name)
-	})
 }
 
 func writesOption(option string) func(gitCall) {

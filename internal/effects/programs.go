@@ -9,19 +9,19 @@ import (
 	"ccx/internal/shell"
 )
 
-// gh plays the commands of GitHub's program that run git in the current checkout.
+// gh plays the commands of GitHub's and GitLab's programs that run git in the current checkout.
 func (a *analyser) gh(cmd shell.Command) shell.Outcome {
 	const options argv.Spec = "repo|R= branch|b= base= name|n= upstream-remote-name|u= checkout|c force|f help|h"
 	c := gitCall{analyser: a, Args: options.Parse(cmd.Args), cmd: cmd}
 	group, action := c.Operand(0), c.Operand(1)
-	if c.Has("help") || !group.In("pr co issue repo") || !c.locate() {
+	if c.Has("help") || !group.In("pr mr co issue repo") || !c.locate() {
 		a.disk.Mention(cmd.Args, true)
 		return shell.Outcome{}
 	}
 	kind := none
 	switch {
-	case group == "co" || group == "pr" && action.In("checkout co"):
-		c.by, kind = "gh pr checkout", Switch
+	case group == "co" || group.In("pr mr") && action.In("checkout co"):
+		c.by, kind = string(cmd.Program+" "+group.Replace("co", "pr"))+" checkout", Switch
 	case group == "issue" && action == "develop" && c.Has("checkout"):
 		c.by, kind = "gh issue develop", Switch
 	case group == "repo" && action == "sync" && c.Has("force") && len(c.Operands) == 2:

@@ -8,6 +8,7 @@ import (
 
 	"ccx/internal/argv"
 	"ccx/internal/overlay"
+	"ccx/internal/shell"
 )
 
 func checkoutKind(c gitCall) Kind {
@@ -61,6 +62,27 @@ func pullKind(c gitCall) Kind {
 	return none
 }
 
+func bisectKind(c gitCall) Kind {
+	if c.Operand(0) == "reset" { // alone, it goes back to where the bisection began
+		return when(len(c.Operands) > 1 && !c.isCurrent(c.Operand(1)), Switch)
+	}
+	return allBut(Switch, "log view visualize terms help")(c)
+}
+
+func subtreeKind(c gitCall) Kind {
+	return when(c.Operand(0).In("add merge pull") || c.Has("rejoin"), Commit)
+}
+
+// reflogKind is for the stash, which is a reflog.
+func reflogKind(c gitCall) Kind {
+	return when(c.Operand(0).In("delete drop expire") && slices.ContainsFunc(c.After(1), isStash), Discard)
+}
+
+func isStash(ref argv.Word) bool {
+	name, _, _ := ref.Cut("@")
+	return name.In("stash refs/stash")
+}
+
 func lfsKind(c gitCall) Kind {
 	return when(c.Operand(0) == "migrate" && c.Operand(1).In("import export"), Commit)
 }
@@ -111,7 +133,7 @@ func checkoutIndexKind(c gitCall) Kind {
 // sweeps passes a restore only when it names each file that it touches.
 func (c gitCall) sweeps(paths []argv.Word) Kind {
 	const mostNamed = 100 // each one that is not on disk costs a process
-	return when(len(paths) == 0 || len(paths) > mostNamed || c.cmd.Globbed || slices.ContainsFunc(paths, c.isSweeping), Discard)
+	return when(len(paths) == 0 || len(paths) > mostNamed || c.cmd.Globbed != shell.Named || slices.ContainsFunc(paths, c.isSweeping), Discard)
 }
 
 // pathOf resolves a pathspec. It is Unknown for one with magic that picks files.
@@ -121,7 +143,7 @@ func (c gitCall) pathOf(pathspec argv.Word) argv.Word {
 			return c.disk.Entry(cmp.Or(argv.Word(c.checkout.Root), argv.Unknown), argv.Word(rest))
 		}
 	}
-	if pathspec.HasPrefix(":") {
+	if pathspec = argv.Word(strings.TrimPrefix(string(pathspec), ":(literal)")); pathspec.HasPrefix(":") {
 		return argv.Unknown
 	}
 	if c.tree != "" && !c.dir.HasPrefix(c.tree) { // from outside its work tree, git starts at the top
@@ -139,11 +161,15 @@ func (c gitCall) isSweeping(pathspec argv.Word) bool {
 	case typ != overlay.Absent && typ != overlay.Unsure:
 		return typ == overlay.Folder
 	}
-	return strings.ContainsAny(string(pathspec), "*?") || pathspec.HasSuffix("/") || c.tracks(path+"/")
+	return strings.ContainsAny(string(pathspec), "*?") || pathspec.HasSuffix("/") || c.tracks(path+"/") ||
+		pathspec.Contains("[") && !c.tracks(":(literal)"+path)
 }
 
 // split tells the revision from the paths in "[REVISION] [--] [PATH...]", as git does.
 func (c gitCall) split() (revision argv.Word, paths []argv.Word) {
+	if c.Dashes < 0 && len(c.Operands) == 2 && c.Operand(0) == argv.Unknown && !c.isPath(c.Operand(1)) { // options, then
+		return c.Operand(1), nil
+	}
 	if len(c.Operands) == 0 || c.Dashes == 0 || c.Dashes < 0 && c.isPath(c.Operand(0)) {
 		return "", c.Operands
 	}
@@ -157,8 +183,8 @@ func (c gitCall) isPath(word argv.Word) bool {
 		return false
 	}
 	path := c.pathOf(word)
-	if !c.exact() {
-		return c.disk.Type(path) == overlay.File || word == "."
+	if isFile := c.disk.Type(path) == overlay.File; isFile || !c.exact() {
+		return isFile || word == "."
 	}
 	if path.Known() {
 		word = path

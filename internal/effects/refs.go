@@ -46,6 +46,8 @@ func symbolicRef(c gitCall) {
 
 func (c gitCall) updates(ref argv.Word) {
 	switch isHead := ref.In("HEAD @ main-worktree/HEAD"); {
+	case isStash(ref):
+		c.act(Discard, refsOnly)
 	case isHead && c.Has("no-deref"):
 		c.movesRef(Switch, ref)
 	case isHead || ref.HasPrefix("refs/heads/") || !ref.Known():

@@ -23,11 +23,11 @@ type verb struct {
 	reach   reach
 	hooked  bool          // it runs hooks
 	also    func(gitCall) // reports further effects
-	prints  func(gitCall) shell.Outcome
+	outcome func(gitCall) shell.Outcome
 }
 
 func (v verb) isZero() bool {
-	return v.kind == none && v.refine == nil && !v.hooked && v.also == nil && v.prints == nil
+	return v.kind == none && v.refine == nil && !v.hooked && v.also == nil && v.outcome == nil
 }
 
 // harmless lists the rest of git's commands: they read, or change only objects, other refs and
@@ -37,7 +37,7 @@ const harmless = "status annotate backfill blame cat-file check-attr check-ignor
 	"daemon describe diff-pairs difftool fetch-pack fmt-merge-msg for-each-ref format-rev fsck fsck-objects gc " +
 	"get-tar-commit-id gui hash-object help hook http-backend http-fetch imap-send index-pack instaweb last-modified " +
 	"ls-remote ls-tree maintenance merge-base merge-ours merge-tree mktag mktree multi-pack-index name-rev notes " +
-	"pack-objects pack-redundant pack-refs patch-id pickaxe prune prune-packed range-diff receive-pack reflog remote " +
+	"pack-objects pack-redundant pack-refs patch-id pickaxe prune prune-packed range-diff receive-pack remote " +
 	"remote-ext remote-fd remote-ftp remote-ftps remote-http remote-https repack replace repo request-pull rerere rev-list " +
 	"send-email shell shortlog show-branch show-index show-ref stripspace tag unpack-objects update-server-info " +
 	"upload-archive upload-pack url-parse var verify-commit verify-pack verify-tag version write-tree"
@@ -55,24 +55,25 @@ const (
 var verbs map[argv.Word]verb
 
 func init() {
-	diff := verb{options: "output= name-only S= G= O=", also: writesOption("output"), prints: changedFiles}
+	diff := verb{options: "output= name-only S= G= O=", also: writesOption("output"), outcome: changedFiles}
 	add := verb{options: staging, unless: "dry-run patch interactive edit", also: stagesAll}
 	discards, commits := verb{kind: Discard}, verb{kind: Commit}
 	verbs = map[argv.Word]verb{
 		// Where HEAD points
 		"checkout": {
 			options: "b= B= orphan= detach|d track|t? force|f patch|p conflict= ours theirs" + pathFile,
-			refine:  checkoutKind, hooked: true, also: checkoutAlso,
+			refine:  checkoutKind, hooked: true, also: checkoutAlso, outcome: stays,
 		},
 		"switch": {
 			options: "create|c= force-create|C= orphan= detach|d force|f discard-changes conflict=",
-			refine:  switchKind, hooked: true, also: resetsBranch("force-create"),
+			refine:  switchKind, hooked: true, also: resetsBranch("force-create"), outcome: stays,
 		},
-		"branch":       {options: "move|m M set-upstream-to|u= show-current", refine: branchKind, reach: refsOnly, also: renamesPrimary, prints: currentBranch},
-		"bisect":       {refine: allBut(Switch, "log view visualize terms help reset"), also: bisectRun},
-		"symbolic-ref": {options: "m= delete|d short", reach: refsOnly, also: symbolicRef, prints: currentBranch},
+		"branch":       {options: "move|m M set-upstream-to|u= show-current", refine: branchKind, reach: refsOnly, also: renamesPrimary, outcome: currentBranch},
+		"bisect":       {refine: bisectKind, also: bisectRun},
+		"symbolic-ref": {options: "m= delete|d short", reach: refsOnly, also: symbolicRef, outcome: readRef},
 		"update-ref":   {options: "m= stdin no-deref", reach: refsOnly, also: updateRef},
 		"refs":         {options: "message= no-deref", reach: refsOnly, also: refs},
+		"reflog":       {options: "dry-run|n", unless: "dry-run", refine: reflogKind, reach: refsOnly},
 		"fetch":        {options: "update-head-ok|u" + transport, unless: "dry-run", also: fetchesIntoBranch},
 		"replay":       {options: "advance|revert|ref= onto= ref-action=", also: replay},
 
@@ -95,7 +96,7 @@ func init() {
 		"revert":      {options: sequencer, unless: "abort quit", kind: Commit, hooked: true},
 		"pull":        {options: "rebase|r? cleanup= no-verify" + transport + strategy, unless: "dry-run", refine: pullKind, hooked: true},
 		"history":     {options: "dry-run", unless: "dry-run", refine: allBut(Commit, "")},
-		"subtree":     {options: "prefix|P= message|m=", refine: only(Commit, "add merge pull")},
+		"subtree":     {options: "prefix|P= message|m=", refine: subtreeKind, hooked: true, also: directPush},
 		"svn":         {refine: only(Commit, "rebase dcommit")},
 		"p4":          {refine: only(Commit, "rebase submit")},
 		"lfs":         {refine: lfsKind, also: lfsHook},
@@ -131,8 +132,8 @@ func init() {
 		// New and old checkouts
 		"init":     {options: initOptions, also: initRepository},
 		"init-db":  {options: initOptions, also: initRepository},
-		"clone":    {options: cloneOptions, also: clone},
-		"worktree": {options: "b= B= reason= force|f porcelain", also: worktree, prints: worktreeList},
+		"clone":    {options: cloneOptions, outcome: clone},
+		"worktree": {options: "b= B= reason= force|f detach|d porcelain", outcome: worktree},
 
 		// Files of their own
 		"diff": diff, "diff-files": diff, "diff-index": diff, "diff-tree": diff, "log": diff, "show": diff, "whatchanged": diff,
@@ -149,9 +150,9 @@ func init() {
 		"interpret-trailers": {options: "in-place trailer= where= if-exists= if-missing=", also: trailers},
 
 		// Questions
-		"rev-parse": {prints: revParse},
-		"ls-files":  {options: "ignored|i exclude|x=", unless: "ignored", prints: listedFiles(0)},
-		"grep":      {options: "name-only|files-with-matches|l e=", prints: grepFiles},
+		"rev-parse": {outcome: revParse},
+		"ls-files":  {options: "ignored|i exclude|x=", unless: "ignored", outcome: listedFiles(0)},
+		"grep":      {options: "name-only|files-with-matches|l e=", outcome: grepFiles},
 	}
 }
 

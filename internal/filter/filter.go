@@ -16,7 +16,7 @@ import (
 // The options that take a value or that matter.
 const (
 	GrepOptions argv.Spec = "regexp|e= file|f= max-count|m= A= B= C= include= exclude= exclude-dir= color? " +
-		"files-with-matches|l files-without-match|L invert-match|v ignore-case|i fixed-strings|F extended-regexp|E recursive|r|R"
+		"files-with-matches|l files-without-match|L invert-match|v ignore-case|i word-regexp|w fixed-strings|F extended-regexp|E recursive|r|R"
 	SedOptions argv.Spec = "in-place|i|I? expression|e= file|f= line-length|l= follow-symlinks quiet|silent|n regexp-extended|E|r"
 	AwkOptions argv.Spec = "include|i= file|source|f|e= assign|v= field-separator|F="
 
@@ -41,6 +41,9 @@ func Files(name argv.Word, words []argv.Word) []argv.Word {
 
 // Print is what a filter would print.
 func Print(budget *flow.Budget, name argv.Word, words []argv.Word, input argv.Text) argv.Word {
+	if name == "wc" && len(words) == 1 {
+		return argv.Some + "\n"
+	}
 	text := input.Read()
 	if !budget.Spend(len(text) / 16) {
 		return argv.Unknown
@@ -58,6 +61,8 @@ func Print(budget *flow.Budget, name argv.Word, words []argv.Word, input argv.Te
 		return jq(budget, words, text)
 	case name == "tr" && slices.Equal(words, []argv.Word{`\n`, `\0`}):
 		return text
+	case name == "tr" && len(words) == 2 && len(words[0]) == 1 && len(words[1]) == 1:
+		return text.Replace(words[0], words[1])
 	case name.In("sort uniq") && len(args.Given()) == 0, name == "sort" && words[0] == "-u":
 		return argv.Print(slices.Compact(slices.Sorted(slices.Values(lines)))...)
 	case name.In("head tail") && !args.Has("c"):
@@ -68,9 +73,9 @@ func Print(budget *flow.Budget, name argv.Word, words []argv.Word, input argv.Te
 	return argv.Unknown
 }
 
-// compile reads a POSIX regular expression. It returns nil for one that Go has no match for.
-func compile(expression string, extended, ignoreCase bool) *regexp.Regexp {
-	if len(expression) > 256 || !argv.Word(expression).Known() || strings.Contains(expression, `\<`) || strings.Contains(expression, `\>`) {
+// Compile reads a POSIX regular expression. It returns nil for one that Go has no match for.
+func Compile(expression string, extended, ignoreCase bool) *regexp.Regexp {
+	if len(expression) > 256 || !argv.Word(expression).Exact() || strings.Contains(expression, `\<`) || strings.Contains(expression, `\>`) {
 		return nil
 	}
 	if !extended { // a backslash turns these on, not off
@@ -96,16 +101,23 @@ func grep(args argv.Args, lines []argv.Word) argv.Word {
 	if args.Has("fixed-strings") {
 		expression = regexp.QuoteMeta(expression)
 	}
-	pattern := compile(expression, extended, args.Has("ignore-case"))
+	if args.Has("word-regexp") {
+		expression = `\b` + expression + `\b`
+	}
+	pattern := Compile(expression, extended, args.Has("ignore-case"))
 	unplayed := func(option string) bool {
-		return !argv.Word(option).In("--invert-match --ignore-case --fixed-strings --extended-regexp")
+		return !argv.Word(option).In("--invert-match --ignore-case --fixed-strings --extended-regexp --word-regexp --max-count")
 	}
 	if pattern == nil || slices.ContainsFunc(args.Given(), unplayed) {
 		return argv.Unknown
 	}
-	return argv.Print(slices.DeleteFunc(lines, func(line argv.Word) bool {
-		return line.Known() && pattern.MatchString(string(line)) == args.Has("invert-match")
-	})...)
+	lines = slices.DeleteFunc(lines, func(line argv.Word) bool {
+		return line.Exact() && pattern.MatchString(string(line)) == args.Has("invert-match")
+	})
+	if args.Has("max-count") {
+		return ends("head", string(args.Value("max-count")), lines)
+	}
+	return argv.Print(lines...)
 }
 
 // ends plays head and tail.
@@ -141,34 +153,4 @@ func cut(delimiter, field string, lines []argv.Word) argv.Word {
 		}
 	}
 	return argv.Print(lines...)
-}
-
-// awk plays the programs that print one field of some lines.
-func awk(args argv.Args, lines []argv.Word) argv.Word {
-	const form = `^\s*(?:NR\s*(==|>)\s*(\d+)|/([^/]*)/)?\s*\{\s*print\s*\$(\d+)\s*(;\s*exit)?[\s;]*\}\s*$`
-	match := regexp.MustCompile(form).FindStringSubmatch(string(args.Operand(0)))
-	if match == nil || len(args.Value("field-separator")) > 1 || args.Has("file", "include", "assign") {
-		return argv.Unknown
-	}
-	number, _ := strconv.Atoi(match[2])
-	field, _ := strconv.Atoi(match[4])
-	pattern := compile(match[3], true, false)
-	if pattern == nil {
-		return argv.Unknown
-	}
-	var printed []argv.Word
-	for i, line := range lines {
-		if match[1] == "==" && i+1 != number || match[1] == ">" && i < number || !pattern.MatchString(string(line)) {
-			continue
-		}
-		fields := strings.Fields(string(line))
-		if separator := string(args.Value("field-separator")); strings.TrimSpace(separator) != "" {
-			fields = strings.Split(string(line), separator)
-		}
-		fields = slices.Concat([]string{string(line)}, fields, []string{""})
-		if printed = append(printed, argv.Word(fields[min(field, len(fields)-1)])); match[5] != "" {
-			break
-		}
-	}
-	return argv.Print(printed...)
 }

@@ -23,6 +23,7 @@ func TestFiltersPrintWhatTheRealOnesDo(t *testing.T) {
 		`sed 's/^worktree //'`, `sed -n '1s/^worktree //p'`, `sed -e 2d -e '$d'`, `sed '/HEAD/!d'`, `sed 2q`, `sed 's|/|&&|g'`, `sed 's/1+1/$1/'`,
 		`sed 's/\(a\)\/\(b\)/\2\1/'`, `sed -E 's/(r|e)+/<\1>/g;s/ (y)//'`, `sed -n '/(y)/p'`,
 		`awk '{print $2}'`, `awk 'NR==1 {print $1}'`, `awk 'NR>2{print $0}'`, `awk -F/ '/^work/ {print $3; exit}'`, `awk '{print $9}'`,
+		`awk '$1=="worktree"{print $2; exit}'`, `awk 'NR==1{print substr($0,10)}'`, `tr / -`, `grep -m 1 work`, `grep -w b`,
 		`grep work`, `grep -vi head`, `grep -F 1+1`, `grep '(y)'`, `grep -E 'HEAD|main'`,
 		`head -1`, `head -n 2`, `tail -n +3`, `tail -1`, `cut -d' ' -f2`, `cut -d/ -f2-`, `sort -u`,
 	} {
@@ -30,7 +31,7 @@ func TestFiltersPrintWhatTheRealOnesDo(t *testing.T) {
 			t.Errorf("%s: got %q, want %s", command, got, want)
 		}
 	}
-	for _, command := range []argv.Word{`sed 1,2d`, `sed 's/a/b/2'`, `sed '1i x'`, `sed 's/a'`, `awk '{n++} END {print n}'`, `grep -c a`, `wc -l`} {
+	for _, command := range []argv.Word{`sed 1,2d`, `sed 's/a/b/2'`, `sed '1i x'`, `sed 's/a'`, `awk '{n++} END {print n}'`, `grep -c a`, `tr a-z A-Z`} {
 		if got := play(command, input); got != argv.Unknown {
 			t.Errorf("%s is not played, but gave %q", command, got)
 		}
@@ -43,7 +44,7 @@ func TestJqEdits(t *testing.T) {
 		`jq .`: `{"a":{"b":[1]},"c":2}`,
 		`jq '.a.b += [2] | .d.e = "|" | del(.c)'`: `{"a":{"b":[1,2]},"d":{"e":"|"}}`,
 		`jq --arg v x '.c=$v|del(.x.y)'`:          `{"a":{"b":[1]},"c":"x"}`,
-		`jq '. + {"a": null}'`:                    `{"a":null,"c":2}`,
+		`jq '. + {a: null}'`:                      `{"a":null,"c":2}`,
 		`jq .a`:                                   "", `jq '.c.d = 1'`: "", `jq '.c = 1 + 1'`: "", `jq -n .`: "", `jq '.c = .a'`: "", `jq '.c += 1'`: "",
 	} {
 		if got, _ := json.Marshal(json.RawMessage(play(command, input))); string(got) != want {

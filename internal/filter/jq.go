@@ -71,6 +71,14 @@ func jqValue(program string, variables object) (value json.RawMessage, rest stri
 	if name := regexp.MustCompile(`^\$\w+`).FindString(program); name != "" {
 		return variables[name[1:]], program[len(name):]
 	}
+	if strings.HasPrefix(program, "{") { // jq takes keys without quotes
+		program = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|\w+\s*:`).ReplaceAllStringFunc(program, func(token string) string {
+			if token[0] == '"' {
+				return token
+			}
+			return `"` + strings.TrimRight(token, ": \t\n") + `":`
+		})
+	}
 	decoder := json.NewDecoder(strings.NewReader(program))
 	if decoder.Decode(&value) != nil {
 		return nil, ""

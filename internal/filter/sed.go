@@ -89,7 +89,7 @@ func (s *Sed) until(delimiter byte) string {
 }
 
 func (s *Sed) compile(expression string, ignoreCase bool) *regexp.Regexp {
-	pattern := compile(expression, s.extended, ignoreCase)
+	pattern := Compile(expression, s.extended, ignoreCase)
 	s.unplayed = s.unplayed || pattern == nil || expression == ""
 	return pattern
 }

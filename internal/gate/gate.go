@@ -50,10 +50,13 @@ func (g Gate) Judge(call client.Call) Verdict {
 	return within(timeLimit, func() Verdict {
 		analysis := effects.Of(call, effects.Setting{Env: g.Env, Clones: g.Guards.Repositories, Thorough: g.thorough})
 		t := &trial{Gate: g, call: call, Verdict: Verdict{Effects: analysis.Effects}}
-		// What cannot be disabled is judged first, on its own.
-		always := rules.Table.Where(func(r rules.Rule) bool { return r.Default == rules.Always })
-		chosen := rules.Table.Where(func(r rules.Rule) bool { return r.Default != rules.Always && slices.Contains(g.Guards.Rules, r.ID) })
-		if !t.refuses(always) && !t.refuses(chosen) && len(g.Guards.Repositories) > 0 {
+		// The graver rules see all the effects first, so that following one refusal does not lead to a worse one.
+		for _, tier := range []rules.Default{rules.Always, rules.On, rules.OptIn} {
+			if t.refuses(tier) {
+				return t.Verdict
+			}
+		}
+		if len(g.Guards.Repositories) > 0 {
 			t.Doubt = cmp.Or(t.Doubt, analysis.Doubt)
 		}
 		return t.Verdict
@@ -87,8 +90,14 @@ type trial struct {
 	call client.Call
 }
 
-// refuses finds the first effect that one of some rules objects to.
-func (t *trial) refuses(set rules.Set) bool {
+// refuses finds the first effect that an enabled rule of one tier objects to.
+func (t *trial) refuses(tier rules.Default) bool {
+	if len(t.Effects) == 0 {
+		return false
+	}
+	set := rules.Table.Where(func(r rules.Rule) bool {
+		return r.Default == tier && (tier == rules.Always || slices.Contains(t.Guards.Rules, r.ID))
+	})
 	for i, effect := range t.Effects {
 		for _, rule := range set.For(t.call.Tool, effect.Kind) {
 			if effect.Path == "" && !effect.Global {

@@ -106,9 +106,9 @@ func (d *Disk) isMentioned(path argv.Word) bool {
 }
 
 // Reach reports whether a program could enter a folder. One that is absent is
-// taken to be there if an earlier program was given its name.
+// taken to be there if an earlier program was given its name, or if that is not exact.
 func (d *Disk) Reach(path argv.Word) bool {
-	if d.Type(path) == Absent && d.isMentioned(path) {
+	if d.Type(path) == Absent && (d.isMentioned(path) || path.Base().Contains(argv.Some)) {
 		d.Fill(path)
 		d.at(path, nil).guessed = true
 	}
@@ -126,7 +126,7 @@ func (d *Disk) Guessed(path argv.Word) (guessed bool) {
 func (d *Disk) Is(path argv.Word, typ Type) flow.Truth {
 	unsteady := false
 	n := d.at(path, func(n *node) { unsteady = unsteady || n.unsteady || n.guessed })
-	if unsteady || n.typ == Unsure || d.unsure || d.isMentioned(path) {
+	if unsteady || n.typ == Unsure || d.unsure || !path.Exact() || d.isMentioned(path) {
 		return flow.Maybe
 	}
 	return flow.Is(n.typ == typ)

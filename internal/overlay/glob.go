@@ -55,13 +55,13 @@ func Pattern(glob argv.Word, ignoreCase bool) func(argv.Word) flow.Truth {
 		mode |= pattern.NoGlobCase
 	}
 	var compiled *regexp.Regexp
-	if glob.Known() && len(glob) <= longest {
+	if glob.Exact() && len(glob) <= longest {
 		if expression, err := pattern.Regexp(string(glob), mode); err == nil {
 			compiled, _ = regexp.Compile(expression)
 		}
 	}
 	return func(word argv.Word) flow.Truth {
-		if compiled == nil || !word.Known() || len(word) > longest {
+		if compiled == nil || !word.Exact() || len(word) > longest {
 			return flow.Maybe
 		}
 		return flow.Is(compiled.MatchString(string(word)))

@@ -93,6 +93,7 @@ func cmdletTable() []cmdlet {
 		{"Get-Command gcm", signature{positional: "name"}, func(c call) flow.Truth { return c.gives(places(c.arg("name").text())) }},
 
 		// Passing things on
+		{"Get-Date Get-Random New-Guid", signature{}, func(c call) flow.Truth { return c.gives(texts(argv.Some)) }},
 		{"Write-Output echo write", signature{}, func(c call) flow.Truth { return c.gives(slices.Concat(c.rest, c.in)) }},
 		{"Where-Object where ?", signature{positional: "property|filterscript value"}, whereObject},
 		{"Select-Object select", signature{positional: "property", valued: "expandproperty first last skip index"}, selectObject},

@@ -149,7 +149,9 @@ func (s scope) program(name argv.Word, args []given) flow.Truth {
 		}
 		if arg.bare && len(more) == 1 {
 			if matches := s.glob(s.tilde(more[0])); len(matches) > 0 {
-				launch.Globbed = launch.Globbed || hasWildcard(more[0])
+				if hasWildcard(more[0]) {
+					launch.Globbed = max(launch.Globbed, shell.GlobbingOf(more[0]))
+				}
 				more = matches
 			}
 		}

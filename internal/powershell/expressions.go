@@ -131,7 +131,7 @@ func (s scope) operate(operator argv.Word, left, right value) value {
 			x = x.Replace(argv.Word(fmt.Sprintf("{%d}", i)), it.text)
 		}
 		return texts(x)
-	case !x.Known() || !y.Known() || !s.Budget.Spend(5+len(x)/64):
+	case !x.Exact() || !y.Exact() || !s.Budget.Spend(5+len(x)/64):
 		return unknown
 	case operator.In(".. + -"):
 		return count(operator, x, y)

@@ -132,6 +132,6 @@ func (c call) valueFor(path, param argv.Word) argv.Word {
 }
 
 func expandArchive(c call) flow.Truth {
-	c.posix(c.name, nil, "unzip", "-d", c.path(cmp.Or(c.arg("destinationpath").text(), ".")))
+	c.posix(c.name, nil, "unzip", argv.Unknown, "-d", c.path(cmp.Or(c.arg("destinationpath").text(), ".")))
 	return flow.Maybe
 }

@@ -135,6 +135,8 @@ func (s scope) get(name variable) value {
 		return truthValue(flow.Is(name == "true"))
 	case "iswindows", "islinux", "ismacos":
 		return truthValue(flow.Is(runtime.GOOS == strings.Replace(string(name[len("is"):]), "macos", "darwin", 1)))
+	case "pid":
+		return texts(argv.Some)
 	case "pwd":
 		return places(s.Dir)
 	case "home":

@@ -87,7 +87,7 @@ func (v value) truth() flow.Truth {
 	switch it := v.first(); {
 	case len(v) > 1:
 		return flow.True
-	case !it.text.Known():
+	case !it.text.Exact():
 		return flow.Maybe
 	case it.kind == boolean:
 		return flow.Is(it.text == "True")

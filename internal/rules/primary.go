@@ -20,7 +20,7 @@ func changesFile(a Action) *Refusal {
 	if !inWorkTree {
 		return &Refusal{
 			Why:  fmt.Sprintf("%s would %s %s, one of git's own files, which all sessions share.", a.By, fileVerbs[a.Kind], a.Shown()),
-			Next: "Use the git command for it, or ask the user.",
+			Next: "Use git's own command if there is one. If not, ask the user: another session may be using the file.",
 		}
 	}
 	shared := func(rel string) bool {

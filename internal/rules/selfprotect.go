@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"ccx/internal/argv"
 	"ccx/internal/disk"
 	"ccx/internal/effects"
 	"ccx/internal/text"
@@ -55,7 +56,7 @@ func (a Action) protected() string {
 			return "which holds the git hooks of " + clone.Name()
 		}
 	}
-	name := filepath.Base(a.Path)
+	name, hooks := filepath.Base(a.Path), filepath.Join(a.Clone.CommonDir, "hooks")
 	switch {
 	case a.isPolicy():
 		return "the policy that ccx enforces"
@@ -63,6 +64,8 @@ func (a Action) protected() string {
 		return ""
 	case slices.ContainsFunc(GitHooks, func(hook GitHook) bool { return disk.Same(name, string(hook)) }):
 		return "a git hook that ccx's checks run from"
+	case disk.Same(a.Path, hooks), disk.Same(filepath.Dir(a.Path), hooks) && !argv.Word(name).Known():
+		return "where ccx's git hooks are"
 	case disk.Same(a.Path, filepath.Join(a.Clone.CommonDir, "config")), disk.Same(name, "config.worktree"):
 		return "the git config that decides whether hooks run"
 	case disk.Contains(a.Policy().StateDir(a.Clone), a.Path):

@@ -17,7 +17,7 @@ var jumps = map[argv.Word]flow.Jump{
 }
 
 func (t *Tracer) call(s *state, c *syntax.CallExpr) flow.Truth {
-	s.globbed, t.substituted = false, flow.True
+	s.globbed, t.substituted = Named, flow.True
 	if len(c.Args) == 0 {
 		for _, a := range c.Assigns {
 			t.assign(s, a, false)
@@ -25,6 +25,9 @@ func (t *Tracer) call(s *state, c *syntax.CallExpr) flow.Truth {
 		return t.substituted
 	}
 	args := t.fields(s, c.Args...)
+	if len(args) > 0 {
+		defer s.Set("_", variable{value: args[len(args)-1]})
+	}
 	// Assignments in front of a command last for that command only.
 	for _, a := range c.Assigns {
 		old, seen := s.lookup(a.Name.Value)

@@ -27,7 +27,7 @@ func (t *Tracer) changeDir(s *state, builtin argv.Word, args argv.Args) flow.Tru
 	case len(args.Operands) == 0:
 		target = cmp.Or(t.value(s, "HOME"), argv.Unknown)
 	}
-	dir, status := Destination(t.Disk, s.Dir, target, args.Has("P"))
+	dir, status := Destination(t.Disk, s.Dir, t.onCDPath(s, target), args.Has("P"))
 	if status == flow.False {
 		return status
 	}
@@ -36,6 +36,18 @@ func (t *Tracer) changeDir(s *state, builtin argv.Word, args argv.Args) flow.Tru
 	}
 	s.Enter(dir)
 	return status
+}
+
+// onCDPath looks for a folder under those of a CDPATH that the script has set.
+func (t *Tracer) onCDPath(s *state, target argv.Word) argv.Word {
+	if v, set := s.assigned("CDPATH"); set && !target.HasPrefix(".") && !disk.IsAbs(string(target)) {
+		for _, base := range v.value.Split(":") {
+			if t.Disk.IsDir(t.Disk.Resolve(s.Dir, below(base, target))) {
+				return below(base, target)
+			}
+		}
+	}
+	return target
 }
 
 // Destination is where a change of folder would arrive. Unless it is physical, it

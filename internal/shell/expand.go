@@ -4,7 +4,6 @@ import (
 	"io"
 	"io/fs"
 	"slices"
-	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/expand"
@@ -28,24 +27,15 @@ func (t *Tracer) fields(s *state, words ...*syntax.Word) []argv.Word {
 			fields = append(fields, text)
 			continue
 		}
-		config, ok := t.config(s, word)
-		if !ok {
-			fields = append(fields, argv.Unknown)
-			continue
-		}
-		if s.options&noGlob == 0 {
-			config.ReadDir2 = func(dir string) ([]fs.DirEntry, error) {
-				s.globbed = true
-				return t.Disk.ReadDir(dir)
-			}
-		}
 		start := len(fields)
-		for field, err := range expand.FieldsSeq(config, word) {
-			if err != nil || len(fields)-start >= maxFields || !t.Budget.Spend(1+len(field)/256) {
-				fields = append(fields, argv.Unknown)
-				break
+		word, excluded := withoutNegation(word)
+		fields = t.appendFields(fields, s, word)
+		for _, other := range excluded {
+			drop := map[argv.Word]bool{}
+			for _, name := range t.appendFields(nil, s, other) {
+				drop[name] = true
 			}
-			fields = append(fields, argv.Bounded(field))
+			fields = fields[:start+len(slices.DeleteFunc(fields[start:], func(name argv.Word) bool { return drop[name] }))]
 		}
 		// bash expands the ~ in any word that looks like an assignment.
 		if name, _, ok := strings.Cut(word.Lit(), "=~/"); ok && syntax.ValidName(name) && len(fields) > start {
@@ -53,6 +43,43 @@ func (t *Tracer) fields(s *state, words ...*syntax.Word) []argv.Word {
 		}
 	}
 	return fields
+}
+
+func (t *Tracer) appendFields(fields []argv.Word, s *state, word *syntax.Word) []argv.Word {
+	config, inexact, ok := t.config(s, word)
+	if !ok {
+		return append(fields, argv.Unknown)
+	}
+	if s.options&noGlob == 0 {
+		config.ReadDir2 = func(dir string) ([]fs.DirEntry, error) {
+			s.globbed = max(s.globbed, GlobbingOf(argv.Word(word.Lit())))
+			return t.Disk.ReadDir(dir)
+		}
+	}
+	start := len(fields)
+	for field, err := range expand.FieldsSeq(config, word) {
+		if err != nil || len(fields)-start >= maxFields || !t.Budget.Spend(1+len(field)/256) {
+			return append(fields, argv.Unknown)
+		}
+		fields = append(fields, argv.Bounded(field)+inexact)
+	}
+	return fields
+}
+
+// withoutNegation turns !(a|b), which the library cannot glob, into * and the words whose matches are to be left out.
+func withoutNegation(word *syntax.Word) (all *syntax.Word, excluded []*syntax.Word) {
+	for i, part := range word.Parts {
+		if glob, ok := part.(*syntax.ExtGlob); ok && glob.Op == syntax.GlobExcept {
+			with := func(pattern string) *syntax.Word {
+				return &syntax.Word{Parts: slices.Replace(slices.Clone(word.Parts), i, i+1, syntax.WordPart(&syntax.Lit{Value: pattern}))}
+			}
+			for _, pattern := range strings.SplitN(glob.Pattern.Value, "|", 64) {
+				excluded = append(excluded, with(pattern))
+			}
+			return with("*"), excluded
+		}
+	}
+	return word, nil
 }
 
 // plain is the short way for a word with nothing to expand, which most are.
@@ -88,7 +115,7 @@ func (t *Tracer) literal(s *state, word *syntax.Word) argv.Word {
 }
 
 func (t *Tracer) expanded(s *state, word *syntax.Word, how func(*expand.Config, *syntax.Word) (string, error)) argv.Word {
-	config, ok := t.config(s, word)
+	config, inexact, ok := t.config(s, word)
 	if !ok {
 		return argv.Unknown
 	}
@@ -96,18 +123,26 @@ func (t *Tracer) expanded(s *state, word *syntax.Word, how func(*expand.Config, 
 	if err != nil || !t.Budget.Spend(len(value)/256) {
 		return argv.Unknown
 	}
-	return argv.Bounded(value)
+	return argv.Bounded(value) + inexact
 }
 
 // config readies the expansion of a word. If that could take unbounded memory, it
-// only follows the commands in the word and reports false.
-func (t *Tracer) config(s *state, word *syntax.Word) (*expand.Config, bool) {
+// only follows the commands in the word and reports false. inexact is for the end of the
+// result, if the word has arithmetic in which the library would take what is unknown for 0.
+func (t *Tracer) config(s *state, word *syntax.Word) (config *expand.Config, inexact argv.Word, ok bool) {
 	env, bounded := environ{state: s, tracer: t}, true
 	syntax.Walk(word, func(node syntax.Node) bool {
 		switch n := node.(type) {
 		case *syntax.CmdSubst, *syntax.ProcSubst:
 			return false
+		case *syntax.ArithmExp:
+			if !isExact(s, n) {
+				inexact = argv.Some
+			}
 		case *syntax.ParamExp:
+			if n.Length && n.Param != nil && !isExact(s, n.Param) {
+				inexact = argv.Some
+			}
 			if n.Exp != nil && n.Param != nil && hasDefault(n.Exp.Op) {
 				env.defaulted = append(env.defaulted, n.Param.Value)
 			}
@@ -119,10 +154,11 @@ func (t *Tracer) config(s *state, word *syntax.Word) (*expand.Config, bool) {
 	})
 	if !bounded {
 		t.substitutions(s, word)
-		return nil, false
+		return nil, "", false
 	}
 	return &expand.Config{
-		Env: env, NullGlob: s.options&nullGlob != 0, DotGlob: s.options&dotGlob != 0, GlobStar: s.options&globStar != 0, ExtGlob: true,
+		Env: env, NullGlob: s.options&nullGlob != 0, DotGlob: s.options&dotGlob != 0, GlobStar: s.options&globStar != 0,
+		NoCaseGlob: s.options&noCaseGlob != 0, ExtGlob: true,
 		CmdSubst: func(w io.Writer, c *syntax.CmdSubst) error {
 			inner := *s
 			inner.options &^= errExit // bash turns it off in here
@@ -134,7 +170,22 @@ func (t *Tracer) config(s *state, word *syntax.Word) (*expand.Config, bool) {
 			return err
 		},
 		ProcSubst: func(p *syntax.ProcSubst) (string, error) { return string(t.pipeFile(s, p)), nil },
-	}, true
+	}, inexact, true
+}
+
+// isExact reports whether all the names in some arithmetic have values that are known.
+func isExact(s *state, arithmetic syntax.Node) bool {
+	exact := true
+	syntax.Walk(arithmetic, func(node syntax.Node) bool {
+		_, runs := node.(*syntax.CmdSubst)
+		if name, ok := node.(*syntax.Lit); ok && syntax.ValidName(name.Value) {
+			v, _ := s.lookup(name.Value)
+			exact = exact && v.value.Exact() && !slices.ContainsFunc(v.list, func(w argv.Word) bool { return !w.Exact() })
+		}
+		exact = exact && !runs
+		return exact
+	})
+	return exact
 }
 
 func hasDefault(op syntax.ParExpOperator) bool {
@@ -169,72 +220,3 @@ func (t *Tracer) substitutions(s *state, node syntax.Node) {
 		return false
 	})
 }
-
-// environ shows a state to the expand package.
-type environ struct {
-	state     *state
-	tracer    *Tracer
-	defaulted []string // those that the word gives a default for, which is taken if ccx has not seen them
-	replaces  bool
-}
-
-func (e environ) Get(name string) expand.Variable {
-	v, seen := e.state.lookup(name)
-	n, notNumber := strconv.Atoi(name)
-	switch {
-	case name == "@" || name == "*":
-		return e.array(e.state.params)
-	case v.list != nil:
-		return e.array(v.list)
-	case notNumber == nil && n > len(e.state.params), v.unset && name != "PWD":
-		return expand.Variable{}
-	}
-	value := e.value(name)
-	if !seen && value == argv.Unknown && notNumber != nil && (name == "IFS" || slices.Contains(e.defaulted, name)) {
-		return expand.Variable{}
-	}
-	return expand.Variable{Set: true, Kind: expand.String, Str: string(e.afford(value))}
-}
-
-func (e environ) array(words []argv.Word) expand.Variable {
-	if e.afford(argv.Join(words, " ")) == argv.Unknown || !e.tracer.Budget.Spend(len(words)/8) {
-		words = []argv.Word{argv.Unknown}
-	}
-	list := make([]string, len(words))
-	for i, word := range words {
-		list[i] = string(word)
-	}
-	return expand.Variable{Set: true, Kind: expand.Indexed, List: list}
-}
-
-func (e environ) afford(value argv.Word) argv.Word {
-	if e.replaces && len(value) > maxReplaced || !e.tracer.Budget.Spend(len(value)/256) {
-		return argv.Unknown
-	}
-	return value
-}
-
-func (e environ) value(name string) argv.Word {
-	if n, err := strconv.Atoi(name); err == nil && n > 0 && n <= len(e.state.params) {
-		return e.state.params[n-1]
-	}
-	switch name {
-	case "PWD", "HOME +": // the library asks for ~NAME as "HOME NAME"
-		return e.state.Dir
-	case "OLDPWD", "HOME -":
-		return e.state.OldDir
-	case "#":
-		if argv.Join(e.state.params, "").Known() {
-			return argv.Word(strconv.Itoa(len(e.state.params)))
-		}
-	}
-	v, _ := e.state.lookup(name)
-	return v.value
-}
-
-func (e environ) Set(name string, v expand.Variable) error {
-	e.state.set(name, argv.Bounded(v.String()), false)
-	return nil
-}
-
-func (environ) Each(func(string, expand.Variable) bool) {}

@@ -2,6 +2,7 @@ package shell
 
 import (
 	"slices"
+	"strings"
 
 	"ccx/internal/argv"
 	"ccx/internal/filter"
@@ -86,9 +87,13 @@ func (t *Tracer) searched(dir argv.Word, args argv.Args) argv.Word {
 	if len(names) == 0 {
 		names = []argv.Word{"."}
 	}
+	pattern := argv.Word("*")
+	if globs := slices.Concat(args.Values("include"), args.Values("glob")); len(globs) == 1 && !strings.ContainsAny(string(globs[0]), "!{[") {
+		pattern = globs[0]
+	}
 	for i, name := range names {
 		if name.Known() && t.Disk.IsDir(t.Disk.Resolve(dir, name)) {
-			names[i] = below(name, argv.Unknown)
+			names[i] = below(name, pattern.Replace("*", argv.Unknown))
 		}
 	}
 	return argv.Print(names...)

@@ -3,7 +3,6 @@ package shell
 import (
 	"path/filepath"
 	"slices"
-	"strconv"
 
 	"ccx/internal/argv"
 	"ccx/internal/flow"
@@ -12,10 +11,6 @@ import (
 
 // maxFound is how many files one find looks at. One unknown name stands for the rest.
 const maxFound = 10_000
-
-// findValued lists the tests that take a value and are not decided.
-const findValued = "-amin -anewer -atime -cmin -cnewer -ctime -fstype -gid -group -ilname -inum -iregex -links -lname -mmin " +
-	"-mtime -newer -newermt -newerct -neweramt -perm -regex -regextype -samefile -size -uid -used -user -xtype"
 
 // found is a file that find has come to.
 type found struct {
@@ -33,6 +28,7 @@ type finder struct {
 	words    []argv.Word // not yet parsed
 	min, max int         // depths
 	pattern  argv.Word   // the last -name
+	extended bool        // its regular expressions
 
 	acts, prints bool // it has an action whose effects are followed; one that replaces the printing of names
 	printed      []argv.Word
@@ -42,6 +38,7 @@ type finder struct {
 
 // find follows find over the disk. Unless it acts, that waits until its output is needed.
 func (t *Tracer) find(s *state, words []argv.Word) {
+	extended := len(words) > 0 && words[0] == "-E"
 	for len(words) > 0 && words[0].In("-H -L -P -E -s -x") {
 		words = words[1:]
 	}
@@ -52,8 +49,8 @@ func (t *Tracer) find(s *state, words []argv.Word) {
 	if roots == nil {
 		roots = []argv.Word{"."}
 	}
-	f := &finder{Tracer: t, s: s.child(nil), words: words, max: maxFound, pattern: "*"}
-	f.s.stdout, f.s.globbed = nil, true
+	f := &finder{Tracer: t, s: s.child(nil), words: words, max: maxFound, pattern: "*", extended: extended}
+	f.s.stdout, f.s.globbed = nil, Pattern
 	test := f.or()
 	run := argv.Concat(func() argv.Word {
 		for _, root := range roots {
@@ -104,100 +101,6 @@ func below(dir, name argv.Word) argv.Word {
 		return dir + name
 	}
 	return dir + argv.Word(filepath.Separator) + name
-}
-
-// take consumes the next word, if it is one of some.
-func (f *finder) take(some string) bool {
-	if len(f.words) == 0 || !f.words[0].In(some) {
-		return false
-	}
-	f.words = f.words[1:]
-	return true
-}
-
-func (f *finder) next() argv.Word {
-	if len(f.words) == 0 {
-		return ""
-	}
-	word := f.words[0]
-	f.words = f.words[1:]
-	return word
-}
-
-func (f *finder) or() findTest {
-	left := f.and()
-	if !f.take("-o -or ,") {
-		return left
-	}
-	right := f.or()
-	return func(file *found) flow.Truth { return left(file).Or(func() flow.Truth { return right(file) }) }
-}
-
-func (f *finder) and() findTest {
-	if f.take("-a -and"); len(f.words) == 0 || f.words[0].In(") -o -or ,") {
-		return func(*found) flow.Truth { return flow.True }
-	}
-	left, right := f.primary(), f.and()
-	return func(file *found) flow.Truth {
-		if !f.Budget.Spend(1) {
-			return flow.False
-		}
-		return left(file).And(func() flow.Truth { return right(file) })
-	}
-}
-
-func (f *finder) primary() findTest {
-	switch word := f.next(); word {
-	case "!", "-not":
-		pattern := f.pattern
-		test := f.primary()
-		f.pattern = pattern
-		return func(file *found) flow.Truth { return test(file).Not() }
-	case "(":
-		defer f.take(")")
-		return f.or()
-	case "-name", "-iname":
-		f.pattern = f.next()
-		matches := overlay.Pattern(f.pattern, word == "-iname")
-		return func(file *found) flow.Truth { return matches(file.name.Base()) }
-	case "-path", "-ipath", "-wholename":
-		matches := overlay.Pattern(f.next(), word == "-ipath")
-		return func(file *found) flow.Truth { return matches(file.name) }
-	case "-type":
-		return f.hasType(f.next())
-	case "-empty":
-		return f.isEmpty
-	case "-prune":
-		return func(file *found) flow.Truth { file.pruned = true; return flow.True }
-	case "-maxdepth":
-		f.max, _ = strconv.Atoi(string(f.next()))
-	case "-mindepth":
-		f.min, _ = strconv.Atoi(string(f.next()))
-	case "-depth", "-xdev", "-mount", "-true", "-follow":
-	default:
-		return f.action(word)
-	}
-	return func(*found) flow.Truth { return flow.True }
-}
-
-func (f *finder) hasType(letters argv.Word) findTest {
-	return func(file *found) flow.Truth {
-		letter, known := map[overlay.Type]argv.Word{overlay.File: "f", overlay.Folder: "d", overlay.Link: "l"}[f.Disk.Type(file.path)]
-		if !known {
-			return flow.Maybe
-		}
-		return flow.Is(letters.Contains(letter))
-	}
-}
-
-func (f *finder) isEmpty(file *found) flow.Truth {
-	if f.Disk.Type(file.path) == overlay.Folder {
-		return flow.Is(len(f.Disk.List(file.path)) == 0)
-	}
-	if content := f.Disk.Read(file.path).Read(); content.Known() {
-		return flow.Is(content == "")
-	}
-	return flow.Maybe
 }
 
 func (f *finder) action(word argv.Word) findTest {

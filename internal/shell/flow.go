@@ -83,6 +83,7 @@ func (t *Tracer) command(s *state, cmd syntax.Command) flow.Truth {
 		t.stmt(s.fork(), c.Stmt)
 	default:
 		t.substitutions(s, c)
+		t.forget(s, c)
 	}
 	return flow.Maybe
 }

@@ -43,6 +43,7 @@ func (t *Tracer) forClause(s *state, c *syntax.ForClause) {
 	loop, ok := c.Loop.(*syntax.WordIter)
 	if !ok {
 		t.substitutions(s, c.Loop)
+		t.forget(s, c.Loop)
 		t.perhapsTurn(s, c.Do)
 		return
 	}

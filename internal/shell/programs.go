@@ -6,7 +6,7 @@ import (
 	"ccx/internal/overlay"
 )
 
-const shells = "sh bash dash zsh ksh ash mksh"
+const shells = "sh bash dash zsh ksh ash mksh fish"
 
 // Runs reports whether a program is one that runs the scripts or commands in its arguments.
 func Runs(program argv.Word) bool {
@@ -36,6 +36,10 @@ func (t *Tracer) identify(s *state, word argv.Word) argv.Word {
 func (t *Tracer) program(s *state, args []argv.Word) flow.Truth {
 	if len(args) == 0 || !t.Budget.Spend(1) {
 		return flow.Maybe
+	}
+	// $SUDO and its like are nothing, or a wrapper. Before most other names, they would be a program with a subcommand.
+	for len(args) > 1 && args[0] == argv.Unknown && (args[1] == argv.Unknown || Runs(args[1].Program()) || args[1].Program().In("git gh ccx rm tee sed")) {
+		args = args[1:]
 	}
 	name, rest := t.identify(s, args[0]), args[1:]
 	if Runs(name) {
@@ -81,8 +85,15 @@ func (t *Tracer) runner(s *state, name argv.Word, args []argv.Word) flow.Truth {
 // opaque is a program of which nothing is known.
 func (t *Tracer) opaque(s *state, args []argv.Word) flow.Truth {
 	t.Disk.Mention(args, true)
+	t.handOn(s)
 	s.print(nil)
 	return flow.Maybe
+}
+
+func (t *Tracer) handOn(s *state) {
+	if t.Unseen != nil {
+		t.Unseen(Command{Dir: s.Dir, state: s})
+	}
 }
 
 // written returns a script that the command itself has written or piped. One that lies on the disk is not read.

@@ -43,6 +43,8 @@ const (
 	nullGlob
 	dotGlob
 	globStar
+	noCaseGlob
+	allExport
 )
 
 // process is the part of a state on which branches are not compared.
@@ -55,7 +57,7 @@ type process struct {
 
 	// Of the command being run:
 	as      string
-	globbed bool
+	globbed Globbing
 }
 
 // state is one shell process.
@@ -101,6 +103,11 @@ func (s *state) assigned(name string) (variable, bool) {
 	return variable{}, false
 }
 
+// shellsOwn are variables that every bash has.
+var shellsOwn = map[string]argv.Word{
+	"BASH": "bash", "SHELL": "sh", "$": argv.Some, "BASHPID": argv.Some, "PPID": argv.Some, "RANDOM": argv.Some, "EPOCHSECONDS": argv.Some,
+}
+
 // lookup reports false for a variable that neither the script nor ccx's own environment has.
 func (s *state) lookup(name string) (variable, bool) {
 	if v, ok := s.assigned(name); ok {
@@ -109,12 +116,15 @@ func (s *state) lookup(name string) (variable, bool) {
 	if value, ok := s.env.Lookup(name); ok {
 		return variable{value: argv.Word(value), exported: true}, true
 	}
+	if value, ok := shellsOwn[name]; ok {
+		return variable{value: value}, true
+	}
 	return variable{value: argv.Unknown}, false // the user's profile may set it
 }
 
 func (s *state) set(name string, value argv.Word, export bool) {
 	old, _ := s.lookup(name)
-	s.Set(name, variable{value: value, exported: export || old.exported})
+	s.Set(name, variable{value: value, exported: export || old.exported || s.options&allExport != 0})
 }
 
 func (s *state) print(text argv.Text) {

@@ -3,9 +3,11 @@ package shell
 import (
 	"strconv"
 
+	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 
 	"ccx/internal/argv"
+	"ccx/internal/filter"
 	"ccx/internal/flow"
 	"ccx/internal/overlay"
 )
@@ -13,7 +15,7 @@ import (
 // test decides the simple forms of test and [, on which scripts base where they go.
 func (t *Tracer) test(s *state, args []argv.Word) flow.Truth {
 	switch {
-	case len(args) > 4 || !argv.Join(args, "").Known():
+	case len(args) > 4 || !argv.Join(args, "").Exact():
 	case len(args) < 2:
 		return flow.Is(argv.Join(args, "") != "")
 	case args[0] == "!":
@@ -73,6 +75,12 @@ func (t *Tracer) testClause(s *state, expr syntax.TestExpr) flow.Truth {
 		case x == nil || y == nil:
 		case e.Op == syntax.TsMatch || e.Op == syntax.TsMatchShort:
 			return t.matches(s, t.literal(s, x), y)
+		case e.Op == syntax.TsReMatch:
+			text, pattern := t.literal(s, x), filter.Compile(string(t.expanded(s, y, expand.Pattern)), true, false)
+			if pattern != nil && text.Exact() && t.Budget.Spend(5+len(text)/16) {
+				return flow.Is(pattern.MatchString(string(text)))
+			}
+			return flow.Maybe
 		case e.Op == syntax.TsNoMatch:
 			return t.matches(s, t.literal(s, x), y).Not()
 		default:

@@ -23,6 +23,24 @@ import (
 // maxFrames bounds the parser's stack.
 const maxFrames = 5_000
 
+// Globbing is how a command came by its arguments.
+type Globbing int
+
+// The ways, from the narrowest to the widest.
+const (
+	Named      Globbing = iota // each was written out
+	Pattern                    // a pattern or a search stood for some
+	Everything                 // a bare * did
+)
+
+// GlobbingOf is how a pattern picks files.
+func GlobbingOf(pattern argv.Word) Globbing {
+	if pattern.In("* ** ./*") {
+		return Everything
+	}
+	return Pattern
+}
+
 // Command is one program that a script would start. A redirection is reported as the tee that does the same.
 type Command struct {
 	Program argv.Word
@@ -30,9 +48,8 @@ type Command struct {
 	Dir     argv.Word
 	Stdin   argv.Text
 	// As is what the script calls it, if that is not Program.
-	As string
-	// Globbed says that a pattern stood for some of Args.
-	Globbed bool
+	As      string
+	Globbed Globbing
 	// Sure says that it runs whatever the commands before it return.
 	Sure  bool
 	state *state
@@ -65,7 +82,7 @@ type Launch struct {
 	Vars    map[string]argv.Word // laid over the environment; "" unsets
 	Stdin   argv.Text
 	As      string
-	Globbed bool
+	Globbed Globbing
 	Unsure  bool
 	parent  *state
 }
@@ -89,6 +106,8 @@ type Tracer struct {
 	Env    host.Env
 	// Models returns the model of a program, or nil for one whose effects are not known.
 	Models func(program argv.Word) Model
+	// Unseen is told of the environment each time that it is handed to programs which are not followed.
+	Unseen func(Command)
 
 	line        int        // counts the lines begun, since an alias works from the next one
 	strays      int        // counts the returns and exits that may or may not be taken

@@ -40,10 +40,9 @@ func (t *Tracer) utility(s *state, name argv.Word, words []argv.Word) (Outcome, 
 	case "printf":
 		return Outcome{argv.Concat(func() argv.Word { return printf(words) }), flow.True}, true
 	case "mkdir":
-		for _, operand := range argv.Spec("mode|m=").Parse(words).Operands {
-			t.Disk.MakeDir(t.Disk.Resolve(s.Dir, operand))
-		}
-		return silent(flow.True)
+		return silent(t.mkdir(s, argv.Spec("mode|m= parents|p").Parse(words)))
+	case "date", "seq", "whoami", "hostname", "uuidgen", "uname", "nproc", "id":
+		return Prints(argv.Some), true
 	case "mktemp":
 		return Prints(t.mktemp(s, argv.Spec("directory|d dry-run|u tmpdir? p= suffix=").Parse(words))), true
 	case "which", "type":
@@ -86,6 +85,12 @@ func printf(words []argv.Word) argv.Word {
 	for i, word := range words[1:] {
 		args[i] = string(word)
 	}
+	if strings.Count(format, "%") == 1 && strings.Contains(format, "%q") {
+		format = strings.Replace(format, "%q", "%s", 1)
+		for i, arg := range args {
+			args[i] = string(quoted([]argv.Word{argv.Word(arg)}))
+		}
+	}
 	// A width could ask for any amount of memory, and a number would hide an unknown part.
 	for _, directive := range strings.Split(strings.ReplaceAll(format, "%%", ""), "%")[1:] {
 		if !strings.HasPrefix(directive, "s") && !strings.HasPrefix(directive, "b") {
@@ -102,6 +107,18 @@ func printf(words []argv.Word) argv.Word {
 			return argv.Word(out.String())
 		}
 	}
+}
+
+func (t *Tracer) mkdir(s *state, args argv.Args) flow.Truth {
+	status := flow.True
+	for _, operand := range args.Operands {
+		if path := t.Disk.Resolve(s.Dir, operand); args.Has("parents") || t.Disk.Is(dirname(path), overlay.Absent) != flow.True {
+			t.Disk.MakeDir(path)
+		} else {
+			status = flow.False
+		}
+	}
+	return status
 }
 
 func (t *Tracer) mktemp(s *state, args argv.Args) argv.Word {

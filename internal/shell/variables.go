@@ -60,6 +60,30 @@ func (t *Tracer) declare(s *state, c *syntax.DeclClause) {
 			t.declareOne(s, c.Variant.Value, options.String(), a)
 		}
 	}
+	t.handOn(s)
+}
+
+// forget takes what is known from the variables that arithmetic sets.
+func (t *Tracer) forget(s *state, node syntax.Node) {
+	syntax.Walk(node, func(node syntax.Node) bool {
+		var target syntax.ArithmExpr
+		switch n := node.(type) {
+		case *syntax.Stmt:
+			return false
+		case *syntax.UnaryArithm:
+			if n.Op == syntax.Inc || n.Op == syntax.Dec {
+				target = n.X
+			}
+		case *syntax.BinaryArithm:
+			if operator := argv.Word(n.Op.String()); operator.HasSuffix("=") && !operator.In("== != <= >=") {
+				target = n.X
+			}
+		}
+		if name, ok := target.(*syntax.Word); ok {
+			s.set(name.Lit(), argv.Some, false)
+		}
+		return true
+	})
 }
 
 // assignment reads a NAME=VALUE that came out of an expansion.
@@ -124,7 +148,7 @@ func (t *Tracer) read(s *state, words []argv.Word) flow.Truth {
 
 var optionNames = map[argv.Word]option{
 	"errexit": errExit, "e": errExit, "noglob": noGlob, "f": noGlob,
-	"nullglob": nullGlob, "dotglob": dotGlob, "globstar": globStar,
+	"nullglob": nullGlob, "dotglob": dotGlob, "globstar": globStar, "nocaseglob": noCaseGlob, "allexport": allExport, "a": allExport,
 }
 
 func (s *state) turn(name argv.Word, on bool) {

@@ -19,27 +19,40 @@ type wrapper struct {
 }
 
 var wrappers = map[argv.Word]wrapper{
+	"arch":       {},
 	"bundle":     {verb: "exec"},
+	"bunx":       {},
 	"busybox":    {},
 	"caffeinate": {options: "t= w="},
 	"chronic":    {},
 	"chrt":       {skip: 1},
+	"conda":      {verb: "run", options: "name|n= prefix|p= chdir|cwd="},
+	"cross-env":  {},
 	"direnv":     {verb: "exec", skip: 1},
 	"doas":       {options: "u= C="},
+	"dotenv":     {options: "e= v="},
 	"env":        {options: "chdir|C= unset|u= split-string|S= clear|ignore-environment|i argv0|a= P="},
 	"exec":       {options: "a= clear|c"},
+	"fakeroot":   {},
+	"faketime":   {skip: 1},
 	"flock":      {options: "timeout|wait|w= conflict-exit-code|E= command|c=", skip: 1},
 	"ionice":     {options: "class|c= classdata|n="},
 	"ltrace":     {options: "e= o= p= s="},
 	"mise":       {verb: "exec x", options: "chdir|cd|C= command|c="},
 	"nice":       {options: "adjustment|n="},
+	"nix-shell":  {options: "command|run= packages|p="},
 	"nohup":      {},
+	"npm":        {verb: "exec x", options: "command|call|c= package="},
+	"npx":        {options: "command|call|c= package|p="},
 	"pipenv":     {verb: "run"},
 	"pnpm":       {verb: "exec", options: "chdir|dir|C="},
 	"poetry":     {verb: "run"},
+	"prlimit":    {},
 	"runuser":    {options: "user|u= group|g= shell|s= command|c="},
 	"script":     {options: "command|c=", skip: 1},
 	"setsid":     {},
+	"sg":         {options: "command|c=", skip: 1},
+	"ssh-agent":  {options: "t= a="},
 	"stdbuf":     {options: "input|i= output|o= error|e="},
 	"strace":     {options: "e= o= p= s= P= E= u="},
 	"su":         {options: "shell|s= group|g= command|c=", skip: 1},
@@ -48,11 +61,13 @@ var wrappers = map[argv.Word]wrapper{
 	"time":       {options: "format|f= output|o="},
 	"timeout":    {options: "signal|s= kill-after|k=", skip: 1},
 	"unbuffer":   {},
+	"unshare":    {},
 	"uv":         {verb: "run", options: "chdir|directory= project= with= python|p= extra= group="},
 	"watch":      {options: "interval|n= equexit|q= differences|d?", joins: true},
 	"winpty":     {},
 	"xcrun":      {options: "sdk="},
 	"xvfb-run":   {options: "server-num|n= server-args|s= error-file|e= auth-file|f="},
+	"yarn":       {verb: "exec dlx"},
 }
 
 func (t *Tracer) unwrap(outer *state, name argv.Word, words []argv.Word) flow.Truth {
@@ -114,7 +129,9 @@ func (t *Tracer) xargs(s *state, words []argv.Word) {
 	}
 	items := xargsItems(args, stdin.Read())
 	s = s.child(nil)
-	s.stdin, s.globbed = nil, true
+	if s.stdin = nil; len(items) > 1 {
+		s.globbed = Pattern
+	}
 	if args.Has("I", "J", "replace") {
 		for _, item := range items {
 			t.program(s, t.substitute(command, cmp.Or(args.Value("I"), args.Value("J"), args.Value("replace"), "{}"), item))

@@ -1,0 +1,140 @@
+package shell
+
+import (
+	"strconv"
+
+	"ccx/internal/argv"
+	"ccx/internal/filter"
+	"ccx/internal/flow"
+	"ccx/internal/overlay"
+)
+
+// findValued lists the tests that take a value and are not decided.
+const findValued = "-amin -anewer -atime -cmin -cnewer -ctime -fstype -gid -group -inum -links -mmin " +
+	"-mtime -newer -newermt -newerct -neweramt -perm -samefile -size -uid -used -user"
+
+// take consumes the next word, if it is one of some.
+func (f *finder) take(some string) bool {
+	if len(f.words) == 0 || !f.words[0].In(some) {
+		return false
+	}
+	f.words = f.words[1:]
+	return true
+}
+
+func (f *finder) next() argv.Word {
+	if len(f.words) == 0 {
+		return ""
+	}
+	word := f.words[0]
+	f.words = f.words[1:]
+	return word
+}
+
+func (f *finder) or() findTest {
+	left := f.and()
+	if !f.take("-o -or ,") {
+		return left
+	}
+	right := f.or()
+	return func(file *found) flow.Truth { return left(file).Or(func() flow.Truth { return right(file) }) }
+}
+
+func (f *finder) and() findTest {
+	if f.take("-a -and"); len(f.words) == 0 || f.words[0].In(") -o -or ,") {
+		return func(*found) flow.Truth { return flow.True }
+	}
+	left, right := f.primary(), f.and()
+	return func(file *found) flow.Truth {
+		if !f.Budget.Spend(1) {
+			return flow.False
+		}
+		return left(file).And(func() flow.Truth { return right(file) })
+	}
+}
+
+func (f *finder) primary() findTest {
+	switch word := f.next(); word {
+	case "!", "-not":
+		pattern := f.pattern
+		test := f.primary()
+		f.pattern = pattern
+		return func(file *found) flow.Truth { return test(file).Not() }
+	case "(":
+		defer f.take(")")
+		return f.or()
+	case "-name", "-iname":
+		f.pattern = f.next()
+		matches := overlay.Pattern(f.pattern, word == "-iname")
+		return func(file *found) flow.Truth { return matches(file.name.Base()) }
+	case "-path", "-ipath", "-wholename":
+		matches := overlay.Pattern(f.next(), word == "-ipath")
+		return func(file *found) flow.Truth { return matches(file.name) }
+	case "-regex", "-iregex":
+		return f.matches(f.next(), word == "-iregex")
+	case "-regextype":
+		f.extended = f.next().In("posix-extended posix-egrep egrep awk posix-awk")
+	case "-lname", "-ilname", "-xtype":
+		return f.ofLinks(word, f.next())
+	case "-type":
+		return f.hasType(f.next())
+	case "-empty":
+		return f.isEmpty
+	case "-prune":
+		return func(file *found) flow.Truth { file.pruned = true; return flow.True }
+	case "-maxdepth":
+		f.max, _ = strconv.Atoi(string(f.next()))
+	case "-mindepth":
+		f.min, _ = strconv.Atoi(string(f.next()))
+	case "-depth", "-xdev", "-mount", "-true", "-follow":
+	default:
+		return f.action(word)
+	}
+	return func(*found) flow.Truth { return flow.True }
+}
+
+func (f *finder) hasType(letters argv.Word) findTest {
+	return func(file *found) flow.Truth {
+		letter, known := map[overlay.Type]argv.Word{overlay.File: "f", overlay.Folder: "d", overlay.Link: "l"}[f.Disk.Type(file.path)]
+		if !known {
+			return flow.Maybe
+		}
+		return flow.Is(letters.Contains(letter))
+	}
+}
+
+func (f *finder) matches(expression argv.Word, ignoreCase bool) findTest {
+	if !f.extended { // find's own dialect is the basic one but for these
+		expression = expression.Replace("+", `\+`).Replace("?", `\?`)
+	}
+	pattern := filter.Compile(string(expression), f.extended, ignoreCase)
+	return func(file *found) flow.Truth {
+		if pattern == nil || !file.name.Known() {
+			return flow.Maybe
+		}
+		return flow.Is(pattern.FindString(string(file.name)) == string(file.name))
+	}
+}
+
+// ofLinks decides the tests of where a link leads, for files that are none.
+func (f *finder) ofLinks(test, value argv.Word) findTest {
+	return func(file *found) flow.Truth {
+		switch {
+		case f.Disk.Type(file.path) == overlay.Link:
+			return flow.Maybe
+		case test == "-xtype":
+			return f.hasType(value)(file)
+		}
+		return flow.False
+	}
+}
+
+func (f *finder) isEmpty(file *found) flow.Truth {
+	if f.Disk.Type(file.path) == overlay.Folder {
+		return flow.Is(len(f.Disk.List(file.path)) == 0)
+	}
+	if content := f.Disk.Read(file.path).Read(); content.Known() {
+		return flow.Is(content == "")
+	}
+	return flow.Maybe
+}
