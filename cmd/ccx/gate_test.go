@@ -172,6 +172,7 @@ func TestGateFailsOpenAndSaysSo(t *testing.T) {
 		"syntax error": "git checkout 'secret",
 		"too long":     "git checkout x #" + strings.Repeat("secret", 1<<18),
 		"too deep":     strings.Repeat("$(", 300_000) + "git",
+		"a long chain": strings.Repeat("a|", 400_000) + "git stash",
 		"recursive":    "f() { f; f; }; f; git checkout x",
 		"too wide":     strings.Repeat("for i in {1..999}; do ", 4) + "git status; " + strings.Repeat("done; ", 4),
 	} {
@@ -180,8 +181,8 @@ func TestGateFailsOpenAndSaysSo(t *testing.T) {
 			t.Errorf("%s: got %.300s", name, verdict)
 		}
 	}
-	if got := s.Sh(t, `grep -c unchecked $H/logs/receipts.jsonl; ! grep secret $H/logs/receipts.jsonl`); got != "11" {
-		t.Errorf("%s receipts, want 11", got)
+	if got := s.Sh(t, `grep -c unchecked $H/logs/receipts.jsonl; ! grep secret $H/logs/receipts.jsonl`); got != "12" {
+		t.Errorf("%s receipts, want 12", got)
 	}
 
 	// Size alone is no excuse, and neither is a log that cannot be written.
@@ -280,6 +281,10 @@ func TestGateJudgesSettingsByTheResult(t *testing.T) {
 		{"self-protect", local, "", `{"disableAllHooks": true}`},
 		{"self-protect", local, "", duplicate},
 		{"self-protect", local, "", `{"env": {"GIT_CONFIG_COUNT": "1", "GIT_CONFIG_KEY_0": "core.hooksPath", "GIT_CONFIG_VALUE_0": "x"}}`},
+		{"self-protect", local, "", `{"env": {"CCX_ALLOW_DIRECT_PUSH": "1"}}`},
+		{"self-protect", file, `“PreToolUse”`, `"PostToolUse"`},
+		{"self-protect", file, "", `{"a": [` + strings.Repeat("1,", 1<<20) + `1]}`},
+		{"notice", file, "not in the file", "x"},
 		{"hook-bypass", s.Path("home/.gitconfig"), "[init]", "[core]\nhooksPath = x\n[init]"},
 		{"pass", s.Path("home/.gitconfig"), "[init]", "[core]\neditor = x\n[init]"},
 	} {
@@ -288,7 +293,7 @@ func TestGateJudgesSettingsByTheResult(t *testing.T) {
 			tool, input = "Write", map[string]string{"file_path": c.path, "content": c.new}
 		}
 		if verdict, err := s.Call(s.Path("wt"), tool, input); outcomeOf(t, verdict, err) != c.want {
-			t.Errorf("%q: got %s", c, verdict)
+			t.Errorf("%.200q: got %s", c, verdict)
 		}
 	}
 }

@@ -25,8 +25,8 @@ func (a app) logCommand() *cli.Command {
 		Description: "Example: ccx log --since 7d --stats",
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "since", Usage: "go back only to `WHEN`: an age (90m, 12h, 7d, 2w), a date or a timestamp"},
-			&cli.StringFlag{Name: "rule", Usage: "list only the rule `ID`"},
-			&cli.StringFlag{Name: "decision", Usage: "list only one `KIND`: " + text.List(receipts.Decisions)},
+			listFlag("rule", "list only the rule `ID`"),
+			listFlag("decision", "list only the `KIND`: "+text.List(receipts.Decisions)),
 			switchFlag("stats", "count by day and rule"),
 			jsonFlag(),
 		},
@@ -74,12 +74,17 @@ func (a app) log(c *cli.Context) error {
 }
 
 func (a app) logFilter(c *cli.Context) (filter receipts.Filter, err error) {
-	filter.Rule, filter.Decision = rules.ID(c.String("rule")), receipts.Decision(c.String("decision"))
-	if _, known := rules.Find(filter.Rule); c.IsSet("rule") && !known {
-		return filter, fmt.Errorf("unknown rule %q; the nearest is %q", filter.Rule, text.Nearest(string(filter.Rule), rules.Table.IDs()))
+	for _, name := range c.StringSlice("rule") {
+		if _, known := rules.Find(rules.ID(name)); !known {
+			return filter, fmt.Errorf("unknown rule %q; the nearest is %q", name, text.Nearest(name, rules.Table.IDs()))
+		}
+		filter.Rules = append(filter.Rules, rules.ID(name))
 	}
-	if c.IsSet("decision") && !slices.Contains(receipts.Decisions, filter.Decision) {
-		return filter, fmt.Errorf("--decision must be one of %s", text.List(receipts.Decisions))
+	for _, name := range c.StringSlice("decision") {
+		if !slices.Contains(receipts.Decisions, receipts.Decision(name)) {
+			return filter, fmt.Errorf("--decision must be one of %s", text.List(receipts.Decisions))
+		}
+		filter.Decisions = append(filter.Decisions, receipts.Decision(name))
 	}
 	if c.IsSet("since") {
 		filter.Since, err = parseSince(c.String("since"), a.Now())
@@ -88,7 +93,7 @@ func (a app) logFilter(c *cli.Context) (filter receipts.Filter, err error) {
 }
 
 func parseSince(when string, now time.Time) (time.Time, error) {
-	for _, layout := range []string{time.RFC3339, time.DateOnly, time.DateTime, "2006-01-02T15:04:05"} {
+	for _, layout := range []string{time.RFC3339, time.DateOnly, time.DateTime, "2006-01-02T15:04:05", "2006-01-02 15:04", "2006-01-02T15:04"} {
 		if since, err := time.ParseInLocation(layout, when, now.Location()); err == nil {
 			return since, nil
 		}

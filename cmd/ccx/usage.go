@@ -17,6 +17,9 @@ import (
 type usageError struct{ error }
 
 func misuse(c *cli.Context, err error) error {
+	if c.Command.ArgsUsage == "INPUT" {
+		return hint.With(usageError{err}, "put a command in quotes, as one argument; see "+c.Command.HelpName+" --help")
+	}
 	return hint.With(usageError{err}, "see "+c.Command.HelpName+" --help")
 }
 

@@ -3,11 +3,13 @@
 package client
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"ccx/internal/jsonfile"
 )
@@ -38,6 +40,12 @@ const (
 	Workflow      Tool = "Workflow"
 	EnterWorktree Tool = "EnterWorktree"
 )
+
+// FileTools are those that change one file.
+var FileTools = []Tool{Write, Edit, MultiEdit, NotebookEdit}
+
+// EditsFile reports whether the tool is one of them.
+func (t Tool) EditsFile() bool { return slices.Contains(FileTools, t) }
 
 // Task is the older name of Agent.
 const Task Tool = "Task"
@@ -73,7 +81,7 @@ type Input struct {
 
 	Content *string `json:"content,omitempty"`
 	Replacement
-	Edits []Replacement `json:"edits,omitempty"`
+	Edits Replacements `json:"edits,omitempty"`
 }
 
 // Replacement is what Edit does, and one step of MultiEdit.
@@ -81,6 +89,28 @@ type Replacement struct {
 	Old string `json:"old_string,omitempty"`
 	New string `json:"new_string,omitempty"`
 	All Flag   `json:"replace_all,omitempty"`
+}
+
+// Replacements are the steps of a MultiEdit.
+type Replacements []Replacement
+
+// UnmarshalJSON stops at a limit, since an empty step takes far more memory than JSON.
+func (r *Replacements) UnmarshalJSON(data []byte) error {
+	const most = 10_000
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	if start, err := decoder.Token(); err != nil || start != json.Delim('[') {
+		return err
+	}
+	for decoder.More() {
+		var step Replacement
+		if err := decoder.Decode(&step); err != nil {
+			return err
+		}
+		if *r = append(*r, step); len(*r) > most {
+			return fmt.Errorf("it has more than %d edits", most)
+		}
+	}
+	return nil
 }
 
 // Flag is a boolean that may arrive as a string.

@@ -51,13 +51,17 @@ func (a *analyser) follow(call client.Call) {
 		a.tracer.Exec(launch, "bash", "-c", "--", script)
 	}
 	// Much that is not quite shell does no harm, and a notice about it would only be noise.
-	if err := a.tracer.Budget.Err(); !errors.Is(err, flow.ErrSyntax) || len(a.Effects) > 0 || mentionsGit(script) {
+	if err := a.tracer.Budget.Err(); !errors.Is(err, flow.ErrSyntax) || len(a.Effects) > 0 || mentions(script, call.Tool) {
 		a.Doubt = cmp.Or(a.Doubt, err)
 	}
 }
 
-func mentionsGit(script argv.Word) bool {
-	return slices.Contains(strings.FieldsFunc(string(script.Lower()), func(r rune) bool { return r < 'a' || r > 'z' }), "git")
+// mentions reports whether a script that does not parse is worth a notice. ccx reads only
+// most of PowerShell, so there the fault may be its own, and the nouns of file cmdlets count too.
+func mentions(script argv.Word, tool client.Tool) bool {
+	return slices.ContainsFunc(strings.FieldsFunc(string(script.Lower()), func(r rune) bool { return r < 'a' || r > 'z' }), func(word string) bool {
+		return word == "git" || tool == client.PowerShell && argv.Word(word).In("item content file")
+	})
 }
 
 // model finds what plays a program.

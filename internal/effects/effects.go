@@ -3,7 +3,6 @@
 package effects
 
 import (
-	"cmp"
 	"errors"
 	"path/filepath"
 	"strings"
@@ -136,10 +135,13 @@ func edited(path string, in client.Input) argv.Text {
 		content := lf(string(data))
 		for _, edit := range append(in.Edits, in.Replacement)[:max(1, len(in.Edits))] {
 			old, count := lf(edit.Old), 1
+			if !strings.Contains(content, old) { // it takes curly quotes for straight ones too
+				old = strings.NewReplacer("“", `"`, "”", `"`, "‘", "'", "’", "'").Replace(old)
+			}
 			if edit.All && old != "" {
 				count = strings.Count(content, old)
 			}
-			if !strings.Contains(content, old) || cmp.Or(old, edit.New) == "" || count*len(edit.New) > disk.MaxText {
+			if !strings.Contains(content, old) || count*len(edit.New) > disk.MaxText {
 				return argv.Unknown
 			}
 			content = strings.Replace(content, old, edit.New, count)

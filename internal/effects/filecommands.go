@@ -51,12 +51,14 @@ var fileCommands = map[argv.Word]fileCommand{
 	"rimraf":    {act: rm},
 	"rename":    {options: "no-act|nono|n", unless: "no-act", act: rename},
 
-	"cp":      {options: transfer + " recursive|archive|r|R|a symbolic-link|s link|l parents no-clobber|n", act: cp},
-	"install": {options: transfer + " mode|m= owner|o= group|g= directory|d", unless: "directory", act: cp},
-	"mv":      {options: transfer + " no-clobber|n", act: mv},
-	"ln":      {options: transfer + " symbolic|s relative|r no-dereference|n|h", act: ln},
-	"link":    {act: ln},
-	"scp":     {options: "recursive|r P= i= o= F= J= l= c=", act: rsync},
+	"cp":       {options: transfer + " recursive|archive|r|R|a symbolic-link|s link|l parents no-clobber|n", act: cp},
+	"install":  {options: transfer + " mode|m= owner|o= group|g= directory|d", unless: "directory", act: cp},
+	"mv":       {options: transfer + " no-clobber|n", act: mv},
+	"ln":       {options: transfer + " symbolic|s relative|r no-dereference|n|h", act: ln},
+	"link":     {act: ln},
+	"xcopy":    {act: windowsCopy},
+	"robocopy": {act: windowsCopy},
+	"scp":      {options: "recursive|r P= i= o= F= J= l= c=", act: rsync},
 	"rsync": {
 		options: "recursive|r archive|a dry-run|n list-only rsh|e= exclude|exclude-from|filter|f= include|include-from|files-from= " +
 			"delete|del|delete-after|delete-before|delete-during remove-source-files chmod= chown= link-dest= timeout= bwlimit= max-size= min-size= port= log-file=",
@@ -135,6 +137,8 @@ func dd(c fileCall) {
 		}
 	}
 }
+
+func windowsCopy(c fileCall) { c.copy(argv.Unknown, c.resolve(cmp.Or(c.Operand(1), ".")), true) }
 
 func split(c fileCall) { c.writeAll(cmp.Or(c.Operand(1), "x") + argv.Unknown) }
 

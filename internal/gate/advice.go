@@ -21,23 +21,27 @@ func (f facts) advise(refusal *rules.Refusal) *rules.Refusal {
 		refusal.Next = worktree.NeedsFirstCommit
 		return refusal
 	}
-	refusal.Next += f.existingWorktrees() + " This makes a new one:"
+	refusal.Next += f.existingWorktrees(suggestion.Earlier)
 	refusal.Commands = []text.Command{suggestion.Command}
 	return refusal
 }
 
-func (f facts) existingWorktrees() string {
+// existingWorktrees leads up to the command that makes a new one.
+func (f facts) existingWorktrees(earlier string) string {
 	const mostNamed = 3
 	if own, _ := repo.Find(disk.Resolve(f.call.Cwd)); own.Linked() && own.CommonDir == f.clone.CommonDir && own.Root != "" {
-		return " You are in one: " + own.Root + "."
+		return " You are in one: " + own.Root + ". If you need another:"
+	}
+	if earlier != "" {
+		return " You have one: " + earlier + ". If you need another:"
 	}
 	roots := slices.DeleteFunc(f.clone.Checkouts(), func(root string) bool { return disk.Same(root, f.clone.Primary) })
 	if len(roots) == 0 {
-		return ""
+		return " This makes one:"
 	}
 	list := text.List(roots[:min(mostNamed, len(roots))])
 	if len(roots) > mostNamed {
 		list += fmt.Sprintf(" and %d more", len(roots)-mostNamed)
 	}
-	return " Use one of these only if it is yours: " + list + "."
+	return " Use one of these only if it is yours: " + list + ". This makes a new one:"
 }

@@ -2,6 +2,7 @@ package gate
 
 import (
 	"cmp"
+	"slices"
 
 	"ccx/internal/client"
 	"ccx/internal/effects"
@@ -33,7 +34,7 @@ type Explanation struct {
 	Effects  []ExplainedEffect `json:"effects"`
 	Decision receipts.Decision `json:"decision"`
 	Rule     rules.ID          `json:"rule,omitempty"`
-	Message  string            `json:"message,omitempty"` // what the model would be told
+	Message  string            `json:"message,omitempty"` // what the model would be told, or a note on an allowed call
 }
 
 // ExplainedEffect is an effect for people.
@@ -61,6 +62,11 @@ func (g Gate) Explain(call client.Call, on bool, by host.Identity) Explanation {
 	for _, e := range g.Judge(call).Effects {
 		checkout := cmp.Or(e.Checkout.Root, e.Checkout.GitDir)
 		x.Effects = append(x.Effects, ExplainedEffect{e.Kind, e.By, e.Options, e.Shown(), checkout, g.place(e)})
+	}
+	if x.Message == "" && slices.ContainsFunc(x.Effects, func(e ExplainedEffect) bool {
+		return (e.By == "git push" || e.Kind == effects.Commit) && (e.Place == Primary || e.Place == Worktree)
+	}) {
+		x.Message = "The rules at git's own hooks are judged only when git runs."
 	}
 	return x
 }

@@ -98,11 +98,25 @@ func (f facts) Ignored() bool {
 	return is || err != nil
 }
 
+// Unignored asks about the first few folders one by one. For more, it lists the whole checkout once.
 func (f facts) Unignored() []string {
-	return f.unignored.get(f.Path, func() []string {
-		pathspec := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, string(argv.Unknown), "*").Replace(filepath.ToSlash(f.Path))
+	const few = 3
+	rel, _ := disk.Within(f.Checkout.Root, f.Path)
+	if len(f.unignored) < few || rel == "." || !argv.Word(rel).Known() {
+		return f.unignoredAt(f.Path)
+	}
+	all, prefix := f.unignoredAt(f.Checkout.Root), filepath.ToSlash(rel)
+	from, _ := slices.BinarySearch(all, prefix+"/")
+	to, _ := slices.BinarySearch(all, prefix+"0") // the character after the slash
+	return all[from:to]
+}
+
+func (f facts) unignoredAt(path string) []string {
+	return f.unignored.get(path, func() []string {
+		pathspec := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, string(argv.Unknown), "*").Replace(filepath.ToSlash(path))
 		files, err := f.git().Paths("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", pathspec, pathspec+"/*")
 		f.unsure(err)
+		slices.Sort(files)
 		// A name that ends in a slash is a checkout of its own.
 		return slices.DeleteFunc(files, func(name string) bool { return strings.HasSuffix(name, "/") })
 	})
@@ -141,7 +155,7 @@ func (f facts) Unsaved() (root string, files int) {
 				continue
 			}
 			if slices.ContainsFunc(f.earlier, func(e effects.Effect) bool {
-				return e.Checkout.Root == root && (e.Kind == effects.Commit || e.Kind == effects.Discard)
+				return e.Checkout.Root == root && (e.Kind == effects.Commit || e.Kind == effects.Discard || e.Kind == effects.Restore)
 			}) {
 				f.unsure(errors.New("whether the worktree still has uncommitted work is only known when the command runs"))
 			} else if files := f.unsaved.get(root, func() int { return len(f.changes(root)) }); files > 0 {

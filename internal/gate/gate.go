@@ -51,12 +51,7 @@ func (g Gate) Judge(call client.Call) Verdict {
 		analysis := effects.Of(call, effects.Setting{Env: g.Env, Clones: g.Guards.Repositories, Thorough: g.thorough})
 		t := &trial{Gate: g, call: call, Verdict: Verdict{Effects: analysis.Effects}}
 		// The graver rules see all the effects first, so that following one refusal does not lead to a worse one.
-		for _, tier := range []rules.Default{rules.Always, rules.On, rules.OptIn} {
-			if t.refuses(tier) {
-				return t.Verdict
-			}
-		}
-		if len(g.Guards.Repositories) > 0 {
+		if !t.refuses(rules.Always) && !t.refuses(rules.On) && !t.refuses(rules.OptIn) && len(g.Guards.Repositories) > 0 {
 			t.Doubt = cmp.Or(t.Doubt, analysis.Doubt)
 		}
 		return t.Verdict

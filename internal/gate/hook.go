@@ -62,5 +62,5 @@ func notice(doubt error) string {
 	if next := hint.Of(doubt); next != "" {
 		message += " (" + next + ")"
 	}
-	return text.Clip(text.Line(message), 600) + ". Make sure that it does not change a primary checkout."
+	return text.Clip(text.Line(message), 600) + ". Make sure that it changes neither a primary checkout nor the guards."
 }

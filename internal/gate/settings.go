@@ -34,14 +34,14 @@ func (f facts) Disarms() (file, how string) {
 	}
 	result := f.Result.Read()
 	switch {
-	case result.Known():
-	case scope == user && f.By != string(f.call.Tool):
+	case result.Known() && len(result) <= argv.MaxSize:
+	case scope == user && (result.Known() || !f.call.Tool.EditsFile()):
 		return file, "ccx cannot tell beforehand whether its entries would survive"
 	default:
 		f.unsure(errors.New("what the settings would hold afterwards is only known when the call runs"))
 		return "", ""
 	}
-	data, _ := disk.Read(file, disk.MaxText) // what cannot be read holds nothing
+	data, _ := disk.Read(file, argv.MaxSize) // what cannot be read holds nothing
 	before := f.faults(data, scope)
 	for _, fault := range f.faults([]byte(result), scope) {
 		if !slices.Contains(before, fault) && (len(before) == 0 || !strings.HasPrefix(before[0], voids)) {
@@ -116,8 +116,9 @@ func (f facts) faults(data []byte, scope scope) (faults []string) {
 		faults = append(faults, "env."+name+" would turn ccx's hooks off")
 	}
 	for _, pair := range doc.Env() {
-		if name, value, _ := argv.Word(pair).Cut("="); name.HasPrefix("GIT_CONFIG_") && slices.ContainsFunc(value.Split("'= "), isHookKey) {
-			faults = append(faults, "its env would keep git from running ccx's hooks")
+		name, value, _ := argv.Word(pair).Cut("=")
+		if name.HasPrefix("GIT_CONFIG_") && slices.ContainsFunc(value.Split("'= "), isHookKey) || name == effects.DirectPush && value == "1" {
+			faults = append(faults, "env."+string(name)+" would get round ccx's git hooks")
 		}
 	}
 	return faults

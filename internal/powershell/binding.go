@@ -14,6 +14,7 @@ type signature struct {
 	positional string // in their order
 	valued     string // the others that take a value
 	switches   string
+	passesOn   bool // a parameter that it lacks is a word like any other, as for a function
 }
 
 const (
@@ -24,8 +25,12 @@ const (
 
 // lookup finds a parameter by an exact spelling, else by one that it abbreviates.
 func (sig signature) lookup(spelling argv.Word) (name argv.Word, isSwitch bool) {
+	groups := []string{sig.positional, sig.valued, sig.switches, commonValued, commonSwitches}
+	if sig.passesOn {
+		groups = groups[:3]
+	}
 	for _, exact := range []bool{true, false} {
-		for i, group := range []string{sig.positional, sig.valued, sig.switches, commonValued, commonSwitches} {
+		for i, group := range groups {
 			for param := range strings.FieldsSeq(group) {
 				spellings := argv.Word(param).Split("|")
 				if slices.ContainsFunc(spellings, func(s argv.Word) bool { return s == spelling || !exact && s.HasPrefix(spelling) }) {
@@ -33,6 +38,9 @@ func (sig signature) lookup(spelling argv.Word) (name argv.Word, isSwitch bool) 
 				}
 			}
 		}
+	}
+	if sig.passesOn {
+		return "", true
 	}
 	return spelling, true
 }
@@ -52,7 +60,7 @@ func (sig signature) bind(args []given) (bound map[argv.Word]value, rest value) 
 			bound["literal"] = truthValue(flow.True)
 		}
 		switch name, isSwitch := sig.lookup(spelling); {
-		case sig == signature{}: // a function without parameters gets all its words, in their order
+		case sig.passesOn && name == "":
 			loose = append(loose, given{value: texts(arg.words()...)})
 		case arg.attached:
 			bound[name] = arg.value

@@ -42,11 +42,16 @@ func init() {
 
 func cmdletTable() []cmdlet {
 	onePath := signature{positional: pathParam, valued: filterParams + " stackname pathtype totalcount|first|head tail|last", switches: "recurse"}
+	children := signature{positional: pathParam + " filter", valued: "include exclude depth attributes", switches: "recurse|s file directory|ad name"}
+	process := signature{
+		positional: "filepath|path argumentlist|args",
+		valued:     "workingdirectory redirectstandardoutput|rso redirectstandarderror|rse windowstyle verb",
+	}
 	content := signature{positional: pathParam + " value", valued: filterParams}
 	outFile := signature{positional: pathParam + "|filepath", valued: "inputobject variable delimiter depth", switches: "append"}
 	transfer := signature{positional: pathParam + " destination", valued: filterParams, switches: "recurse"}
 	archive := signature{positional: pathParam + " destinationpath", valued: "compressionlevel"}
-	block := signature{positional: "process|scriptblock|expression|filterscript|parallel", valued: "begin end argumentlist|args workingdirectory"}
+	block := signature{positional: "process|scriptblock|expression|filterscript|parallel", valued: "begin end argumentlist|args workingdirectory inputobject"}
 	return []cmdlet{
 		// Places
 		{"Set-Location cd chdir sl", onePath, setLocation},
@@ -58,7 +63,7 @@ func cmdletTable() []cmdlet {
 		{"Get-Item gi Resolve-Path rvpa Convert-Path cvpa", onePath, getItem},
 		{"Test-Path", onePath, testPath},
 		{"Get-Content gc cat type", onePath, getContent},
-		{"Get-ChildItem gci ls dir", signature{pathParam + " filter", "include exclude depth attributes", "recurse|s file directory|ad name"}, getChildItem},
+		{"Get-ChildItem gci ls dir", children, getChildItem},
 
 		// Files
 		{"Set-Content sc", content, setContent},
@@ -83,21 +88,23 @@ func cmdletTable() []cmdlet {
 		{"New-TemporaryFile", onePath, func(c call) flow.Truth { return c.gives(places(c.tempFile())) }},
 
 		// Running things
+		{"New-Object", signature{positional: "typename argumentlist|args"}, newObject},
 		{"Invoke-Expression iex", signature{positional: "command"}, invokeExpression},
 		{"Invoke-Command icm Measure-Command", block, invokeCommand},
 		{"Start-Job sajb Start-ThreadJob", block, startJob},
 		{"ForEach-Object foreach %", block, forEachObject},
-		{"Start-Process saps start", signature{"filepath|path argumentlist|args", "workingdirectory redirectstandardoutput|rso redirectstandarderror|rse windowstyle verb", ""}, startProcess},
+		{"Start-Process saps start", process, startProcess},
 		{"Set-Alias sal New-Alias nal", signature{positional: "name value", valued: "scope"}, sets("alias:")},
 		{"Set-Variable set sv New-Variable nv", signature{positional: "name value", valued: "scope"}, sets("")},
 		{"Get-Command gcm", signature{positional: "name"}, func(c call) flow.Truth { return c.gives(places(c.arg("name").text())) }},
 
 		// Passing things on
 		{"Get-Date Get-Random New-Guid", signature{}, func(c call) flow.Truth { return c.gives(texts(argv.Some)) }},
-		{"Write-Output echo write", signature{}, func(c call) flow.Truth { return c.gives(slices.Concat(c.rest, c.in)) }},
+		{"Write-Output echo write", signature{passesOn: true}, func(c call) flow.Truth { return c.gives(slices.Concat(c.rest, c.in)) }},
 		{"Where-Object where ?", signature{positional: "property|filterscript value"}, whereObject},
 		{"Select-Object select", signature{positional: "property", valued: "expandproperty first last skip index"}, selectObject},
-		{"Sort-Object sort Get-Unique Out-String", signature{}, func(c call) flow.Truth { return c.gives(c.in) }},
+		{"Sort-Object sort", signature{positional: "property", switches: "descending"}, sortObject},
+		{"Get-Unique Out-String", signature{}, func(c call) flow.Truth { return c.gives(c.in) }},
 		{"Out-Null Out-Host Write-Host Write-Warning Write-Verbose Start-Sleep", signature{}, func(c call) flow.Truth { return c.gives(nil) }},
 	}
 }
@@ -133,6 +140,7 @@ func startJob(c call) flow.Truth {
 }
 
 func forEachObject(c call) flow.Truth {
+	c.in = c.piped("inputobject")
 	for _, it := range slices.Concat(c.arg("begin"), c.arg("process"), c.rest, c.arg("end")) {
 		if it.block == nil {
 			return c.gives(c.property(it.text))
@@ -174,9 +182,21 @@ func whereObject(c call) flow.Truth {
 	return flow.True
 }
 
+func sortObject(c call) flow.Truth {
+	c.shuffled = c.shuffled || c.has("property") && !c.arg("property").text().Lower().In("name fullname")
+	slices.SortStableFunc(c.in, func(a, b item) int { return strings.Compare(string(a.text), string(b.text)) })
+	if c.has("descending") {
+		slices.Reverse(c.in)
+	}
+	return c.gives(c.in)
+}
+
 func selectObject(c call) flow.Truth {
-	if n, err := strconv.Atoi(string(c.arg("first").text())); err == nil && n >= 0 && !c.has("skip") {
-		c.in = c.in[:min(n, len(c.in))]
+	for _, param := range []argv.Word{"skip", "first", "last"} {
+		n, err := strconv.Atoi(string(c.arg(param).text()))
+		if n = min(max(n, 0), len(c.in)); err == nil && !c.shuffled && c.in.text().Known() {
+			c.in = map[argv.Word]value{"skip": c.in[n:], "first": c.in[:n], "last": c.in[len(c.in)-n:]}[param]
+		}
 	}
 	if c.has("expandproperty") {
 		c.in = c.property(c.arg("expandproperty").text())

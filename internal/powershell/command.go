@@ -1,7 +1,6 @@
 package powershell
 
 import (
-	"maps"
 	"runtime"
 	"slices"
 	"strings"
@@ -9,7 +8,6 @@ import (
 	"ccx/internal/argv"
 	"ccx/internal/flow"
 	"ccx/internal/overlay"
-	"ccx/internal/shell"
 )
 
 // command is a call of a function, a cmdlet or a program.
@@ -36,9 +34,9 @@ type given struct {
 
 // parameter is one that a function declares.
 type parameter struct {
-	name     variable
-	isSwitch bool
-	fallback expression
+	name       variable
+	attributes argv.Word // its type among them
+	fallback   expression
 }
 
 func (c command) run(s scope) flow.Truth {
@@ -52,6 +50,9 @@ func (c command) run(s scope) flow.Truth {
 	}
 	if body := target.first().block; body != nil {
 		return s.invoke(body, args, c.dotted)
+	}
+	if dir, joined := strings.CutPrefix(string(name.Lower()), "cd"); joined && argv.Word(dir).In(`.. \ ~`) {
+		return s.enter(argv.Word(dir))
 	}
 	if name.Lower().HasSuffix(".ps1") {
 		if body, err := parse(s.written(name)); err == nil && body.source != argv.Unknown && s.Budget.Admit(body.source) {
@@ -68,8 +69,8 @@ func (s scope) arguments(args []argument) (all []given) {
 	for _, arg := range args {
 		switch v := arg.eval(s); {
 		case arg.splat && v.first().entries != nil:
-			for _, key := range slices.Sorted(maps.Keys(*v[0].entries)) {
-				all = append(all, given{argument{parameter: "-" + key, attached: true}, (*v[0].entries)[key]})
+			for _, e := range *v[0].entries {
+				all = append(all, given{argument{parameter: "-" + e.key, attached: true}, e.value})
 			}
 		case arg.splat:
 			for _, it := range v {
@@ -93,19 +94,29 @@ func (s scope) written(name argv.Word) argv.Word {
 
 // invoke runs a function or a script block. The variables that it sets stay its own; the folder does not.
 func (s scope) invoke(body *block, args []given, dotted bool) flow.Truth {
-	var sig signature
+	sig := signature{passesOn: true}
 	for _, p := range body.params {
-		if p.isSwitch {
+		switch {
+		case argv.Word("switch").In(string(p.attributes)):
 			sig.switches += " " + string(p.name)
-		} else {
+		case p.attributes.Contains("valuefromremaining"):
+			sig.valued += " " + string(p.name)
+		default:
 			sig.positional += " " + string(p.name)
 		}
 	}
 	inner := s.with(s.Fork())
+	s.Budget.Spend(len(body.params) * (1 + len(args)) / 4)
 	bound, rest := sig.bind(args)
 	for _, p := range body.params {
 		v, ok := bound[argv.Word(p.name)]
-		if !ok {
+		switch {
+		case ok:
+		case p.attributes.Contains("valuefromremaining"):
+			v = rest
+		case p.attributes.Contains("valuefrompipeline") && s.in != nil:
+			v = s.in
+		default:
 			v = p.fallback.eval(inner)
 		}
 		inner.set(p.name, v)
@@ -115,7 +126,9 @@ func (s scope) invoke(body *block, args []given, dotted bool) flow.Truth {
 	inner.in = nil
 	status := s.Budget.Nest(func() flow.Truth { return body.run(inner) })
 	inner.EndFunction()
-	s.Adopt(inner.State, func(name string) bool { return !dotted && !strings.HasPrefix(name, environment) })
+	s.Adopt(inner.State, func(name string) bool {
+		return !dotted && !s.shared[variable(name)] && !strings.HasPrefix(name, environment)
+	})
 	return status
 }
 
@@ -133,69 +146,6 @@ func (s scope) each(body *block) {
 			return
 		}
 	}
-}
-
-// program starts an outside program.
-func (s scope) program(name argv.Word, args []given) flow.Truth {
-	launch, words := s.launching(), []argv.Word{s.path(name)}
-	// Backslashes are read as Windows reads them, but for a script in another language.
-	foreign := shell.Runs(name.Program()) || name.Program().In("pwsh powershell cmd sed perl awk")
-	for _, arg := range args {
-		more := arg.words()
-		for i, word := range more {
-			if !foreign {
-				more[i] = word.Replace(`\`, "/")
-			}
-		}
-		if arg.bare && len(more) == 1 {
-			if matches := s.glob(s.tilde(more[0])); len(matches) > 0 {
-				if hasWildcard(more[0]) {
-					launch.Globbed = max(launch.Globbed, shell.GlobbingOf(more[0]))
-				}
-				more = matches
-			}
-		}
-		words = append(words, more...)
-	}
-	if s.in != nil {
-		launch.Stdin = s.in.lines()
-	}
-	outcome := s.Exec(launch, words...)
-	if s.out != nil {
-		s.emit(texts(outcome.Stdout.Read().Lines()...))
-	}
-	return outcome.Status
-}
-
-// words is what a program gets for an argument.
-func (g given) words() []argv.Word {
-	switch words := g.value.words(); {
-	case g.attached:
-		return []argv.Word{g.parameter + ":" + argv.Join(words, ",")}
-	case g.parameter != "":
-		return []argv.Word{g.parameter}
-	case g.commas:
-		return []argv.Word{argv.Join(words, ",")}
-	default:
-		return words
-	}
-}
-
-func (s scope) launching() shell.Launch {
-	launch := s.launch
-	launch.Dir, launch.Unsure, launch.Stdin, launch.Vars = s.Dir, s.Doubts > 0, nil, map[string]argv.Word{}
-	s.Budget.Spend(len(s.exported) / 8)
-	for name := range s.exported {
-		if v, ok := s.Get(string(name)); ok {
-			launch.Vars[string(name[len(environment):])] = v.text()
-		}
-	}
-	return launch
-}
-
-// posix reports a change to files as the command that would make it.
-func (s scope) posix(as string, stdin argv.Text, words ...argv.Word) {
-	s.Exec(shell.Launch{Dir: s.Dir, As: as, Stdin: stdin, Unsure: s.Doubts > 0}, words...)
 }
 
 // cmdletNamed finds a cmdlet by its name or an alias.

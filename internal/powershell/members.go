@@ -2,14 +2,13 @@ package powershell
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
 
 	"ccx/internal/argv"
+	"ccx/internal/flow"
 	"ccx/internal/overlay"
-	"ccx/internal/shell"
 )
 
 // member is a property, a method call or an index, whose name is "[]". A static one is of the type's name in brackets.
@@ -28,11 +27,21 @@ func (m member) eval(s scope) (v value) {
 		return s.static(argv.Word(typ), m.name, args[:len(m.args)], args[0].text(), args[1])
 	}
 	switch index, err := strconv.Atoi(string(args[0].text())); {
-	case m.name == "[]" && err == nil && len(of) > 1:
+	case m.name.In("count length"), m.name == "[]" && err != nil && of.first().entries == nil:
+		return unknown
+	case m.name.In("add addrange insert push enqueue remove clear"):
+		s.assign(m.of, s.grown(of, m.name, args))
+		return nil
+	case m.name == "save":
+		s.dotnet().write("Save()", []argv.Word{s.path(args[0].text())}, nil, false)
+		return nil
+	case m.name == "[]" && err == nil && of.isArray():
 		if index < 0 {
 			index += len(of)
 		}
-		return of[min(max(index, 0), len(of)):min(max(index+1, 0), len(of))]
+		s.out = &v
+		s.emit(of[min(max(index, 0), len(of)):min(max(index+1, 0), len(of))])
+		return v
 	case m.name == "foreach" && args[0].first().block != nil:
 		s.in, s.out = of, &v
 		s.each(args[0].first().block)
@@ -47,15 +56,37 @@ func (m member) eval(s scope) (v value) {
 	return s.afford(v)
 }
 
+// grown is a collection after a method has changed it.
+func (s scope) grown(of value, method argv.Word, args []value) value {
+	switch e := of.first().entries; {
+	case !s.Budget.Spend(len(of)/128) || !method.In("add addrange"):
+		return unknown
+	case e != nil && s.Budget.Spend(len(*e)/32):
+		return e.with(args[0].text(), args[1])
+	}
+	return s.operate("+", of.asArray(), args[0])
+}
+
 func (s scope) member(it item, name argv.Word, args []value) value {
 	text, first := string(it.text), args[0].text()
 	switch {
 	case it.entries != nil:
-		return (*it.entries)[cmp.Or(first.Lower(), name)]
+		s.Budget.Spend(len(*it.entries) / 32)
+		if name == "[]" {
+			name = first
+		}
+		return it.entries.member(name)
 	case name.In("invoke invokereturnasis") && it.block != nil:
 		return it.block.eval(s)
-	case name == "tostring":
+	case name.In("tostring guid"):
 		return texts(it.text)
+	case name == "tolower":
+		return texts(it.text.Lower())
+	case name == "toupper":
+		return texts(argv.Word(strings.ToUpper(text)))
+	case name.In("startswith endswith contains") && (it.text + first).Exact():
+		test := map[argv.Word]func(argv.Word) bool{"startswith": it.text.HasPrefix, "endswith": it.text.HasSuffix, "contains": it.text.Contains}[name]
+		return truthValue(flow.Is(test(first)))
 	case name.In("trim trimend trimstart"):
 		trim := map[argv.Word]func(string, string) string{"trim": strings.Trim, "trimend": strings.TrimRight, "trimstart": strings.TrimLeft}[name]
 		return texts(argv.Word(trim(text, string(cmp.Or(first, " \t\r\n")))))
@@ -71,13 +102,16 @@ func (s scope) member(it item, name argv.Word, args []value) value {
 
 func (s scope) placeMember(path, name, arg argv.Word) value {
 	switch name {
-	case "path", "fullname", "providerpath", "pspath":
+	case "path", "fullname", "providerpath", "pspath", "source":
 		return texts(path)
 	case "parent", "directory", "directoryname":
 		return places(parent(path))
 	case "name":
 		return texts(path.Base())
 	case "extension":
+		if !path.Base().Known() && filepath.Ext(string(path)) == "" {
+			return unknown
+		}
 		return texts(argv.Word(filepath.Ext(string(path))))
 	case "basename":
 		return texts(argv.Word(strings.TrimSuffix(string(path.Base()), filepath.Ext(string(path)))))
@@ -91,62 +125,4 @@ func (s scope) placeMember(path, name, arg argv.Word) value {
 		s.posix("CopyTo()", nil, "cp", "-T", "--", path, s.path(arg))
 	}
 	return unknown
-}
-
-// static plays the classes of .NET that scripts use for their files.
-func (s scope) static(typ, name argv.Word, args []value, first argv.Word, second value) value {
-	switch path := s.path(first); typ + name {
-	case "[io.path]combine", "[io.path]join":
-		return texts(joinPaths(args))
-	case "[io.path]getfullpath":
-		return texts(s.Disk.Resolve(s.launch.Dir, path))
-	case "[io.path]getdirectoryname":
-		return texts(parent(path))
-	case "[io.path]gettemppath":
-		return texts(s.temp() + "/")
-	case "[io.path]gettempfilename":
-		return texts(s.tempFile())
-	case "[environment]setenvironmentvariable":
-		s.set(named(environment+string(first)), second)
-	case "[scriptblock]create":
-		if body, err := parse(first); err == nil && s.Budget.Admit(first) {
-			return scriptBlock{body}.eval(s)
-		}
-	default:
-		if typ.In("[io.file] [io.directory] [io.streamwriter]") {
-			// They go by the folder that the process started in, which Set-Location leaves alone.
-			s = s.with(s.Fork())
-			s.Dir = s.launch.Dir
-			s.fileMethod(name, path, second, typ == "[io.directory]")
-		}
-	}
-	return unknown
-}
-
-func (s scope) fileMethod(name, path argv.Word, second value, isDir bool) {
-	const as = "System.IO"
-	switch {
-	case name.In("writealltext writealllines appendalltext appendalllines"):
-		s.write(as, []argv.Word{path}, second.lines(), name.HasPrefix("append"))
-	case name.In("writeallbytes create createtext appendtext openwrite new"):
-		s.write(as, []argv.Word{path}, nil, false)
-	case name == "createdirectory":
-		s.posix(as, nil, "mkdir", "--", path)
-	case name == "delete" && isDir:
-		s.posix(as, nil, "rm", "-r", "--", path)
-	case name == "delete":
-		s.posix(as, nil, "rm", "--", path)
-	case name.In("move replace"):
-		s.posix(as, nil, "mv", "-T", "--", path, s.path(second.text()))
-	case name == "copy":
-		s.posix(as, nil, "cp", "-T", "--", path, s.path(second.text()))
-	}
-}
-
-func (s scope) temp() argv.Word {
-	return cmp.Or(s.getenv("TMPDIR"), s.getenv("TEMP"), argv.Word(os.TempDir()))
-}
-
-func (s scope) tempFile() argv.Word {
-	return s.Exec(shell.Launch{Dir: s.Dir}, "mktemp", "-p", s.temp()).Stdout.Read().Replace("\n", "")
 }

@@ -57,6 +57,9 @@ func (p *parser) parentheses() *block {
 
 func (p *parser) statement() statement {
 	defer p.descend()()
+	if p.take(":") { // a loop's label
+		p.while(isNamePart)
+	}
 	switch word := p.keyword("if foreach for while do switch try function filter begin process end trap class enum " +
 		"return exit throw break continue"); word {
 	case "":
@@ -73,8 +76,10 @@ func (p *parser) statement() statement {
 		return p.try()
 	case "function", "filter":
 		return p.function()
-	case "begin", "process", "end":
+	case "begin", "end":
 		return p.braces()
+	case "process":
+		return perItem{p.braces()}
 	case "trap":
 		p.until("{")
 		return conditional{test: &block{body: []statement{output{unknownLiteral}}}, then: p.enclosed("}")}
@@ -126,7 +131,12 @@ func (p *parser) switchStatement() statement {
 	for p.next("-") {
 		s.operator = map[byte]argv.Word{'w': "like", 'r': "match", 'e': "eq", 'c': "ceq"}[(strings.ToLower(p.while(isNamePart)) + " ")[0]]
 	}
-	s.subject = p.parentheses()
+	if p.skipLines(); p.at("(") {
+		s.subject = p.parentheses()
+	} else { // after -File
+		p.argument()
+		s.subject = &block{body: []statement{output{unknownLiteral}}}
+	}
 	p.expect("{")
 	for p.skipLines(); p.rest != "" && !p.at("}"); p.skipLines() {
 		if !p.take(";") {
@@ -163,19 +173,22 @@ func (p *parser) function() statement {
 
 func (p *parser) parameters() (params []parameter) {
 	p.expect("(")
-	isSwitch := false
+	var attributes argv.Word
 	for p.skipLines(); p.rest != "" && !p.at(")"); p.skipLines() {
 		switch {
 		case p.take(","):
 		case p.at("["):
-			isSwitch = p.typeName() == "switch"
+			attributes += " " + p.typeName()
 		default:
 			p.expect("$")
-			param := parameter{name: p.variable(), isSwitch: isSwitch, fallback: list{}}
-			if isSwitch = false; p.next("=") {
+			param := parameter{name: p.variable(), attributes: attributes, fallback: list{}}
+			if attributes = ""; p.next("=") {
 				param.fallback = p.expression(false)
 			}
 			params = append(params, param)
+		}
+		if len(params) > maxDepth || len(attributes) > 4<<10 {
+			p.fail(flow.ErrDeep)
 		}
 	}
 	p.expect(")")
@@ -186,7 +199,7 @@ func (p *parser) chain() statement {
 	left := p.pipeline()
 	for p.skip(); p.sees("&&") || p.sees("||"); p.skip() {
 		goesOn := flow.Is(p.advance(2) == "&&")
-		p.skipLines()
+		p.link()
 		left = chain{left: left, goesOn: goesOn, right: p.pipeline()}
 	}
 	if p.take("&") {

@@ -2,6 +2,7 @@ package powershell
 
 import (
 	"strings"
+	"unicode"
 
 	"ccx/internal/argv"
 	"ccx/internal/flow"
@@ -40,7 +41,7 @@ func (p *parser) binary(level int, commas bool) expression {
 		if !p.attempt(func() bool { operator = p.operator(); return operator != "" && levelOf(operator) == level }) {
 			return left
 		}
-		p.skipLines()
+		p.link()
 		left = binary{operator: operator, left: left, right: p.binary(level+1, commas)}
 	}
 }
@@ -88,7 +89,7 @@ func (p *parser) unary() expression {
 	case p.take("!"):
 		return binary{operator: "not", left: list{}, right: p.unary()}
 	case p.take(","):
-		return p.unary()
+		return cast{to: "array", expression: p.unary()}
 	case p.at("+-"):
 		signs := p.while(func(r rune) bool { return r == '+' || r == '-' })
 		if name := p.while(func(r rune) bool { return isNamePart(r) && !isDigit(r) }); name != "" {
@@ -110,9 +111,19 @@ func (p *parser) unary() expression {
 
 // typeName reads a type or an attribute in its brackets.
 func (p *parser) typeName() argv.Word {
-	open := 0
+	open, quote := 0, rune(0)
 	name := p.while(func(r rune) bool {
-		open += map[rune]int{'[': 1, ']': -1}[r]
+		switch {
+		case r == quote:
+			quote = 0
+		case quote != 0:
+		case r == '\'' || r == '"':
+			quote = r
+		case r == '[':
+			open++
+		case r == ']':
+			open--
+		}
 		return open > 0
 	})
 	p.expect("]")
@@ -123,7 +134,9 @@ func (p *parser) primary() expression {
 	switch {
 	case p.atString():
 		return p.quoted()
-	case p.take("$("), p.take("@("), p.take("("):
+	case p.take("@("):
+		return cast{to: "array", expression: p.enclosed(")")}
+	case p.take("$("), p.take("("):
 		return p.enclosed(")")
 	case p.take("@{"):
 		return p.table()
@@ -131,13 +144,17 @@ func (p *parser) primary() expression {
 		return scriptBlock{p.enclosed("}")}
 	case p.take("$"):
 		return p.variable()
-	case !p.at("0123456789"):
+	case !p.at(".0123456789"):
 		p.fail(flow.ErrSyntax)
 	}
 	number := p.while(isNamePart)
-	if len(p.rest) > 1 && p.rest[0] == '.' && isDigit(rune(p.rest[1])) {
-		number += p.advance(1) + p.while(isNamePart)
-	}
+	p.attempt(func() bool {
+		if number != "" && p.sees("..") || !p.take(".") {
+			return false
+		}
+		number += "." + p.while(isNamePart)
+		return true
+	})
 	return numeral(number)
 }
 
@@ -153,18 +170,18 @@ func (p *parser) table() expression {
 		}
 		p.expect("=")
 		p.skipLines()
-		t = append(t, pair{key: key, value: &block{body: []statement{p.statement()}}})
+		t = append(t, table{{key, &block{body: []statement{p.statement()}}}}...)
 	}
 	p.expect("}")
 	return t
 }
 
 func (p *parser) postfix(value expression) expression {
-	for {
+	for ; p.links <= maxLinks; p.links++ {
 		switch {
 		case p.take("++"), p.take("--"):
 			value = &block{body: []statement{assignment{target: value, source: output{unknownLiteral}}}}
-		case p.take("["):
+		case p.take("["), p.take("?["):
 			value = member{of: value, name: "[]", args: list{p.expression(true)}}
 			p.expect("]")
 		case !p.sees("..") && p.take("."), p.take("::"), p.take("?."):
@@ -173,13 +190,21 @@ func (p *parser) postfix(value expression) expression {
 			return value
 		}
 	}
+	p.fail(flow.ErrDeep)
+	return value
 }
 
 func (p *parser) member(of expression) expression {
+	if p.skipLines(); p.atCommandEnd() {
+		return of
+	}
 	m := member{of: of, name: argv.Word(p.while(isNamePart)).Lower()}
 	if m.name == "" {
 		m.name, m.args = "[]", list{p.primary()}
 	}
+	p.attempt(func() bool {
+		return p.sees("[") && len(p.rest) > 1 && unicode.IsLetter(rune(p.rest[1])) && p.typeName() != "" && p.sees("(")
+	}) // a generic method's type
 	if p.at("{") {
 		m.args = list{p.primary()}
 	} else if p.take("(") {

@@ -13,11 +13,13 @@ import (
 	"ccx/internal/shell"
 )
 
-// maxListed is how many files one Get-ChildItem gives. One unknown name stands for the rest.
-const maxListed = 10_000
-
 // path reads a name as cmdlets do on every system: with either slash, and ~ for the home.
-func (s scope) path(name argv.Word) argv.Word { return s.tilde(name.Replace(`\`, "/")) }
+func (s scope) path(name argv.Word) argv.Word {
+	if drive, rest, found := name.Cut(":"); found && drive.Lower() == "temp" {
+		name = s.temp() + "/" + rest
+	}
+	return s.tilde(name.Replace(`\`, "/"))
+}
 
 func (s scope) tilde(name argv.Word) argv.Word {
 	if name == "~" || name.HasPrefix("~/") {
@@ -156,9 +158,14 @@ func parent(path argv.Word) argv.Word {
 
 func splitPath(c call) flow.Truth {
 	for _, path := range c.paths(c.piped("path"), false) {
-		if c.has("leaf") {
+		switch {
+		case c.has("leaf"):
 			c.emit(texts(path.Base()))
-		} else {
+		case c.has("leafbase"):
+			c.emit(c.placeMember(path, "basename", ""))
+		case c.has("extension") || c.has("qualifier") || c.has("noqualifier") || c.has("isabsolute"):
+			c.emit(unknown)
+		default:
 			c.emit(texts(parent(path)))
 		}
 	}
@@ -186,60 +193,13 @@ func testPath(c call) flow.Truth {
 
 func getContent(c call) flow.Truth {
 	for _, path := range c.targets(c.piped("path")) {
-		if c.out != nil {
-			c.emit(texts(c.Disk.Read(c.Disk.Resolve(c.Dir, path)).Read().Lines()...))
+		switch content := c.Disk.Read(c.Disk.Resolve(c.Dir, path)); {
+		case c.out == nil:
+		case c.has("raw"):
+			c.emit(texts(content.Read()))
+		default:
+			c.emit(texts(content.Read().Lines()...))
 		}
 	}
 	return flow.Maybe
-}
-
-func getChildItem(c call) flow.Truth {
-	if c.out == nil {
-		return flow.Maybe
-	}
-	roots := c.piped("path")
-	if len(roots) == 0 {
-		roots = texts(".")
-	}
-	for _, root := range roots {
-		for _, name := range c.paths(value{root}, !c.has("literal")) {
-			path := c.Disk.Resolve(c.Dir, name)
-			if c.Disk.IsDir(path) && (!hasWildcard(root.text) || c.has("recurse")) {
-				c.list(path, len(*c.out)+maxListed)
-			} else if c.Disk.Type(path) != overlay.Absent {
-				c.offer(path)
-			}
-		}
-	}
-	return flow.Maybe
-}
-
-func (c call) list(dir argv.Word, limit int) {
-	if c.Disk.Type(dir) == overlay.Unsure {
-		c.emit(places(dir + "/" + argv.Unknown))
-	}
-	for _, name := range c.Disk.List(dir) {
-		path := argv.Word(filepath.Join(string(dir), string(name)))
-		if len(*c.out) > limit || !c.Budget.Spend(1) {
-			c.emit(places(dir + "/" + argv.Unknown))
-			return
-		}
-		if isHidden(name) && !c.has("force") {
-			continue
-		}
-		if c.offer(path); c.has("recurse") && c.Disk.Type(path) == overlay.Folder {
-			c.list(path, limit)
-		}
-	}
-}
-
-func (c call) offer(path argv.Word) {
-	isDir := c.Disk.Type(path) == overlay.Folder
-	switch {
-	case !c.admits(path.Base()), isDir && c.has("file"), !isDir && c.has("directory"):
-	case c.has("name"):
-		c.emit(texts(path.Base()))
-	default:
-		c.emit(places(path))
-	}
 }

@@ -4,11 +4,8 @@
 package powershell
 
 import (
-	"encoding/base64"
-	endian "encoding/binary"
 	"runtime"
 	"strings"
-	"unicode/utf16"
 
 	"ccx/internal/argv"
 	"ccx/internal/flow"
@@ -18,10 +15,13 @@ import (
 // process is one running PowerShell.
 type process struct {
 	*shell.Tracer
-	launch   shell.Launch
-	getenv   func(string) argv.Word
-	exported map[variable]bool // the environment variables that the script has touched
-	thrown   bool
+	launch    shell.Launch
+	getenv    func(string) argv.Word
+	exported  map[variable]bool // the environment variables that the script has touched
+	shared    map[variable]bool // those that it has set for all scopes
+	thrown    bool
+	shuffled  bool      // something has been sorted into an order that is not known
+	dotnetDir argv.Word // what .NET goes by, which Set-Location leaves alone
 }
 
 // scope is where a statement runs.
@@ -39,7 +39,7 @@ func Run(t *shell.Tracer, launch shell.Launch, script argv.Word) {
 
 func start(t *shell.Tracer, launch shell.Launch, getenv func(string) argv.Word) scope {
 	s := scope{
-		process: &process{Tracer: t, launch: launch, getenv: getenv, exported: map[variable]bool{}},
+		process: &process{Tracer: t, launch: launch, getenv: getenv, exported: map[variable]bool{}, shared: map[variable]bool{}, dotnetDir: launch.Dir},
 		State:   &flow.State[value]{Dir: launch.Dir, OldDir: argv.Unknown},
 	}
 	if launch.Unsure {
@@ -61,70 +61,9 @@ func (s scope) script(text argv.Word) flow.Truth {
 	return s.Budget.Nest(func() flow.Truth { return body.run(s) })
 }
 
-// Start plays pwsh, powershell and cmd as programs.
-func Start(t *shell.Tracer, cmd shell.Command) shell.Outcome {
-	s, script := start(t, cmd.Launch(), cmd.Getenv), cmd.Stdin.Read
-	if cmd.Program == "cmd" {
-		s.script(fromCmd(cmd.Args))
-		return shell.Outcome{}
-	}
-	for args := cmd.Args; len(args) > 0; args = args[1:] {
-		option, operand := argv.Word(strings.TrimLeft(string(args[0].Lower()), "-")), argv.Args{Operands: args}.Operand(1)
-		abbreviates := func(name argv.Word) bool { return option != "" && name.HasPrefix(option) }
-		switch {
-		case !args[0].HasPrefix("-"):
-			s.script(argv.Join(args, " "))
-			return shell.Outcome{}
-		case operand == "-":
-		case abbreviates("command") || abbreviates("file") || option == "cwa":
-			s.script(argv.Join(args[1:], " "))
-			return shell.Outcome{}
-		case abbreviates("encodedcommand") || option == "ec":
-			script, args = func() argv.Word { return decode(operand) }, args[min(1, len(args)-1):]
-		case option == "wd" || len(option) > 1 && abbreviates("workingdirectory"):
-			s.Dir, _ = shell.Destination(t.Disk, s.Dir, s.path(operand), false)
-			args = args[min(1, len(args)-1):]
-		case abbreviates("executionpolicy") || abbreviates("windowstyle") || abbreviates("outputformat") || option.In("ep of if inputformat"):
-			args = args[min(1, len(args)-1):]
-		}
-	}
-	s.script(script())
-	return shell.Outcome{}
-}
-
-func decode(encoded argv.Word) argv.Word {
-	data, err := base64.StdEncoding.DecodeString(string(encoded))
-	if err != nil {
-		return argv.Unknown
-	}
-	units := make([]uint16, len(data)/2)
-	for i := range units {
-		units[i] = endian.LittleEndian.Uint16(data[2*i:])
-	}
-	return argv.Word(utf16.Decode(units))
-}
-
-// fromCmd respells what follows cmd /c. PowerShell has aliases for cmd's own commands, which leaves their switches.
-func fromCmd(args []argv.Word) argv.Word {
-	for len(args) > 0 && args[0].HasPrefix("/") && len(args[0]) <= len("//c") {
-		args = args[1:]
-	}
-	words := argv.Join(args, " ").Split(" ")
-	for i, word := range words {
-		switch word = word.Lower(); {
-		case word == "&":
-			words[i] = ";"
-		case word == "/s":
-			words[i] = "-Recurse"
-		case word.In("/d /f /q /y call"):
-			words[i] = ""
-		}
-	}
-	return argv.Join(words, " ")
-}
-
 // get returns a variable. One that the script has not set may come from anywhere.
 func (s scope) get(name variable) value {
+	name = variable(strings.TrimPrefix(string(name), outermost))
 	if v, ok := s.Get(string(name)); ok {
 		return v
 	}
@@ -155,14 +94,19 @@ func (s scope) set(name variable, v value) {
 	if strings.HasPrefix(string(name), environment) {
 		s.exported[name] = true
 	}
+	if plain, ok := strings.CutPrefix(string(name), outermost); ok {
+		name = variable(plain)
+		s.shared[name] = true
+	}
 	if name != "null" {
 		s.Set(string(name), v)
 	}
 }
 
 func (s scope) emit(v value) {
-	if s.out != nil && s.Budget.Spend(len(v)/8) {
+	if s.out != nil && len(v) > 0 && s.Budget.Spend(len(v)/8) {
 		*s.out = append(*s.out, v...)
+		(*s.out)[len(*s.out)-len(v)].alone = false
 	}
 }
 

@@ -9,15 +9,17 @@ import (
 	"ccx/internal/flow"
 )
 
-// maxDepth bounds the parser's recursion.
-const maxDepth = 500
+const (
+	maxDepth = 500     // of the parser's recursion
+	maxLinks = 100_000 // operators and members, whose chains are evaluated by recursion
+)
 
 // parser reads a script character by character, since what a character means
 // depends on whether a command or an expression is being read.
 type parser struct {
-	rest  string
-	depth int
-	err   error
+	rest         string
+	depth, links int
+	err          error
 }
 
 // fail ends the parse: with nothing left to read, every loop stops.
@@ -33,6 +35,14 @@ func (p *parser) descend() (ascend func()) {
 		p.fail(flow.ErrDeep)
 	}
 	return func() { p.depth-- }
+}
+
+// link counts one operator, after which the line may end.
+func (p *parser) link() {
+	if p.links++; p.links > maxLinks {
+		p.fail(flow.ErrDeep)
+	}
+	p.skipLines()
 }
 
 // at reports whether the next character is one of some.

@@ -24,7 +24,8 @@ type item struct {
 	text    argv.Word
 	kind    kind
 	block   *block
-	entries *map[argv.Word]value // of a hash table, by lower-case key
+	entries *entries
+	alone   bool // it is the only element of an array, which output unrolls
 }
 
 // value is what an expression or a pipeline gives: nothing, one object or several.
@@ -51,7 +52,7 @@ func truthValue(t flow.Truth) value {
 	return value{{text: map[flow.Truth]argv.Word{flow.True: "True", flow.False: "False"}[t], kind: boolean}}
 }
 
-// Either keeps a function that only one branch defines.
+// Either keeps a function that only one branch defines, and the start that two lists share.
 func (v value) Either(other value) value {
 	switch {
 	case other.first().block != nil:
@@ -59,8 +60,24 @@ func (v value) Either(other value) value {
 	case v.first().block != nil || slices.Equal(v, other):
 		return v
 	}
-	return unknown
+	n := 0
+	for n < min(len(v), len(other)) && v[n].text == other[n].text {
+		n++
+	}
+	return slices.Concat(v[:n], unknown)
 }
+
+// asArray is the value inside @( ).
+func (v value) asArray() value {
+	if len(v) != 1 {
+		return v
+	}
+	only := v[0]
+	only.alone = true
+	return value{only}
+}
+
+func (v value) isArray() bool { return len(v) != 1 || v[0].alone }
 
 func (v value) first() item {
 	if len(v) == 0 {
@@ -99,7 +116,10 @@ func (v value) truth() flow.Truth {
 // variable is a name as a scope keeps it: in lower case, after its drive if it has one.
 type variable string
 
-const environment = "env:"
+const (
+	environment = "env:"
+	outermost   = "global:"
+)
 
 func named(name string) variable {
 	lower := strings.ToLower(name)
@@ -109,7 +129,9 @@ func named(name string) variable {
 	case drive+":" == environment:
 		_, rest, _ = strings.Cut(name, ":")
 		return variable(environment + strings.TrimLeft(rest, `\/`))
-	case rest != "" && argv.Word(drive).In("global script local private using"):
+	case rest != "" && argv.Word(drive).In("global script"):
+		return variable(outermost + rest)
+	case rest != "" && argv.Word(drive).In("local private using"):
 		return variable(rest)
 	}
 	return variable(lower)

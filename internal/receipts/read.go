@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"io/fs"
 	"maps"
 	"slices"
 	"time"
@@ -16,13 +17,14 @@ import (
 
 // Filter picks receipts. Its zero value picks all.
 type Filter struct {
-	Since    time.Time
-	Rule     rules.ID
-	Decision Decision
+	Since     time.Time
+	Rules     []rules.ID
+	Decisions []Decision
 }
 
 func (f Filter) picks(r Receipt) bool {
-	return !r.Time.Before(f.Since) && cmp.Or(f.Rule, r.Rule) == r.Rule && cmp.Or(f.Decision, r.Decision) == r.Decision
+	return !r.Time.Before(f.Since) && (f.Rules == nil || slices.Contains(f.Rules, r.Rule)) &&
+		(f.Decisions == nil || slices.Contains(f.Decisions, r.Decision))
 }
 
 // Log is what could be read.
@@ -37,7 +39,7 @@ func Read(dir home.Dir, filter Filter) (Log, error) {
 	log, faults := Log{Receipts: []Receipt{}}, []error{}
 	for _, path := range Files(dir) {
 		data, err := disk.Read(path, largest)
-		if err != nil && !disk.Absent(err) {
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			faults = append(faults, err)
 		}
 		for line := range bytes.Lines(data) {

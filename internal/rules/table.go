@@ -77,7 +77,7 @@ type Rule struct {
 type kinds = []effects.Kind
 
 var (
-	fileTools  = []client.Tool{client.Write, client.Edit, client.MultiEdit, client.NotebookEdit}
+	fileTools  = client.FileTools
 	shellTools = []client.Tool{client.Bash, client.Monitor, client.PowerShell}
 	bothTools  = slices.Concat(fileTools, shellTools)
 )

@@ -20,8 +20,10 @@ import (
 	"ccx/internal/overlay"
 )
 
-// maxFrames bounds the parser's stack.
-const maxFrames = 5_000
+const (
+	maxFrames = 5_000  // of the parser's stack
+	maxLinks  = 40_000 // in a chain such as a|b|c, which is parsed by a loop but followed by recursion
+)
 
 // Globbing is how a command came by its arguments.
 type Globbing int
@@ -134,7 +136,7 @@ func (t *Tracer) script(s *state, script argv.Word) flow.Truth {
 		return flow.Maybe
 	}
 	file, err := syntax.NewParser().Parse(shallowReader{strings.NewReader(string(script))}, "")
-	if errors.Is(err, flow.ErrDeep) {
+	if errors.Is(err, flow.ErrDeep) || len(script) > maxLinks && isLongChain(file) {
 		t.Budget.Fail(flow.ErrDeep)
 		return flow.Maybe
 	}
@@ -160,6 +162,19 @@ func (t *Tracer) script(s *state, script argv.Word) flow.Truth {
 		}
 		return status
 	})
+}
+
+func isLongChain(file *syntax.File) (long bool) {
+	depth := 0
+	syntax.Walk(file, func(node syntax.Node) bool {
+		if node == nil {
+			depth--
+		} else if long = long || depth >= maxLinks; !long {
+			depth++
+		}
+		return !long
+	})
+	return long
 }
 
 // shallowReader stops the parser when it has recursed too far. It has no limit

@@ -65,6 +65,7 @@ var wrappers = map[argv.Word]wrapper{
 	"uv":         {verb: "run", options: "chdir|directory= project= with= python|p= extra= group="},
 	"watch":      {options: "interval|n= equexit|q= differences|d?", joins: true},
 	"winpty":     {},
+	"wsl":        {options: "distribution|d= user|u= chdir|cd="},
 	"xcrun":      {options: "sdk="},
 	"xvfb-run":   {options: "server-num|n= server-args|s= error-file|e= auth-file|f="},
 	"yarn":       {verb: "exec dlx"},

@@ -20,6 +20,8 @@ import (
 type Suggestion struct {
 	Dir     string
 	Command text.Command // makes it
+	// Earlier is the worktree that the same advice has already given this session, or "".
+	Earlier string
 }
 
 // NeedsFirstCommit is the advice to give when Suggest has none.
@@ -40,13 +42,17 @@ func Suggest(clone repo.Clone, layout config.Layout, cwd, session string, env ho
 	}
 	stem := strings.TrimSuffix("work-"+regexp.MustCompile(`^[0-9A-Za-z]{0,6}`).FindString(session), "-")
 	taken, remembered := strings.Fields(branches), clone.Worktrees()
+	earlier := ""
 	for n, name := 2, stem; ; n, name = n+1, fmt.Sprint(stem, "-", n) {
 		dir := clone.Name() + "-" + name
 		if layout == config.Nested && clone.Primary != "" {
 			dir = filepath.Join(clone.Primary, ".claude", "worktrees", name)
 		}
 		if !slices.Contains(taken, name) && !slices.Contains(remembered, dir) && !disk.Exists(dir) {
-			return Suggestion{dir, append(program, "worktree", "add", "-b", name, dir)}, true
+			return Suggestion{dir, append(program, "worktree", "add", "-b", name, dir), earlier}, true
+		}
+		if session != "" && slices.Contains(remembered, dir) && disk.Exists(filepath.Join(dir, ".git")) {
+			earlier = dir
 		}
 	}
 }

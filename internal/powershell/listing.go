@@ -1,0 +1,83 @@
+package powershell
+
+import (
+	"cmp"
+	"path/filepath"
+	"strconv"
+
+	"ccx/internal/argv"
+	"ccx/internal/flow"
+	"ccx/internal/overlay"
+)
+
+// maxListed is how many files one Get-ChildItem looks at. One unknown name in each folder stands for the rest.
+const maxListed = 10_000
+
+// listing is Get-ChildItem at work on one folder.
+type listing struct {
+	call
+	root    argv.Word
+	pattern argv.Word // for names
+	matches func(argv.Word) flow.Truth
+	seen    int
+}
+
+func getChildItem(c call) flow.Truth {
+	roots, depth := c.piped("path"), 0
+	if len(roots) == 0 {
+		roots = texts(".")
+	}
+	if n, err := strconv.Atoi(string(c.arg("depth").text())); err == nil {
+		depth = n
+	} else if c.has("recurse") {
+		depth = maxListed
+	}
+	for _, root := range roots {
+		if c.out == nil || !c.Budget.Spend(5) {
+			break
+		}
+		l := &listing{call: c, pattern: cmp.Or(c.arg("filter").text(), "*")}
+		if name := c.path(root.text); depth > 0 && hasWildcard(name.Base()) && !c.has("literal") { // it then holds at every depth
+			l.pattern, root = name.Base(), item{text: cmp.Or(parent(name), ".")}
+		}
+		l.matches = overlay.Pattern(l.pattern, true)
+		for _, name := range c.paths(value{root}, !c.has("literal")) {
+			path := c.Disk.Resolve(c.Dir, name)
+			if l.root = path; c.Disk.IsDir(path) && (!hasWildcard(root.text) || depth > 0) {
+				l.list(path, depth)
+			} else if l.root = parent(path); c.Disk.Type(path) != overlay.Absent {
+				l.offer(path)
+			}
+		}
+	}
+	return flow.Maybe
+}
+
+func (l *listing) list(dir argv.Word, depth int) {
+	for _, name := range l.Disk.List(dir) {
+		path := argv.Word(filepath.Join(string(dir), string(name)))
+		if l.seen++; l.seen > maxListed || !l.Budget.Spend(1) {
+			break
+		}
+		if isHidden(name) && !l.has("force") {
+			continue
+		}
+		if l.offer(path); depth > 0 && l.Disk.Type(path) == overlay.Folder {
+			l.list(path, depth-1)
+		}
+	}
+	if l.seen > maxListed || l.Disk.Type(dir) == overlay.Unsure {
+		l.emit(places(dir + "/" + l.pattern.Replace("*", argv.Unknown)))
+	}
+}
+
+func (l *listing) offer(path argv.Word) {
+	switch isDir := l.Disk.Type(path) == overlay.Folder; {
+	case l.matches(path.Base()) == flow.False || !l.admits(path.Base()), isDir && l.has("file"), !isDir && l.has("directory"):
+	case l.has("name"):
+		rel, _ := filepath.Rel(string(l.root), string(path))
+		l.emit(texts(argv.Word(rel)))
+	default:
+		l.emit(places(path))
+	}
+}

@@ -1,0 +1,73 @@
+package powershell
+
+import (
+	"ccx/internal/argv"
+	"ccx/internal/flow"
+	"ccx/internal/shell"
+)
+
+// program starts an outside program.
+func (s scope) program(name argv.Word, args []given) flow.Truth {
+	launch, words := s.launching(), []argv.Word{s.path(name)}
+	// Backslashes are read as Windows reads them, but for a script in another language.
+	foreign := shell.Runs(name.Program()) || name.Program().In("pwsh powershell cmd sed perl awk")
+	for _, arg := range args {
+		more := arg.words()
+		for i, word := range more {
+			if !foreign {
+				more[i] = word.Replace(`\`, "/")
+			}
+		}
+		if arg.bare && len(more) == 1 {
+			if matches := s.glob(s.tilde(more[0])); len(matches) > 0 {
+				if hasWildcard(more[0]) {
+					launch.Globbed = max(launch.Globbed, shell.GlobbingOf(more[0]))
+				}
+				more = matches
+			}
+		}
+		words = append(words, more...)
+	}
+	if s.in != nil {
+		launch.Stdin = s.in.lines()
+	}
+	outcome := s.Exec(launch, words...)
+	if s.out != nil {
+		s.emit(texts(outcome.Stdout.Read().Lines()...))
+	}
+	return outcome.Status
+}
+
+// words is what a program gets for an argument.
+func (g given) words() []argv.Word {
+	switch words := g.value.words(); {
+	case g.attached:
+		return []argv.Word{g.parameter + ":" + argv.Join(words, ",")}
+	case g.parameter != "":
+		return []argv.Word{g.parameter}
+	case g.commas:
+		return []argv.Word{argv.Join(words, ",")}
+	default:
+		return words
+	}
+}
+
+func (s scope) launching() shell.Launch {
+	launch := s.launch
+	launch.Dir, launch.Unsure, launch.Stdin, launch.Vars = s.Dir, s.Doubts > 0, nil, map[string]argv.Word{}
+	s.Budget.Spend(len(s.exported) / 8)
+	for name := range s.exported {
+		if v, ok := s.Get(string(name)); ok {
+			launch.Vars[string(name[len(environment):])] = v.text()
+		}
+	}
+	return launch
+}
+
+// posix reports a change to files as the command that would make it.
+func (s scope) posix(as string, stdin argv.Text, words ...argv.Word) {
+	if drive, _, found := words[len(words)-1].Lower().Cut(":"); found && drive.In("alias cert function hkcu hklm variable wsman") {
+		return // no file
+	}
+	s.Exec(shell.Launch{Dir: s.Dir, As: as, Stdin: stdin, Unsure: s.Doubts > 0}, words...)
+}
