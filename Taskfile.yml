@@ -46,7 +46,7 @@ tasks:
     desc: Fuzz the gate with payloads, bash and PowerShell (TIME=5m sets how long for each)
     cmds:
       - for: [Payload, Bash, PowerShell]
-        cmd: go test -run '^$' -fuzz '^Fuzz{{.ITEM}}$' -fuzztime {{.TIME | default "2m"}} ./internal/gate
+        cmd: go test -run '^$' -fuzz '^Fuzz{{.ITEM}}$' -fuzztime {{.TIME | default "2m"}} -fuzzminimizetime 100x ./internal/gate
 
   bench:
     desc: Time the gate in process, and install and verify as whole processes

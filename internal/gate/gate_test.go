@@ -4,14 +4,18 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"flag"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"ccx/internal/client"
+	"ccx/internal/effects"
 	"ccx/internal/guards"
 	"ccx/internal/home"
 	"ccx/internal/host"
@@ -42,24 +46,60 @@ func TestPanicsAndDelaysBecomeDoubts(t *testing.T) {
 	}
 }
 
-// fuzzCommands checks that no command makes the gate panic, run out of time, or say more than its few lines.
-func fuzzCommands(f *testing.F, tool client.Tool, spellings ...string) {
-	f.Helper()
-	for _, name := range spellings {
+// seeds returns the commands of the spellings that a tool takes.
+func seeds(t testing.TB, tool client.Tool) (commands []string) {
+	t.Helper()
+	names := map[client.Tool]string{client.Bash: "shell git files guards", client.PowerShell: "powershell windows"}[tool]
+	for name := range strings.FieldsSeq(names) {
 		data, err := os.ReadFile("../../testdata/gate/spellings/" + name + ".txt")
 		if err != nil {
-			f.Fatal(err)
+			t.Fatal(err)
 		}
 		for line := range strings.Lines(string(data)) {
 			if fields := strings.SplitN(line, " ", 3); len(fields) == 3 && fields[0] != "#" {
-				f.Add(strings.ReplaceAll(fields[2], "⏎", "\n"))
+				commands = append(commands, strings.ReplaceAll(strings.TrimSpace(fields[2]), "⏎", "\n"))
 			}
 		}
 	}
+	return commands
+}
+
+var splices = flag.Int("splices", 5000, "how many commands TestSplicedCommandsAreFollowed makes for each tool")
+
+// TestSplicedCommandsAreFollowed drops and swaps whole words, which reaches the
+// models of programs far sooner than a fuzzer's changes to bytes do.
+func TestSplicedCommandsAreFollowed(t *testing.T) {
+	s, random := testenv.New(t), rand.New(rand.NewPCG(1, 0))
+	s.Sh(t, testenv.Project+`rm bin/git; ln -s /usr/bin/false bin/git`)
+	for _, tool := range []client.Tool{client.Bash, client.PowerShell} {
+		commands := seeds(t, tool)
+		pool := append(strings.Fields(strings.Join(commands, " ")), slices.Repeat([]string{"", "", "", "''", "$X", "--", "-", "-1", "|", ";"}, 200)...)
+		for range *splices {
+			words := strings.Split(commands[random.IntN(len(commands))], " ")
+			for range 1 + random.IntN(3) {
+				words[random.IntN(len(words))] = pool[random.IntN(len(pool))]
+			}
+			call := client.Call{Tool: tool, Cwd: s.Path("proj"), Input: client.Input{Command: strings.Join(words, " ")}}
+			if v := within(timeLimit, func() Verdict {
+				for _, e := range effects.Of(call, effects.Setting{Env: s.Env}).Effects {
+					e.Result.Read()
+				}
+				return Verdict{}
+			}); v.Doubt != nil {
+				t.Errorf("%q: %v", call.Input.Command, v.Doubt)
+			}
+		}
+	}
+}
+
+// fuzzCommands checks that no command makes the gate panic, run out of time, or say more than its few lines.
+func fuzzCommands(f *testing.F, tool client.Tool) {
+	f.Helper()
+	for _, command := range seeds(f, tool) {
+		f.Add(command)
+	}
 	g, s := governed(f)
-	// Without git, the time goes to ccx's own code.
-	g.Env = append(g.Env, "PATH="+s.Path("fake"))
-	s.Sh(f, `mkdir fake; ln -s "$(command -v /usr/bin/false || echo /bin/false)" fake/git`)
+	s.Sh(f, `rm bin/git; ln -s /usr/bin/false bin/git`) // so that the time goes to ccx's own code
 	f.Fuzz(func(t *testing.T, command string) {
 		v := g.Judge(client.Call{Tool: tool, Cwd: s.Path("wt"), Input: client.Input{Command: command}})
 		if errors.Is(v.Doubt, errBug) || errors.Is(v.Doubt, errSlow) {
@@ -71,8 +111,8 @@ func fuzzCommands(f *testing.F, tool client.Tool, spellings ...string) {
 	})
 }
 
-func FuzzBash(f *testing.F)       { fuzzCommands(f, client.Bash, "shell", "git", "files", "guards") }
-func FuzzPowerShell(f *testing.F) { fuzzCommands(f, client.PowerShell, "powershell", "windows") }
+func FuzzBash(f *testing.F)       { fuzzCommands(f, client.Bash) }
+func FuzzPowerShell(f *testing.F) { fuzzCommands(f, client.PowerShell) }
 
 // FuzzPayload checks that whatever arrives, the hook prints nothing or one object, and never "allow".
 func FuzzPayload(f *testing.F) {
