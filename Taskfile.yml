@@ -24,10 +24,10 @@ tasks:
       - go mod tidy -diff
 
   interop:
-    desc: Check ccx against the real Claude Code client and the real pwsh (needs npm and micromamba)
-    deps: [client, pwsh]
+    desc: Check ccx against the real Claude Code client, pwsh, hook managers and a current git (needs npm and micromamba)
+    deps: [client, conda]
     cmds:
-      - go test -tags interop -count=1 -run '^Test(Client|PowerShell)' ./cmd/ccx ./internal/settings
+      - go test -tags interop -count=1 -run '^Test(Client|PowerShell|Managers)' ./cmd/ccx ./internal/settings
 
   client:
     internal: true
@@ -35,12 +35,15 @@ tasks:
     cmds:
       - npm install --ignore-scripts --no-package-lock --no-audit --no-fund
 
-  pwsh:
+  conda:
     internal: true
     status:
-      - test -x .tools/pwsh/bin/pwsh
+      - test -x .tools/pwsh/bin/pwsh -a -x .tools/managers/bin/pre-commit
+    vars:
+      CREATE: micromamba create --quiet --yes --override-channels --channel conda-forge --prefix
     cmds:
-      - micromamba create --quiet --yes --prefix "$PWD/.tools/pwsh" --override-channels --channel conda-forge powershell
+      - '{{.CREATE}} "$PWD/.tools/pwsh" powershell'
+      - '{{.CREATE}} "$PWD/.tools/managers" "git>=2.54" git-lfs pre-commit'
 
   fuzz:
     desc: Fuzz the gate with payloads, bash and PowerShell (TIME=5m sets how long for each)

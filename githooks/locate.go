@@ -11,6 +11,7 @@ import (
 	"ccx/internal/git"
 	"ccx/internal/host"
 	"ccx/internal/repo"
+	"ccx/internal/rules"
 	"ccx/internal/text"
 )
 
@@ -19,6 +20,19 @@ type Lookup struct {
 	Dir string // resolved
 	// Cause and Fix are set when core.hooksPath decides Dir.
 	Cause, Fix string
+}
+
+// configEntry is one value in git's config, as --show-scope and --show-origin give it.
+type configEntry struct{ key, value, scope, origin string }
+
+// explain says where the value is set, and gives the command that removes it.
+func (e configEntry) explain(checkout string) (cause, fix string) {
+	file, ok := strings.CutPrefix(e.origin, "file:")
+	if !ok {
+		return fmt.Sprintf("%s is %.80q in the environment", e.key, e.value), "unset GIT_CONFIG_COUNT GIT_CONFIG_PARAMETERS"
+	}
+	file = disk.Resolve(disk.Join(checkout, file))
+	return fmt.Sprintf("%s is %.200q in the %s config %s", e.key, e.value, e.scope, file), "git config --file " + text.Shell(file) + " --unset-all " + e.key
 }
 
 // Look asks git, so that every scope, include and per-worktree file counts.
@@ -31,34 +45,74 @@ func Look(clone repo.Clone, checkout string, env host.Env) (Lookup, error) {
 	if len(fields) < 3 {
 		return Lookup{}, fmt.Errorf("git config gave the unexpected answer %q", out)
 	}
-	scope, origin, value := fields[0], fields[1], fields[2]
-	lookup := Lookup{
-		// git takes an empty value for the root of the file system.
-		Dir:   disk.Resolve(disk.Join(checkout, cmp.Or(value, "/"))),
-		Cause: fmt.Sprintf("core.hooksPath is %q in the environment", value),
-		Fix:   "unset GIT_CONFIG_COUNT GIT_CONFIG_PARAMETERS",
-	}
-	if file, ok := strings.CutPrefix(origin, "file:"); ok {
-		file = disk.Resolve(disk.Join(checkout, file))
-		lookup.Cause = fmt.Sprintf("core.hooksPath is %q in the %s config %s", value, scope, file)
-		lookup.Fix = "git config --file " + text.Shell(file) + " --unset-all core.hooksPath"
-	}
+	entry := configEntry{key: "core.hooksPath", scope: fields[0], origin: fields[1], value: fields[2]}
+	// git takes an empty value for the root of the file system.
+	lookup := Lookup{Dir: disk.Resolve(disk.Join(checkout, cmp.Or(entry.value, "/")))}
+	lookup.Cause, lookup.Fix = entry.explain(checkout)
 	return lookup, nil
 }
 
-// Dir returns the folder in which ccx may put a clone's hooks, and where git
-// looks for them. The two are the same if git's lies in the clone's git dir. A folder
-// anywhere else may be tracked or shared, so the hooks then wait in the default place.
-func Dir(clone repo.Clone, env host.Env) (string, Lookup, error) {
-	lookup, err := Look(clone, clone.Name(), env)
-	if err != nil {
-		return "", lookup, err
+// Gap is why a folder that ccx may not write in does not start it, and what a person can do about that.
+type Gap struct {
+	Cause, Fix string
+	// Line starts ccx from a hook there. Fix ends in it, unless the folder is better not used at all.
+	Line string
+}
+
+// Gap looks at one hook. It is zero once that has ccx's line.
+func (l Lookup) Gap(hook rules.GitHook, checkout, binary string, env host.Env) Gap {
+	slot := Slot{l.Dir, hook}
+	gap := Gap{Cause: cmp.Or(l.Cause, "the hooks folder leads to "+l.Dir+", which may be tracked or shared"), Line: Line(hook, binary, env)}
+	add := fmt.Sprintf("add this line at the top of %s, below any #! line:", slot.Script())
+	switch husky := slot.Script() != slot.Path() && disk.IsDir(filepath.Dir(l.Dir)); {
+	case slot.CallsCcx(checkout, env):
+		return Gap{}
+	case l.Dir == filepath.Dir(l.Dir) || disk.Exists(l.Dir) && !disk.IsDir(l.Dir):
+		return Gap{Cause: gap.Cause + ", where no hook can be", Fix: l.Fix}
+	case husky && !Executable(slot.Path()):
+		gap.Cause += ", where husky has put no hook"
+		add = "run npx husky in " + checkout + ", and " + add
+	case husky:
+		gap.Cause += ", which is husky's"
+	case !disk.Exists(l.Dir) && l.Fix != "":
+		return Gap{gap.Cause + ", and there is no such folder", l.Fix, gap.Line}
+	case !disk.Exists(slot.Path()):
+		add = fmt.Sprintf("make %s an executable file with #!/bin/sh and then this line:", slot.Path())
+	case !Executable(slot.Path()):
+		add = "make the hook executable, and " + add
 	}
-	standard := filepath.Join(clone.CommonDir, "hooks")
-	for _, dir := range []string{lookup.Dir, disk.Resolve(standard)} {
-		if disk.Contains(clone.CommonDir, dir) && (disk.IsDir(dir) || !disk.Exists(dir)) {
-			return dir, lookup, nil
+	gap.Fix = "use git " + ConfigHooksSince + " or later and run install again, or " + add + " " + gap.Line
+	return gap
+}
+
+// Site is where a clone's hooks can go.
+type Site struct {
+	// Dir is the folder in which ccx may put them: git's, if that lies in the clone's git dir. Any
+	// other may be tracked or shared, so they then wait in the default place. It is "" if that leads elsewhere too.
+	Dir    string
+	Lookup Lookup // of the primary
+	// Redirected says that some checkout has core.hooksPath, and Everywhere that each looks in Dir all the same.
+	Redirected, Everywhere bool
+}
+
+// Survey asks git in the primary, or in all checkouts.
+func Survey(clone repo.Clone, env host.Env, all bool) (site Site, err error) {
+	if site.Lookup, err = Look(clone, clone.Name(), env); err != nil {
+		return Site{}, err
+	}
+	for _, dir := range []string{disk.Resolve(filepath.Join(clone.CommonDir, "hooks")), site.Lookup.Dir} {
+		if disk.Contains(clone.CommonDir, filepath.Dir(dir)) && (disk.IsDir(dir) || !disk.Exists(dir)) {
+			site.Dir = dir
 		}
 	}
-	return "", lookup, fmt.Errorf("%s leads to %s, which is not a folder of this clone's own", standard, disk.Resolve(standard))
+	site.Redirected, site.Everywhere = site.Lookup.Cause != "", site.Lookup.Dir == site.Dir
+	for _, root := range clone.Checkouts() {
+		if !all || root == clone.Primary {
+			continue
+		}
+		if lookup, err := Look(clone, root, env); err == nil { // verify reports one in which git fails
+			site.Redirected, site.Everywhere = site.Redirected || lookup.Cause != "", site.Everywhere && lookup.Dir == site.Dir
+		}
+	}
+	return site, nil
 }

@@ -37,9 +37,9 @@ type event struct {
 	inPrimary bool
 }
 
-// Run applies the rules of one git hook and reports whether git may go on. It
+// check applies the rules of one git hook and reports whether git may go on. It
 // fails closed: a check that cannot decide refuses, and names a way out.
-func Run(h host.Host, dir home.Dir, hook rules.GitHook, args []string) bool {
+func check(h host.Host, dir home.Dir, hook rules.GitHook, args []string) bool {
 	e := &event{Host: h, home: dir, hook: hook, args: args, git: git.InHook(h), checkout: currentCheckout(h)}
 	state, on, err := guards.Load(dir)
 	if err != nil {
@@ -50,8 +50,10 @@ func Run(h host.Host, dir home.Dir, hook rules.GitHook, args []string) bool {
 	}
 	var governed bool
 	if e.clone, governed = state.Repositories.Governing(e.checkout); !governed {
-		fmt.Fprintf(h.Stderr, "ccx: the %s checks did not run: this repository is not governed. If it was moved or copied, run: %s install\n",
-			hook, text.Shell(dir.Binary()))
+		if h.Env.Get(sharedVariable) == "" {
+			fmt.Fprintf(h.Stderr, "ccx: the %s checks did not run: this repository is not governed. If it was moved or copied, run: %s install\n",
+				hook, text.Shell(dir.Binary()))
+		}
 		return true
 	}
 	e.inPrimary = state.Repositories.IsPrimary(e.checkout)

@@ -6,7 +6,10 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"sync"
+	"time"
 
+	"ccx/githooks"
 	"ccx/internal/disk"
 	"ccx/internal/hint"
 	"ccx/internal/home"
@@ -15,7 +18,7 @@ import (
 )
 
 // attempts is how often a run plans afresh when someone else changes a file under it.
-const attempts = 5
+const attempts = 10
 
 // job is an install or an uninstall.
 type job struct {
@@ -25,6 +28,8 @@ type job struct {
 	apply  func(*Plan) error
 	// cannotWait, if set, runs when the lock is not to be had at once.
 	cannotWait func()
+	// then, if set, runs after the last step, while no other ccx can change anything.
+	then func()
 }
 
 func (j job) run(h host.Host, dir home.Dir) (Plan, error) {
@@ -53,34 +58,47 @@ func (j job) run(h host.Host, dir home.Dir) (Plan, error) {
 		}
 		defer unlock()
 	}
+	wasInterrupted := disk.Exists(dir.Journal())
 	for attempt := 1; ; attempt++ {
-		p := &planner{host: h, home: dir, fresh: fresh}
+		p := &planner{host: h, home: dir, fresh: fresh, hasConfigHooks: sync.OnceValue(func() bool { return githooks.HasConfigHooks(h.Env) })}
 		p.old, p.fault = manifests.Load(dir)
 		p.old = followLinks(p.old)
+		if p.resume(); wasInterrupted {
+			p.note("An earlier %s was interrupted; this run takes over from it.", cmp.Or(p.pending.Verb, "run"))
+		}
 		if err := j.plan(p); err != nil {
 			return Plan{}, err
 		}
-		var err error
-		if plan = p.Plan; !j.dryRun {
-			err = j.apply(&plan)
+		if plan = p.Plan; j.dryRun {
+			return plan, nil
+		}
+		p.enclose(j.verb)
+		plan = p.Plan
+		err := j.apply(&plan)
+		plan.Steps = slices.DeleteFunc(plan.Steps, func(s Step) bool { return s.What == journal })
+		if err == nil && j.then != nil {
+			j.then()
 		}
 		if !errors.Is(err, errChanged) || attempt == attempts {
 			return plan, err
 		}
+		time.Sleep(time.Duration(attempt) * 10 * time.Millisecond)
 	}
 }
 
-// allOrNothing applies the steps in order, and takes them back if one fails.
+// allOrNothing applies the steps in order, and takes them back if one fails. The journal stays, so that the job is not forgotten.
 func allOrNothing(plan *Plan) error {
 	for i, step := range plan.Steps {
 		err := step.apply()
 		if err == nil {
 			continue
 		}
-		next := "nothing was changed; remove the cause, then try again"
+		next := "the guards are as they were; remove the cause, then run install again to finish, or uninstall"
 		for _, done := range slices.Backward(plan.Steps[:i]) {
-			if done.undo() != nil {
-				next = "some steps could not be taken back; remove the cause, then run install again to finish"
+			// Going on past one that fails could drop the only copy of a hook, or the record of what is there.
+			if done.What != journal && done.undo() != nil {
+				next = "some steps could not be taken back; remove the cause, then run install again to finish, or uninstall"
+				break
 			}
 		}
 		*plan = Plan{}
@@ -100,6 +118,7 @@ func asMuchAsPossible(plan *Plan) error {
 		switch err := step.apply(); {
 		case errors.Is(err, errChanged):
 			return hint.With(err, "run uninstall again to finish")
+		case err != nil && step.Op == create && step.What == journal: // a full disk must not stop the removal
 		case err != nil:
 			failed = failed || step.shared
 			plan.Skipped = append(plan.Skipped, hint.With(err, "remove the cause, then run uninstall again to finish"))

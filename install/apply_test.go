@@ -2,7 +2,6 @@ package install
 
 import (
 	"os"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -12,6 +11,7 @@ import (
 	"ccx/internal/host"
 	"ccx/internal/rules"
 	"ccx/internal/testenv"
+	"ccx/manifests"
 )
 
 func machine(t *testing.T) (testenv.Sandbox, host.Host, home.Dir, Request) {
@@ -19,32 +19,7 @@ func machine(t *testing.T) (testenv.Sandbox, host.Host, home.Dir, Request) {
 	s := testenv.New(t)
 	s.Sh(t, testenv.Project+`echo binary >ccx; mkdir home/.claude; echo '{"model": "a"}' >home/.claude/settings.json`)
 	h := host.Host{Version: "1.0.0", Executable: s.Path("ccx"), Dir: s.Root, Env: s.Env, Now: time.Now}
-	return s, h, home.Dir(s.Path("home/data/ccx")), Request{Repos: []string{s.Path("proj")}, Disable: []rules.ID{rules.Dispatch}}
-}
-
-func TestAFailureAtAnyStepChangesNothing(t *testing.T) {
-	for _, upgrade := range []bool{false, true} {
-		s, h, dir, request := machine(t)
-		if upgrade {
-			if _, err := Install(h, dir, Request{Repos: request.Repos}); err != nil {
-				t.Fatal(err)
-			}
-			s.Sh(t, "echo newer >ccx; echo : >>proj/.git/hooks/commit-msg")
-			h.Version, request.Disable = "2.0.0", []rules.ID{rules.Dispatch, rules.Push}
-		}
-		unchanged := s.Watch(t)
-		for failAt, steps := 0, 1; failAt <= steps; failAt++ {
-			_, err := job{plan: request.plan, apply: func(plan *Plan) error {
-				steps = len(plan.Steps)
-				plan.Steps = slices.Insert(plan.Steps, failAt, Step{Op: makeDir, Path: s.Path("ccx/below-a-file")})
-				return allOrNothing(plan)
-			}}.run(h, dir)
-			if err == nil || steps < 8 {
-				t.Fatalf("step %d of %d: error %v", failAt, steps, err)
-			}
-			unchanged()
-		}
-	}
+	return s, h, home.Dir(s.Path("home/data/ccx")), Request{Wishes: manifests.Wishes{Repos: []string{s.Path("proj")}, Disable: []rules.ID{rules.Dispatch}}}
 }
 
 func TestAWriteByTheClientIsNotLost(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 
+	"ccx/githooks"
 	"ccx/internal/disk"
 	"ccx/internal/hint"
 	"ccx/internal/home"
@@ -20,25 +21,25 @@ import (
 	"ccx/shims"
 )
 
-// Request is what a person asks of an install. Whatever it leaves out stays as it is.
+// Request is one install.
 type Request struct {
-	Repos, ConfigDirs []string // resolved paths
-	Disable, Enable   []rules.ID
-	Reason            string
-	FailClosed        *bool
-	AllowDowngrade    bool
-	DryRun            bool
+	manifests.Wishes
+	DryRun bool
+	// Then, if set, runs once the steps are done, while no other ccx can change anything.
+	Then func()
 }
 
-// Install brings the machine to the wanted state and returns what that took.
-// With an error, nothing has changed.
+// Install brings the machine to the wanted state and returns what that took. With an
+// error, nothing has changed, but for a journal if a step failed.
 func Install(h host.Host, dir home.Dir, r Request) (Plan, error) {
-	return job{verb: "install", dryRun: r.DryRun, plan: r.plan, apply: allOrNothing}.run(h, dir)
+	return job{verb: "install", dryRun: r.DryRun, plan: r.plan, apply: allOrNothing, then: r.Then}.run(h, dir)
 }
 
 // plan orders the steps so that an interruption loses nothing: the trace is
 // written before a guard goes, and the manifest before anything outside the home.
 func (r Request) plan(p *planner) error {
+	r.Wishes = p.withPending(r.Wishes)
+	p.intent = manifests.Journal{Wishes: r.Wishes, Release: p.pending.Release}
 	events, err := r.admit(p)
 	if err != nil {
 		return err
@@ -100,7 +101,7 @@ func (r Request) admit(p *planner) ([]manifests.Event, error) {
 	if p.fault != nil && !p.installed() {
 		return nil, hint.With(fmt.Errorf("%s is not ccx's", p.home.Manifest()), "set CCX_HOME to a folder of ccx's own, or move that file away")
 	}
-	if p.fault != nil {
+	if p.fault != nil && !p.interrupted {
 		p.note("The manifest was rebuilt: %v.", p.fault)
 		if broken, err := disk.Read(p.home.Manifest(), disk.MaxText); err == nil {
 			p.keep(p.home.EditedBackups(), p.home.Manifest(), broken)
@@ -155,7 +156,7 @@ func (p *planner) vendor() error {
 		return hint.With(fmt.Errorf("cannot read the running ccx: %w", err), "run install from an intact ccx")
 	}
 	tampered := func(f manifests.File) bool { return f.Path == p.host.Executable && f.SHA256 != disk.Sum(binary) }
-	if p.old.Version == p.host.Version && slices.ContainsFunc(p.old.Files, tampered) {
+	if !p.interrupted && p.old.Version == p.host.Version && slices.ContainsFunc(p.old.Files, tampered) {
 		return hint.With(fmt.Errorf("%s has been changed since it was installed, so it cannot vouch for itself", p.host.Executable),
 			"run install from a fresh copy of ccx")
 	}
@@ -163,7 +164,7 @@ func (p *planner) vendor() error {
 	p.Manifest.Files = append(p.Manifest.Files, file)
 	for _, hook := range rules.GitHooks {
 		path := p.home.Shim(string(hook))
-		p.rescueEdits(path, hook, p.old.Files)
+		p.rescueEdits(path, githooks.Slot{Hook: hook}, p.old.Files)
 		shim, shimErr := p.put("shim", path, shims.Script(hook, p.home.Binary()), 0o700)
 		p.Manifest.Files, err = append(p.Manifest.Files, shim), errors.Join(err, shimErr)
 	}

@@ -11,10 +11,12 @@ import (
 	"slices"
 	"time"
 
+	"ccx/internal/client"
 	"ccx/internal/disk"
 	"ccx/internal/hint"
 	"ccx/internal/home"
 	"ccx/internal/host"
+	"ccx/internal/repo"
 	"ccx/internal/rules"
 	"ccx/manifests"
 	"ccx/shims"
@@ -38,6 +40,11 @@ type planner struct {
 	old   manifests.Manifest
 	fault error    // what is wrong with manifest.json
 	fresh []string // the home and its parents, where this run had to make them
+	// pending is the journal of an interrupted run, and intent what this run's is to say.
+	pending, intent manifests.Journal
+	interrupted     bool
+	unfinished      bool // this run leaves the interrupted one to another
+	hasConfigHooks  func() bool
 	// reloading is set when a running session may still start the binary, and would be blocked without it.
 	reloading bool
 }
@@ -54,7 +61,7 @@ func (p *planner) warn(format string, args ...any) {
 
 // installed reports whether the home holds any trace of an installation, however damaged.
 func (p *planner) installed() bool {
-	return p.old.Whole() || disk.Exists(p.home.ManifestCopy()) || disk.Exists(p.home.Guards()) ||
+	return p.old.Whole() || p.interrupted || disk.Exists(p.home.ManifestCopy()) || disk.Exists(p.home.Guards()) ||
 		slices.ContainsFunc(rules.GitHooks, func(hook rules.GitHook) bool {
 			return shims.Occupant(p.home.Shim(string(hook)), hook, p.home.Binary(), true) >= shims.Altered
 		})
@@ -157,12 +164,22 @@ func (p *planner) prune(dirs []string) {
 		entries, err := os.ReadDir(dir)
 		stays := func(entry fs.DirEntry) bool {
 			path := filepath.Join(dir, entry.Name())
-			return path != p.home.Lock() && !p.plans(remove, path) && !p.plans(removeDir, path)
+			return path != p.home.Lock() && path != p.home.Journal() && !p.plans(remove, path) && !p.plans(removeDir, path) && !p.plans(unmirror, path)
 		}
-		fills := func(s Step) bool { return s.new.exists && disk.Contains(dir, s.Path) }
-		if err == nil && disk.Resolve(dir) == dir && !slices.Contains(p.fresh, dir) && !p.plans(removeDir, dir) &&
+		fills := func(s Step) bool { return (s.new.exists || s.Op == handOver) && disk.Contains(dir, s.Path) }
+		if err == nil && p.mayHaveMade(dir) && disk.Resolve(dir) == dir && !slices.Contains(p.fresh, dir) && !p.plans(removeDir, dir) &&
 			!slices.ContainsFunc(entries, stays) && !slices.ContainsFunc(p.Steps, fills) {
 			p.Steps = append(p.Steps, Step{Op: removeDir, Path: dir, What: "folder"})
 		}
 	}
+}
+
+// mayHaveMade keeps a tampered record from naming someone else's empty folder.
+func (p *planner) mayHaveMade(dir string) bool {
+	roots, _ := client.Roots(p.host, nil)
+	_, inGitDir := repo.AtGitDir(filepath.Dir(dir))
+	return inGitDir && filepath.Base(dir) == "hooks" ||
+		slices.ContainsFunc(append(roots, p.home.Folders()...), func(path string) bool { return disk.Contains(dir, disk.Resolve(path)) }) ||
+		slices.ContainsFunc(p.Steps, func(s Step) bool { return s.Op == remove && disk.Contains(dir, s.Path) }) ||
+		p.interrupted && slices.ContainsFunc(p.pending.Folders, func(path string) bool { return disk.Contains(dir, path) })
 }

@@ -65,8 +65,9 @@ func (p *planner) wireAll(extraRoots []string) error {
 		return faults[0] // a first install that can guard no session is not worth starting
 	}
 	p.Skipped = append(p.Skipped, faults...)
-	for _, old := range p.old.Settings {
-		if !slices.ContainsFunc(p.Manifest.Settings, func(s manifests.Settings) bool { return s.Path == old.Path }) {
+	for _, old := range slices.Concat(p.old.Settings, p.pending.Previous.Settings) {
+		if !slices.ContainsFunc(p.Manifest.Settings, func(s manifests.Settings) bool { return s.Path == old.Path }) &&
+			!p.plans(update, old.Path) && !p.plans(remove, old.Path) {
 			p.unwire(old)
 		}
 	}
@@ -164,7 +165,7 @@ func writable(path string, data []byte) (content, error) {
 	if err == nil && old.exists && old.mode&0o200 == 0 {
 		err = fmt.Errorf("left %s alone, because it is read-only", path)
 	}
-	if err != nil {
+	if err = cmp.Or(err, disk.Writable(path)); err != nil {
 		return old, hint.With(err, "make it writable, then run the same command again")
 	}
 	old.data = data // what the plan was made from, should the file have changed since

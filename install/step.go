@@ -2,21 +2,25 @@ package install
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
+	"runtime"
 	"strings"
 	"time"
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"ccx/githooks"
 	"ccx/internal/disk"
+	"ccx/internal/git"
 	"ccx/internal/jsonfile"
 	"ccx/internal/text"
 )
 
-// Op is what a step does: create, update, remove, mkdir, rmdir or wait.
+// Op is what a step does: create, update, remove, move, mkdir, rmdir, link, unlink, yield or wait.
 type Op string
 
 const (
@@ -26,10 +30,17 @@ const (
 	makeDir   Op = "mkdir"
 	removeDir Op = "rmdir"
 	wait      Op = "wait"
+	move      Op = "move"   // a chained hook back into place
+	mirror    Op = "link"   // an annex to the files in its hooks folder
+	unmirror  Op = "unlink" // an annex, and remove it
+	handOver  Op = "yield"  // a slot to git-lfs, which writes its own hook
 )
 
 // backup is the What of a step that only keeps or drops a copy.
 const backup = "backup"
+
+// gitConfig is the What of a step on a file that git has a lock for.
+const gitConfig = "git config"
 
 // reloadTime is how long a running client may take to notice changed settings.
 const reloadTime = 6 * time.Second
@@ -46,6 +57,8 @@ type Step struct {
 	old, new content
 	opaque   bool // its content is not worth a diff
 	shared   bool // others write the file too, so it must still be as planned
+	annex    githooks.Annex
+	git      git.Runner
 	final    bool // it runs only if nothing of ours is left in a shared file
 }
 
@@ -109,7 +122,19 @@ func (s Step) apply() error {
 	var err error
 	switch s.Op {
 	case makeDir:
-		err = os.Mkdir(s.Path, 0o700)
+		err = os.Mkdir(s.Path, cmp.Or(s.new.mode, 0o700))
+	case mirror:
+		if err = s.annex.Mirror(); runtime.GOOS == "windows" {
+			err = nil // few may make links there, and most hooks need none
+		}
+	case unmirror:
+		err = s.annex.Clear()
+	case move:
+		if err = s.still(s.old); err == nil {
+			err = os.Rename(s.annex.Chained(), s.Path)
+		}
+	case handOver:
+		_, err = s.git.Output("lfs", "update")
 	case wait:
 		time.Sleep(reloadTime)
 	case removeDir:
@@ -129,25 +154,46 @@ func (s Step) apply() error {
 func (s Step) undo() error {
 	switch s.Op {
 	case makeDir:
+		if s.annex.Folder != "" {
+			return s.annex.Clear()
+		}
 		_ = os.Remove(s.Path)
+	case unmirror:
+		return cmp.Or(os.Mkdir(s.Path, 0o700), s.annex.Mirror())
+	case move:
+		if err := (Step{Path: s.annex.Chained()}).swap(content{}, s.new); err != nil {
+			return err
+		}
+		return s.swap(s.new, s.old)
+	case handOver:
+		return os.Remove(s.Path)
 	case create, update, remove:
 		return s.swap(s.new, s.old)
 	}
 	return nil
 }
 
-func (s Step) swap(from, to content) error {
-	unchanged := func() error {
-		if !s.shared {
-			return nil
-		}
-		now, err := look(s.Path)
-		if err == nil && (now.exists != from.exists || now.link != from.link || !bytes.Equal(now.data, from.data)) {
-			return errChanged
-		}
-		return err
+// still returns errChanged if someone else has written the file, or is about to.
+func (s Step) still(was content) error {
+	if !s.shared {
+		return nil
 	}
-	if to.exists && to.link == "" {
+	now, err := look(s.Path)
+	if err == nil && (now.exists != was.exists || now.link != was.link || !bytes.Equal(now.data, was.data)) {
+		return errChanged
+	}
+	if s.What == gitConfig && disk.Exists(s.Path+".lock") {
+		return fmt.Errorf("%w, or a git that died has left %s.lock", errChanged, s.Path)
+	}
+	return err
+}
+
+func (s Step) swap(from, to content) error {
+	unchanged := func() error { return s.still(from) }
+	switch {
+	case to.link != "":
+		return disk.LinkIf(s.Path, to.link, unchanged)
+	case to.exists:
 		return disk.ReplaceIf(s.Path, to.data, to.mode, unchanged)
 	}
 	if err := unchanged(); err != nil {
@@ -155,9 +201,6 @@ func (s Step) swap(from, to content) error {
 	}
 	if err := os.Remove(s.Path); err != nil && !disk.Absent(err) {
 		return err
-	}
-	if to.link != "" {
-		return os.Symlink(to.link, s.Path)
 	}
 	return nil
 }

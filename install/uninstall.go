@@ -7,11 +7,13 @@ import (
 	"path/filepath"
 	"slices"
 
+	"ccx/githooks"
 	"ccx/internal/disk"
 	"ccx/internal/hint"
 	"ccx/internal/home"
 	"ccx/internal/host"
 	"ccx/internal/receipts"
+	"ccx/internal/repo"
 	"ccx/internal/rules"
 	"ccx/internal/text"
 	"ccx/manifests"
@@ -36,11 +38,14 @@ func Uninstall(h host.Host, dir home.Dir, r Removal) (Plan, error) {
 }
 
 func (r Removal) planAll(p *planner) error {
+	swept := p.Steps
+	p.Steps = nil
 	p.discard("guards", false, p.home.Guards())
+	p.Steps = append(p.Steps, swept...)
 
 	clean := true
 	files := slices.Clone(p.old.Settings)
-	for _, file := range p.settingsFiles(nil) {
+	for _, file := range slices.Concat(p.pending.Previous.Settings, p.settingsFiles(nil)) {
 		if !slices.ContainsFunc(files, func(s manifests.Settings) bool { return s.Path == file.Path }) {
 			files = append(files, file)
 		}
@@ -48,15 +53,20 @@ func (r Removal) planAll(p *planner) error {
 	for _, file := range files {
 		clean = p.unwire(file) && clean
 	}
-	for _, record := range p.old.Repositories {
-		p.release(record)
-	}
+	records := slices.Concat(p.old.Repositories, p.pending.Previous.Repositories)
 	// A repository that was moved, or whose record is lost, can still be reached by standing in it.
-	if here := p.host.Abs("."); p.old.Governing(here) < 0 {
-		p.releaseUnrecorded(here)
+	for _, path := range append(slices.Clone(p.pending.Wishes.Repos), p.host.Abs(".")) {
+		if clone, err := repo.Open(path, p.host.Env); err == nil {
+			records = append(records, manifests.Repository{Clone: clone})
+		}
+	}
+	for i, record := range records {
+		if !slices.ContainsFunc(records[:i], func(r manifests.Repository) bool { return r.CommonDir == record.CommonDir }) {
+			p.release(record)
+		}
 	}
 	installed := p.installed()
-	if installed && p.old.Version == "" {
+	if installed && p.old.Version == "" && !p.interrupted {
 		p.note("No record of the governed repositories was left. Run uninstall inside each one to remove its hooks.")
 	}
 	if !r.Purge && installed {
@@ -77,7 +87,7 @@ func (r Removal) planAll(p *planner) error {
 		p.discard(backup, false, filesIn(p.home.EditedBackups())...)
 	}
 	dirs := slices.Concat(p.old.CreatedDirs, p.home.Folders()[1:])
-	if installed && !p.old.Whole() { // with no record, take the home for ours
+	if installed && !p.old.Whole() && !p.interrupted { // with no record, take the home for ours
 		dirs = append(dirs, string(p.home))
 	}
 	if installed || len(p.Steps) > 0 {
@@ -92,7 +102,7 @@ func (p *planner) emptyHome() {
 		p.Steps = append(p.Steps, Step{Op: wait, Path: p.home.Binary(), What: "for running sessions to drop their fail-closed hook", final: true})
 	}
 	for _, hook := range rules.GitHooks {
-		p.rescueEdits(p.home.Shim(string(hook)), hook, p.old.Files)
+		p.rescueEdits(p.home.Shim(string(hook)), githooks.Slot{Hook: hook}, p.old.Files)
 		p.discard("shim", true, p.home.Shim(string(hook)))
 	}
 	p.discard("binary", true, p.home.Binary())
@@ -126,10 +136,15 @@ func (r Removal) planOne(p *planner) error {
 	if errors.Is(p.fault, manifests.ErrNewer) {
 		return hint.With(p.fault, "use "+text.Shell(p.home.Binary())+", or uninstall everything")
 	}
+	// An interrupted install keeps its other wishes, and its journal, for the next install.
+	p.intent = p.pending
+	p.intent.Wishes.Repos = slices.DeleteFunc(slices.Clone(p.pending.Wishes.Repos), func(path string) bool { return disk.Contains(r.Repo, path) })
+	p.unfinished = p.interrupted && p.pending.Release != r.Repo
 	i := p.old.Governing(r.Repo)
 	if i < 0 {
 		return r.planStray(p)
 	}
+	p.intent.Release = r.Repo
 	record := p.old.Repositories[i]
 	p.Manifest = p.old
 	p.Manifest.Repositories = slices.Delete(slices.Clone(p.old.Repositories), i, i+1)
@@ -164,8 +179,10 @@ func (r Removal) planOne(p *planner) error {
 
 // planStray takes the hooks out of a repository that is not governed: a copy of one that is, or one that was moved.
 func (r Removal) planStray(p *planner) error {
-	p.releaseUnrecorded(r.Repo)
-	if len(p.Steps) > 0 {
+	if clone, err := repo.Open(r.Repo, p.host.Env); err == nil {
+		p.release(manifests.Repository{Clone: clone})
+	}
+	if len(p.Steps) > 0 || p.interrupted {
 		return nil
 	}
 	names := make([]string, len(p.old.Repositories))

@@ -42,11 +42,12 @@ type Manifest struct {
 	CreatedDirs  []string           `json:"createdDirs,omitempty"`
 }
 
-// Repository is a governed clone. Each of its Hooks went into a free place.
+// Repository is a governed clone. Each of git's hooks starts ccx by a shim in Hooks, or from the clone's config.
 type Repository struct {
 	repo.Clone
-	HooksDir string `json:"hooksDir,omitempty"`
-	Hooks    []File `json:"hooks"`
+	HooksDir    string          `json:"hooksDir,omitempty"`
+	Hooks       []File          `json:"hooks"`
+	ConfigHooks []rules.GitHook `json:"configHooks,omitempty"`
 }
 
 // Settings is a user-scope settings file, which several config roots may link to.

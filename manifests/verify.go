@@ -11,6 +11,7 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 
+	"ccx/githooks"
 	"ccx/internal/client"
 	"ccx/internal/disk"
 	"ccx/internal/home"
@@ -37,15 +38,16 @@ var blindSpots = []string{
 }
 
 type verifier struct {
-	host    host.Host
-	home    home.Dir
-	scope   Scope
-	m       Manifest
-	here    string // the folder that --repo names, else the working directory
-	repair  string // the command that mends what ccx owns
-	client  func() client.Program
-	scanned report.Scanned
-	checks  []report.Check
+	host           host.Host
+	home           home.Dir
+	scope          Scope
+	m              Manifest
+	here           string // the folder that --repo names, else the working directory
+	repair         string // the command that mends what ccx owns
+	client         func() client.Program
+	hasConfigHooks func() bool
+	scanned        report.Scanned
+	checks         []report.Check
 }
 
 // Verify holds the manifest against the machine. It writes nothing and runs no hook.
@@ -54,11 +56,12 @@ func Verify(h host.Host, dir home.Dir, scope Scope) report.Report {
 	v.here = cmp.Or(scope.Repo, h.Abs("."))
 	v.scanned.Home = string(dir)
 	v.client = sync.OnceValue(func() client.Program { return client.Find(h.Env) })
+	v.hasConfigHooks = sync.OnceValue(func() bool { return githooks.HasConfigHooks(h.Env) })
 	var asking sync.WaitGroup
 	asking.Go(func() { v.client() })
 	defer asking.Wait()
 
-	if v.manifest() {
+	if v.journal() && v.manifest() {
 		v.source()
 		v.files()
 		v.repositories()
@@ -89,6 +92,24 @@ func (r row) is(status report.Status, detail, fix string) report.Check {
 func (r row) ok(detail string) report.Check { return r.is(report.OK, detail, "") }
 
 func (v *verifier) add(checks ...report.Check) { v.checks = append(v.checks, checks...) }
+
+// journal reports whether the machine is at rest, so that it can be held against a record.
+func (v *verifier) journal() bool {
+	r := newRow(report.Installed, report.CheckJournal, v.home.Journal())
+	switch j, found, err := LoadJournal(v.home); {
+	case !found:
+	case disk.Held(v.home.Lock()):
+		v.add(r.is(report.Undetermined, "an "+cmp.Or(j.Verb, "install")+" is running", "let it finish, then verify again"))
+		return false
+	case err != nil:
+		v.add(r.is(report.Red, "an install was interrupted: "+err.Error(), "upgrade ccx"))
+	case j.Verb == "install" || j.Release != "":
+		v.add(r.is(report.Red, "an "+j.Verb+" was interrupted, or failed", v.repair))
+	default:
+		v.add(r.is(report.Red, "an uninstall was interrupted, or could not remove everything", v.host.Command()+" uninstall"))
+	}
+	return true
+}
 
 // manifest reports whether there is a record to hold the rest against.
 func (v *verifier) manifest() bool {

@@ -7,15 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"ccx/githooks"
 	"ccx/internal/config"
 	"ccx/internal/disk"
 	"ccx/internal/hint"
 	"ccx/internal/repo"
 	"ccx/internal/report"
-	"ccx/internal/rules"
 	"ccx/internal/text"
-	"ccx/shims"
 )
 
 // findings is what one repository or checkout adds to the report.
@@ -94,11 +91,7 @@ func (v *verifier) repository(record Repository) findings {
 		f.checks = append(f.checks, r.ok("governed"))
 	}
 	f.checks = append(f.checks, v.policy(record.Clone)...)
-	for _, hook := range rules.GitHooks {
-		if ids := v.m.Enabled().At(hook).IDs(); len(ids) > 0 {
-			f.checks = append(f.checks, v.gitHook(record, hook, ids))
-		}
-	}
+	f.checks = append(f.checks, v.gitHooks(record)...)
 	checkouts := v.checkouts(record.Clone)
 	if lost := slices.DeleteFunc(record.Worktrees(), func(root string) bool { return slices.Contains(checkouts, root) }); len(lost) > 0 {
 		f.checks = append(f.checks, r.is(report.NotApplicable, fmt.Sprintf("not scanned: %s that git remembers but cannot find, such as %s",
@@ -106,10 +99,10 @@ func (v *verifier) repository(record Repository) findings {
 	}
 	f.absorb(inParallel(checkouts, func(root string) findings {
 		part := v.overrides(root)
-		part.checks, part.checkouts = append(v.hooksPath(record, root), part.checks...), []string{root}
+		part.checks, part.checkouts = append(v.routes(record, root), part.checks...), []string{root}
 		return part
 	})...)
-	f.checks = foldHooksPaths(f.checks)
+	f.checks = foldRoutes(f.checks)
 	return f
 }
 
@@ -142,67 +135,4 @@ func (v *verifier) policy(clone repo.Clone) []report.Check {
 		remarks = append(remarks, "warning: "+warning)
 	}
 	return []report.Check{r.ok(strings.Join(remarks, "; "))}
-}
-
-func (v *verifier) gitHook(record Repository, hook rules.GitHook, ids []rules.ID) report.Check {
-	unwired := "UNWIRED " + text.List(ids) + ": "
-	if record.HooksDir == "" {
-		r := newRow(report.Wired, report.CheckGitHook, record.Name())
-		if _, _, err := githooks.Dir(record.Clone, v.host.Env); err != nil {
-			return r.is(report.Off, unwired+err.Error(), "make it a plain folder, then run "+v.repair)
-		}
-		return r.is(report.Off, unwired+"the "+string(hook)+" hook was never written", v.repair)
-	}
-	path := filepath.Join(record.HooksDir, string(hook))
-	i := slices.IndexFunc(record.Hooks, func(f File) bool { return f.Path == path })
-	r := newRow(report.Wired, report.CheckGitHook, path)
-	foreign := shims.Occupant(path, hook, v.home.Binary(), i >= 0) == shims.Foreign
-	switch {
-	case foreign && i >= 0:
-		r.Layer = report.Installed
-		return r.is(report.Red, unwired+"another hook has replaced ccx's, and ccx never overwrites one", v.moveAside(path))
-	case foreign:
-		return r.is(report.Off, unwired+"another hook has this place, and ccx never overwrites one", v.moveAside(path))
-	case i < 0:
-		return r.is(report.Off, unwired+"the hook is not installed", v.repair)
-	}
-	return v.inspect(report.CheckGitHook, record.Hooks[i], "ccx's shim, as recorded")
-}
-
-func (v *verifier) moveAside(path string) string {
-	return fmt.Sprintf("mv -i %s %s && %s", text.Shell(path), text.Shell(path+".off"), v.repair)
-}
-
-func (v *verifier) hooksPath(record Repository, root string) []report.Check {
-	ids := v.m.Enabled().At(rules.GitHooks...).IDs()
-	if len(ids) == 0 || record.HooksDir == "" {
-		return nil
-	}
-	r := newRow(report.Wired, report.CheckHooksPath, root)
-	lookup, err := githooks.Look(record.Clone, root, v.host.Env)
-	switch {
-	case err != nil:
-		return []report.Check{r.is(report.Undetermined, "cannot tell where git looks for hooks: "+err.Error(), "get git to work there")}
-	case !disk.Same(lookup.Dir, disk.Resolve(record.HooksDir)):
-		cause := cmp.Or(lookup.Cause, "git looks in "+lookup.Dir)
-		return []report.Check{r.is(report.Off, fmt.Sprintf("UNWIRED %s: %s, so git skips the hooks in %s", text.List(ids), cause, record.HooksDir),
-			cmp.Or(lookup.Fix, v.repair))}
-	}
-	return []report.Check{r.ok("git looks where ccx's hooks are")}
-}
-
-// foldHooksPaths keeps one row for a setting that silences the hooks of many checkouts.
-func foldHooksPaths(checks []report.Check) []report.Check {
-	same := func(a, b report.Check) bool {
-		return a.ID == report.CheckHooksPath && a.Fails() && a.Detail == b.Detail
-	}
-	var folded []report.Check
-	for _, check := range checks {
-		if i := slices.IndexFunc(folded, func(c report.Check) bool { return same(c, check) }); i >= 0 {
-			folded[i].Subject += ", " + check.Subject
-		} else {
-			folded = append(folded, check)
-		}
-	}
-	return folded
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"ccx/githooks"
 	"ccx/internal/client"
 	"ccx/internal/disk"
 	"ccx/internal/git"
@@ -97,16 +96,20 @@ func (v *verifier) layer(path string, managed bool) (*settings.Doc, report.Check
 // gitEnvironment checks whether a file's "env", which every command of a session gets, sends git elsewhere for its hooks.
 func (v *verifier) gitEnvironment(path string, doc *settings.Doc) []report.Check {
 	env := slices.DeleteFunc(doc.Env(), func(pair string) bool { return !strings.HasPrefix(pair, "GIT_CONFIG") })
-	i := slices.IndexFunc(v.m.Repositories, Repository.Present)
-	if len(env) == 0 || i < 0 {
-		return nil
+	for _, record := range v.m.Repositories {
+		if len(env) == 0 || !record.Present() {
+			continue
+		}
+		inSession := *v
+		inSession.host.Env = slices.Concat(v.host.Env, env)
+		plain := v.routes(record, record.Name())
+		for _, check := range inSession.routes(record, record.Name()) {
+			if check.Fails() && !slices.Contains(plain, check) {
+				check.Subject, check.Line, check.Fix = path, "", "remove the GIT_CONFIG variables from env in "+path
+				check.Detail = "its env makes a session's git skip ccx's hooks: " + check.Detail
+				return []report.Check{check}
+			}
+		}
 	}
-	clone := v.m.Repositories[i].Clone
-	plain, _ := githooks.Look(clone, clone.Name(), v.host.Env)
-	inSession, err := githooks.Look(clone, clone.Name(), slices.Concat(v.host.Env, env))
-	if err != nil || inSession.Dir == plain.Dir || inSession.Cause == "" {
-		return nil
-	}
-	return []report.Check{newRow(report.Wired, report.CheckHooksPath, path).is(report.Off,
-		"its env makes a session's git skip ccx's hooks: "+inSession.Cause, "remove the GIT_CONFIG variables from env in "+path)}
+	return nil
 }

@@ -57,13 +57,14 @@ func Occupant(path string, hook rules.GitHook, binary string, recorded bool) Ori
 		return Foreign
 	case whole && info.Mode().IsRegular():
 		return Pristine
-	case recorded && (isSigned(content) || info.Size() == 0):
+	case recorded && (IsSigned(content) || info.Size() == 0):
 		return Altered
 	}
 	return Foreign
 }
 
-func isSigned(content []byte) bool {
+// IsSigned reports whether some ccx wrote a script, whatever has become of it since.
+func IsSigned(content []byte) bool {
 	for line := range bytes.Lines(content) {
 		if string(bytes.TrimRight(line, "\r\n")) == signature {
 			return true

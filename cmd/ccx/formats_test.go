@@ -49,6 +49,7 @@ func TestStoredFormatsStillOpen(t *testing.T) {
 		t.Fatal("no stored formats")
 	}
 	const uninstall = `ccx-newer uninstall; cmp before.json $S; test ! -e $HOOKS/pre-push; test "$(ls $H)" = logs
+		test -z "$(grep ccx proj/.git/config; find proj/.git -name 'ccx-chained*')"; test ! -e $HOOKS/commit-msg || grep mine $HOOKS/commit-msg
 		grep -q 'kept across releases' $H/logs/trace.jsonl; grep -q '"session":"s1"' $H/logs/receipts.jsonl`
 	for _, name := range names {
 		s := restore(t, name)

@@ -27,11 +27,10 @@ func runHook(h host.Host, args []string) int {
 		app{h}.complain(hint.With(fmt.Errorf("unknown hook %q", name),
 			"git and Claude Code call this command, with one of: "+shims.Gate+", "+shims.SkillGate+", "+text.List(rules.GitHooks)))
 		return exitUsage
-	case err != nil:
-	case shims.Events[name] != "":
+	case shims.Events[name] == "":
+		return githooks.Serve(h, dir, rules.GitHook(name), args[1:])
+	case err == nil:
 		_, _ = h.Stdout.Write(gate.Answer(h, dir, shims.Events[name]))
-	case !githooks.Run(h, dir, rules.GitHook(name), args[1:]):
-		return exitFailed
 	}
 	return 0
 }

@@ -49,15 +49,17 @@ func (a app) install(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	// What is enforced is read back from the machine, not assumed from the plan.
+	var verified report.Report
+	request.Then = func() {
+		verified = manifests.Verify(a.Host, dir, manifests.Scope{ManagedDir: client.ManagedDir(a.Env)})
+	}
 	plan, err := install.Install(a.Host, dir, request)
 	if err != nil {
 		return err
 	}
 	result := newOutcome(plan, request.DryRun)
-	if !request.DryRun {
-		// What is enforced is read back from the machine, not assumed from the plan.
-		result.addProblems(manifests.Verify(a.Host, dir, manifests.Scope{ManagedDir: client.ManagedDir(a.Env)}))
-	}
+	result.addProblems(verified)
 	if a.show(c, result) && !request.DryRun {
 		a.summarise(plan.Manifest, result.Problems, text.Shell(dir.Binary()))
 	}
@@ -66,7 +68,8 @@ func (a app) install(c *cli.Context) error {
 
 func (a app) installRequest(c *cli.Context) (install.Request, error) {
 	const maxReason = 1000
-	r := install.Request{Reason: c.String("reason"), AllowDowngrade: c.Bool("allow-downgrade"), DryRun: c.Bool("dry-run")}
+	r := install.Request{DryRun: c.Bool("dry-run")}
+	r.Reason, r.AllowDowngrade = c.String("reason"), c.Bool("allow-downgrade")
 	if len(r.Reason) > maxReason {
 		return r, misuse(c, fmt.Errorf("--reason is longer than %d bytes", maxReason))
 	}

@@ -1,6 +1,8 @@
 package disk
 
 import (
+	"cmp"
+	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -9,6 +11,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"syscall"
 )
 
@@ -81,15 +84,48 @@ func Create(path string, data []byte, mode fs.FileMode) error {
 	})
 }
 
+// LinkIf is ReplaceIf for a symlink.
+func LinkIf(path, target string, check func() error) error {
+	temp := filepath.Join(filepath.Dir(path), strings.Replace(temporary, "*", rand.Text(), 1))
+	if err := os.Symlink(target, temp); err != nil {
+		return err
+	}
+	defer func() { _ = os.Remove(temp) }()
+	if err := check(); err != nil {
+		return err
+	}
+	return os.Rename(temp, path)
+}
+
+const temporary = ".ccx-*.tmp"
+
+// IsTemporary reports whether a name is that of a file on its way into place.
+func IsTemporary(name string) bool {
+	matches, _ := filepath.Match(temporary, name)
+	return matches
+}
+
+// Writable returns an error if this user could not put a new file at path.
+func Writable(path string) error {
+	dir := filepath.Dir(path)
+	if missing := MissingDirs(dir); len(missing) > 0 {
+		dir = filepath.Dir(missing[0])
+	}
+	if err := mayWriteIn(dir); err != nil {
+		return fmt.Errorf("cannot write %s: %s: %w", path, dir, err)
+	}
+	return nil
+}
+
 func publish(path string, data []byte, mode fs.FileMode, move func(temp, path string) error) error {
-	f, err := os.CreateTemp(filepath.Dir(path), ".ccx-*.tmp")
+	f, err := os.CreateTemp(filepath.Dir(path), temporary)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = os.Remove(f.Name()) }()
 	_, err = f.Write(data)
 	keepOwner(f, path)
-	if err := errors.Join(err, f.Chmod(mode), f.Sync(), f.Close()); err != nil {
+	if err := cmp.Or(err, f.Chmod(mode), f.Sync(), f.Close()); err != nil {
 		return err
 	}
 	return move(f.Name(), path)

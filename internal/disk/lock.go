@@ -46,6 +46,14 @@ func Lock(path string, delayed func()) (unlock func(), err error) {
 		"let it finish or end it, then try again")
 }
 
+// Held reports whether someone has the lock on path. It creates nothing.
+func Held(path string) bool {
+	lock := flock.New(path, flock.SetFlag(os.O_RDONLY))
+	free, err := lock.TryRLock()
+	_ = lock.Unlock()
+	return !free && err == nil
+}
+
 func isAt(lock *flock.Flock, path string) bool {
 	held, err := lock.Stat()
 	if err != nil {

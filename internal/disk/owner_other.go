@@ -6,3 +6,5 @@ import "os"
 
 // keepOwner has nothing to do where a new file takes its access from its folder.
 func keepOwner(*os.File, string) {}
+
+func mayWriteIn(string) error { return nil }

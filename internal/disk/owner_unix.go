@@ -16,3 +16,8 @@ func keepOwner(f *os.File, replaced string) {
 		}
 	}
 }
+
+func mayWriteIn(dir string) error {
+	const write = 2
+	return syscall.Access(dir, write)
+}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"path/filepath"
 	"runtime"
+	"slices"
 
 	"ccx/internal/disk"
 	"ccx/internal/hint"
@@ -18,7 +19,7 @@ type Dir string
 // its own path, since editors start hooks with a bare environment.
 func Find(h host.Host) (Dir, error) {
 	own := Dir(filepath.Dir(filepath.Dir(h.Executable)))
-	if disk.Same(own.Binary(), h.Executable) && (disk.Exists(own.Guards()) || disk.Exists(own.ManifestCopy())) {
+	if disk.Same(own.Binary(), h.Executable) && slices.ContainsFunc([]string{own.Guards(), own.ManifestCopy(), own.Journal()}, disk.Exists) {
 		return own, nil
 	}
 	if dir := h.Env.Get("CCX_HOME"); dir != "" {
@@ -67,6 +68,9 @@ func (d Dir) Trace() string { return d.join("logs", "trace.jsonl") }
 
 // Receipts is the log of what the hooks decided.
 func (d Dir) Receipts() string { return d.join("logs", "receipts.jsonl") }
+
+// Journal exists from an install's or uninstall's first change to its last.
+func (d Dir) Journal() string { return d.join("journal.json") }
 
 // Lock exists while an install or uninstall runs.
 func (d Dir) Lock() string { return d.join("install.lock") }

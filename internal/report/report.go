@@ -36,11 +36,13 @@ type ID string
 const (
 	CheckSource     ID = "source"
 	CheckManifest   ID = "manifest"
+	CheckJournal    ID = "journal"
 	CheckFile       ID = "file"
 	CheckRepository ID = "repository"
 	CheckPolicy     ID = "policy"
 	CheckGitHook    ID = "git-hook"
 	CheckHooksPath  ID = "hooks-path"
+	CheckConfigHook ID = "config-hook"
 	CheckSettings   ID = "settings"
 	CheckUnwired    ID = "unwired"
 	CheckStray      ID = "stray"
@@ -57,6 +59,8 @@ type Check struct {
 	Subject string `json:"subject"`
 	Detail  string `json:"detail"`
 	Fix     string `json:"fix"`
+	// Line is one to add to a hook that is not ccx's: the end of Fix, or another way out.
+	Line string `json:"line,omitempty"`
 	// ByChoice marks an Off that someone asked for.
 	ByChoice bool `json:"-"`
 }

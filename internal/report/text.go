@@ -54,9 +54,14 @@ func Rows(checks []Check, colour bool) string {
 			joint = indent
 		}
 		fmt.Fprintf(&b, "%s %-9s %s%s%s", status, check.Layer, subject, joint, text.Line(check.Detail))
-		if check.Fix != "" && check.Status != NotApplicable {
+		switch fix, endsInLine := strings.CutSuffix(check.Fix, " "+check.Line); {
+		case check.Line != "" && endsInLine:
+			b.WriteString(indent + "fix: " + text.Line(fix) + indent + text.Line(check.Line))
+		case check.Line != "":
+			b.WriteString(indent + "fix: " + text.Line(fix) + indent + "or make that hook there, with the line:" + indent + text.Line(check.Line))
+		case check.Fix != "" && check.Status != NotApplicable:
 			b.WriteString(indent + "fix: " + text.Line(check.Fix))
-		} else if check.Fix != "" {
+		case check.Fix != "":
 			b.WriteString(indent + "hint: " + text.Line(check.Fix))
 		}
 		b.WriteString("\n")

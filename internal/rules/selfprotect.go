@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"ccx/internal/argv"
 	"ccx/internal/disk"
@@ -62,7 +63,7 @@ func (a Action) protected() string {
 		return "the policy that ccx enforces"
 	case !disk.Contains(a.Clone.CommonDir, a.Path):
 		return ""
-	case slices.ContainsFunc(GitHooks, func(hook GitHook) bool { return disk.Same(name, string(hook)) }):
+	case slices.ContainsFunc(GitHooks, func(hook GitHook) bool { return disk.Same(strings.TrimSuffix(name, ".legacy"), string(hook)) }):
 		return "a git hook that ccx's checks run from"
 	case disk.Same(a.Path, hooks), disk.Same(filepath.Dir(a.Path), hooks) && !argv.Word(name).Known():
 		return "where ccx's git hooks are"

@@ -1,6 +1,9 @@
 package testenv
 
 import (
+	"errors"
+	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"testing"
@@ -17,6 +20,27 @@ func (s Sandbox) WithPowerShell(t testing.TB) Sandbox {
 	t.Helper()
 	return s.With("PATH="+s.Env.Get("PATH")+":"+filepath.Dir(tool(t, "pwsh/bin/pwsh")),
 		"POWERSHELL_TELEMETRY_OPTOUT=1", "POWERSHELL_UPDATECHECK=Off", "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1")
+}
+
+// WithManagers returns the sandbox with the real hook managers that `task interop`
+// installs on its PATH, and with their current git or else the system's older one.
+func (s Sandbox) WithManagers(t testing.TB, currentGit bool) Sandbox {
+	t.Helper()
+	programs := map[string]string{
+		"git-lfs": tool(t, "managers/bin/git-lfs"), "pre-commit": tool(t, "managers/bin/pre-commit"),
+		"lefthook": tool(t, "client/node_modules/lefthook-*/bin/lefthook"), "husky": tool(t, "client/node_modules/husky/bin.js"),
+	}
+	var err error
+	if programs["node"], err = exec.LookPath("node"); currentGit {
+		programs["git"], err = tool(t, "managers/bin/git"), errors.Join(err, os.Remove(s.Path("bin/git")))
+	}
+	for name, path := range programs {
+		err = errors.Join(err, os.Symlink(path, s.Path("bin/"+name)))
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
 }
 
 func tool(t testing.TB, pattern string) string {

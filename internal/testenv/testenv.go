@@ -11,12 +11,14 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"ccx/internal/disk"
 	"ccx/internal/host"
+	"ccx/internal/text"
 )
 
 // Sandbox is one throwaway machine. Scripts know its root as $WORK.
@@ -45,12 +47,21 @@ func At(root string, binDirs ...string) (Sandbox, error) {
 	// git is linked in alone, since its own folder may hold a real claude or ccx.
 	bin, home := filepath.Join(root, "bin"), filepath.Join(root, "home")
 	const gitconfig = "[user]\nname = Dev\nemail = dev@example.com\n[init]\ndefaultBranch = main\n[maintenance]\nauto = false\n"
-	err = errors.Join(os.MkdirAll(bin, 0o700), os.MkdirAll(home, 0o700), os.Symlink(git, filepath.Join(bin, "git")),
+	err = errors.Join(os.MkdirAll(bin, 0o700), os.MkdirAll(home, 0o700), linkGit(git, filepath.Join(bin, "git")),
 		os.WriteFile(filepath.Join(home, ".gitconfig"), []byte(gitconfig), 0o600))
 	return Sandbox{root, host.Env{
 		"WORK=" + root, "HOME=" + home, "USER=dev", "GIT_CONFIG_NOSYSTEM=1",
 		"PATH=" + strings.Join(slices.Concat([]string{bin}, binDirs, []string{"/usr/bin", "/bin"}), ":"),
 	}}, err
+}
+
+// linkGit makes a git that has config-based hooks pass for an older one, so that the
+// tests take the same routes on every machine. The interop tests try a current git.
+func linkGit(git, link string) error {
+	if out, _ := exec.Command(git, "version").Output(); !regexp.MustCompile(`version (2\.(5[4-9]|[6-9]\d)|[3-9])`).Match(out) {
+		return os.Symlink(git, link)
+	}
+	return os.WriteFile(link, []byte("#!/bin/sh\ncase $* in *' version') exec echo git version 2.53.0;; esac\nexec "+text.POSIX(git)+` "$@"`), 0o700)
 }
 
 // Path is a path in the sandbox.

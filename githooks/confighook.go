@@ -1,0 +1,134 @@
+package githooks
+
+import (
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/Masterminds/semver/v3"
+
+	"ccx/internal/disk"
+	"ccx/internal/git"
+	"ccx/internal/host"
+	"ccx/internal/repo"
+	"ccx/internal/rules"
+	"ccx/internal/text"
+)
+
+// ConfigHooksSince is the first git that runs hooks from its config. An older one ignores them in silence.
+const ConfigHooksSince = "2.54"
+
+// HasConfigHooks reports whether the git on PATH is that one or a later.
+func HasConfigHooks(env host.Env) bool {
+	out, _ := git.In("/", env).Output("version") // a git that cannot say is taken for old
+	version, err := semver.NewVersion(regexp.MustCompile(`\d+\.\d+`).FindString(out))
+	return err == nil && !version.LessThan(semver.MustParse(ConfigHooksSince))
+}
+
+// ConfigFile is the file, behind any symlink, that all of a clone's checkouts read.
+func ConfigFile(clone repo.Clone) string {
+	return disk.Resolve(filepath.Join(clone.CommonDir, "config"))
+}
+
+// ConfigHook is the section of a clone's config by which git starts the ccx at Binary for a hook.
+type ConfigHook struct {
+	Hook   rules.GitHook
+	Binary string
+}
+
+// Name is the section's, as git config takes it.
+func (c ConfigHook) Name() string { return "hook.ccx-" + string(c.Hook) }
+
+// command is shell text, to which git adds the arguments. A missing binary must not block git for good.
+func (c ConfigHook) command() string {
+	return fmt.Sprintf(`ccx=%s; test -x "$ccx" || { printf '%%s\n' "ccx: $ccx is missing or not executable, so the %s checks did not run." `+
+		`'Run ccx install to bring them back, or remove this hook with:' '    git config --remove-section %s' >&2; exit 0; }; "$ccx" hook %[2]s`,
+		text.POSIX(filepath.ToSlash(c.Binary)), c.Hook, c.Name())
+}
+
+// find returns the lines that are the section's header and its keys, wherever git has put them.
+func (c ConfigHook) find(lines []string) (found []int) {
+	inside := false
+	for i, line := range lines {
+		key, _, _ := strings.Cut(line, "=")
+		if key = strings.ToLower(strings.TrimSpace(key)); strings.HasPrefix(key, "[") {
+			inside = key == `[hook "ccx-`+string(c.Hook)+`"]`
+		}
+		if inside && (strings.HasPrefix(key, "[") || slices.Contains([]string{"command", "event", "enabled", "parallel"}, key)) {
+			found = append(found, i)
+		}
+	}
+	return found
+}
+
+func (c ConfigHook) lines() []string {
+	quoted := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\t", `\t`).Replace(c.command())
+	return []string{`[hook "ccx-` + string(c.Hook) + `"]`, "\tcommand = \"" + quoted + `"`, "\tevent = " + string(c.Hook)}
+}
+
+// In reports whether a config has the section at all, and whether that is just as ccx writes it.
+func (c ConfigHook) In(config string) (present, intact bool) {
+	lines := strings.Split(config, "\n")
+	found := c.find(lines)
+	return len(found) > 0, slices.EqualFunc(found, c.lines(), func(i int, want string) bool { return strings.TrimSpace(lines[i]) == strings.TrimSpace(want) })
+}
+
+// Other returns the ccx of another home, if the section starts one that still exists.
+func (c ConfigHook) Other(clone repo.Clone, env host.Env) string {
+	command, _, _ := git.In(clone.CommonDir, env).Query("config", "--file", ConfigFile(clone), "--get", c.Name()+".command")
+	quoted, _, _ := strings.Cut(strings.TrimPrefix(command, "ccx='"), "'; test -x")
+	if binary := filepath.FromSlash(strings.ReplaceAll(quoted, `'\''`, "'")); disk.IsAbs(binary) && disk.Exists(binary) && !disk.Same(disk.Resolve(binary), c.Binary) {
+		return binary
+	}
+	return ""
+}
+
+// Without returns a config that lacks the section. It gives back exactly what With was given.
+func (c ConfigHook) Without(config string) string {
+	lines := strings.Split(config, "\n")
+	for _, i := range slices.Backward(c.find(lines)) {
+		lines = slices.Delete(lines, i, i+1)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// With returns a config that has the section intact.
+func (c ConfigHook) With(config string) string {
+	if _, intact := c.In(config); intact {
+		return config
+	}
+	lines := strings.Split(c.Without(config), "\n")
+	end := len(lines)
+	if lines[end-1] == "" { // before the last line end, if there is one
+		end--
+	}
+	return strings.Join(slices.Insert(lines, end, c.lines()...), "\n")
+}
+
+// Silenced asks git, in one checkout, whether any config turns the hook off. It returns the cause and the command that removes it.
+func (c ConfigHook) Silenced(checkout string, env host.Env) (cause, fix string, err error) {
+	out, _, err := git.In(checkout, env).Query("config", "-z", "--show-scope", "--show-origin", "--get-regexp", `^hook\.`)
+	last := map[string]configEntry{}
+	fields := strings.Split(out, "\x00")
+	for ; len(fields) >= 3; fields = fields[3:] {
+		key, value, hasValue := strings.Cut(fields[2], "\n")
+		entry := configEntry{key, value, fields[0], fields[1]}
+		if !hasValue {
+			entry.value = "true"
+		}
+		if key != c.Name()+".event" || value == "" || value == string(c.Hook) { // an empty one clears the list of events
+			last[key] = entry
+		}
+	}
+	for _, key := range []string{c.Name() + ".enabled", "hook." + string(c.Hook) + ".enabled", c.Name() + ".event", c.Name() + ".command"} {
+		entry, set := last[key]
+		off := slices.Contains([]string{"", "false", "no", "off", "0"}, strings.ToLower(entry.value))
+		if set && (off || strings.HasSuffix(key, ".command") && entry.value != c.command()) {
+			cause, fix = entry.explain(checkout)
+			return cause, fix, nil
+		}
+	}
+	return "", "", err
+}

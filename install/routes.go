@@ -1,0 +1,128 @@
+package install
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"ccx/githooks"
+	"ccx/internal/disk"
+	"ccx/internal/git"
+	"ccx/internal/repo"
+	"ccx/internal/rules"
+	"ccx/internal/text"
+	"ccx/manifests"
+	"ccx/shims"
+)
+
+// govern plans a route from each of git's hooks to ccx: a shim in the slot, or else a section in the clone's config.
+func (p *planner) govern(old manifests.Repository) manifests.Repository {
+	site, err := githooks.Survey(old.Clone, p.host.Env, p.hasConfigHooks())
+	if err != nil {
+		p.skip(fmt.Errorf("wrote no git hook for %s: %w", old.Name(), err), "remove the cause, then run install again")
+		return old
+	}
+	record := manifests.Repository{Clone: old.Clone, HooksDir: site.Dir, Hooks: []manifests.File{}}
+	enabled := func(hook rules.GitHook) bool { return len(p.Manifest.Enabled().At(hook)) > 0 }
+	record.ConfigHooks = p.configure(old.Clone, slices.DeleteFunc(slices.Clone(rules.GitHooks), func(hook rules.GitHook) bool {
+		return !enabled(hook) || !p.needsConfig(site, hook, old)
+	}))
+	for _, hook := range rules.GitHooks {
+		wanted := enabled(hook) && !slices.Contains(record.ConfigHooks, hook)
+		if wanted {
+			record.Hooks = append(record.Hooks, p.wireSlot(site, hook, old)...)
+		}
+		for _, dir := range p.hookDirs(old, site.Dir) {
+			if !wanted || dir != site.Dir {
+				p.leave(old, githooks.Slot{Dir: dir, Hook: hook})
+			}
+		}
+	}
+	return record
+}
+
+// needsConfig keeps to a route that works, and takes the config's where the slot is not free or not looked at.
+func (p *planner) needsConfig(site githooks.Site, hook rules.GitHook, old manifests.Repository) bool {
+	if !p.hasConfigHooks() {
+		return false
+	}
+	slot := githooks.Slot{Dir: site.Dir, Hook: hook}
+	if origin, _ := p.occupant(slot.Live(), slot, old.Hooks); origin >= shims.Altered && site.Everywhere && !slices.Contains(old.ConfigHooks, hook) {
+		return false
+	}
+	return site.Redirected || site.Dir == "" || disk.Exists(slot.Path()) || slices.Contains(old.ConfigHooks, hook)
+}
+
+// wireSlot plans the shim. Where git looks elsewhere, it waits in a free slot, and the rest is up to a person.
+func (p *planner) wireSlot(site githooks.Site, hook rules.GitHook, old manifests.Repository) (placed []manifests.File) {
+	ids, looksHere := text.List(p.Manifest.Enabled().At(hook).IDs()), site.Dir == site.Lookup.Dir
+	if site.Dir != "" {
+		if file, err := p.occupy(githooks.Slot{Dir: site.Dir, Hook: hook}, old.Hooks, looksHere); err == nil {
+			placed = append(placed, file)
+		} else if looksHere {
+			p.skip(fmt.Errorf("%w; not enforced there: %s", err, ids), "remove the cause and run install again, or --disable those rules")
+		}
+	}
+	if gap := site.Lookup.Gap(hook, old.Name(), p.home.Binary(), p.host.Env); !looksHere && gap.Cause != "" {
+		p.skip(fmt.Errorf("git will not run ccx's %s hook in %s: %s; not enforced there: %s", hook, old.Name(), gap.Cause, ids), gap.Fix)
+	}
+	return placed
+}
+
+func (p *planner) configHook(hook rules.GitHook) githooks.ConfigHook {
+	return githooks.ConfigHook{Hook: hook, Binary: p.home.Binary()}
+}
+
+// configure plans for a clone's config to have ccx's sections for just some hooks, and returns those that it will have.
+func (p *planner) configure(clone repo.Clone, wanted []rules.GitHook) (configured []rules.GitHook) {
+	path := githooks.ConfigFile(clone)
+	old, err := look(path)
+	config := string(old.data)
+	for _, hook := range rules.GitHooks {
+		section, other := p.configHook(hook), ""
+		if present, intact := section.In(config); present && !intact {
+			other = section.Other(clone, p.host.Env)
+		}
+		switch {
+		case other == "" && slices.Contains(wanted, hook):
+			config, configured = section.With(config), append(configured, hook)
+		case other == "":
+			config = section.Without(config)
+		case slices.Contains(wanted, hook):
+			p.warn("%s in %s starts the ccx of another home, %s", section.Name(), path, other)
+		}
+	}
+	if config == string(old.data) || p.plans(update, path) {
+		return configured
+	}
+	if err = cmp.Or(err, disk.Writable(path)); err != nil {
+		p.skip(fmt.Errorf("left the git hooks in %s as they are: %w", path, err), "make it writable, then run the same command again")
+		return nil
+	}
+	p.write(gitConfig, path, old, []byte(config), cmp.Or(old.mode, 0o600))
+	return configured
+}
+
+// hookDirs lists the folders that may have shims of a clone's. Whatever the record says, they lie in its git dir.
+func (p *planner) hookDirs(record manifests.Repository, current string) []string {
+	dirs := union([]string{record.HooksDir}, []string{current})
+	for _, earlier := range p.pending.Previous.Repositories {
+		if earlier.CommonDir == record.CommonDir {
+			dirs = union(dirs, []string{earlier.HooksDir})
+		}
+	}
+	_, isGitDir := repo.AtGitDir(record.CommonDir)
+	return slices.DeleteFunc(dirs, func(dir string) bool {
+		return dir == "" || !isGitDir || !disk.Contains(record.CommonDir, disk.Resolve(dir))
+	})
+}
+
+// leave is vacate, after which git-lfs gets the hook that ccx stood in for.
+func (p *planner) leave(record manifests.Repository, slot githooks.Slot) {
+	if !p.vacate(slot, record.Hooks) || slot.Hook != rules.PrePush || !githooks.UsesLFS(record.CommonDir, p.host.Env) {
+		return
+	}
+	if lookup, err := githooks.Look(record.Clone, record.Name(), p.host.Env); err == nil && lookup.Dir == slot.Dir {
+		p.Steps = append(p.Steps, Step{Op: handOver, Path: slot.Path(), What: "to git-lfs", git: git.In(record.Name(), p.host.Env)})
+	}
+}

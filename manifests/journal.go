@@ -1,0 +1,56 @@
+package manifests
+
+import (
+	"fmt"
+	"time"
+
+	"ccx/internal/disk"
+	"ccx/internal/home"
+	"ccx/internal/jsonfile"
+	"ccx/internal/rules"
+)
+
+// Wishes are what a person asks of an install. Whatever they leave out stays as it is.
+type Wishes struct {
+	Repos          []string   `json:"repos,omitempty"` // resolved, as ConfigDirs are
+	ConfigDirs     []string   `json:"configDirs,omitempty"`
+	Disable        []rules.ID `json:"disable,omitempty"`
+	Enable         []rules.ID `json:"enable,omitempty"`
+	Reason         string     `json:"reason,omitempty"`
+	FailClosed     *bool      `json:"failClosed,omitempty"`
+	AllowDowngrade bool       `json:"-"`
+}
+
+// Journal is written before a run's first change and deleted after its last, so one that is there marks a run that did not end.
+type Journal struct {
+	Schema  int       `json:"schema"`
+	Verb    string    `json:"verb"` // install or uninstall
+	Started time.Time `json:"started"`
+	Wishes  Wishes    `json:"wishes,omitzero"`
+	Release string    `json:"release,omitempty"` // the one repository that an uninstall is to let go
+	// Previous is the manifest from before the run, of which some may still be in place.
+	Previous    Manifest `json:"previous,omitzero"`
+	CreatedDirs []string `json:"createdDirs,omitempty"`
+	// Folders are those that it writes in, where a temporary file may be left.
+	Folders []string `json:"folders,omitempty"`
+}
+
+// LoadJournal returns the journal of a run that did not end. One that cannot be read still says that much.
+func LoadJournal(dir home.Dir) (j Journal, found bool, err error) {
+	j, err = jsonfile.Read[Journal](dir.Journal())
+	switch {
+	case disk.Absent(err):
+		return Journal{}, false, nil
+	case j.Schema > schema:
+		return Journal{}, true, fmt.Errorf("%s has format %d, %w", dir.Journal(), j.Schema, ErrNewer)
+	case err != nil || j.Verb != "uninstall":
+		j.Verb = "install"
+	}
+	return j, true, nil
+}
+
+// Bytes is the journal as it is stored.
+func (j Journal) Bytes() []byte {
+	j.Schema = schema
+	return jsonfile.Marshal(j, "  ")
+}

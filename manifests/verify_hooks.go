@@ -1,0 +1,147 @@
+package manifests
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"ccx/githooks"
+	"ccx/internal/disk"
+	"ccx/internal/report"
+	"ccx/internal/rules"
+	"ccx/internal/text"
+	"ccx/shims"
+)
+
+// enabledHooks lists the git hooks at which a rule is on.
+func (v *verifier) enabledHooks() []rules.GitHook {
+	return slices.DeleteFunc(slices.Clone(rules.GitHooks), func(hook rules.GitHook) bool { return len(v.m.Enabled().At(hook)) == 0 })
+}
+
+func (v *verifier) unwired(hooks ...rules.GitHook) string {
+	return "UNWIRED " + text.List(v.m.Enabled().At(hooks...).IDs()) + ": "
+}
+
+func (v *verifier) configHook(hook rules.GitHook) githooks.ConfigHook {
+	return githooks.ConfigHook{Hook: hook, Binary: v.home.Binary()}
+}
+
+// gitHooks checks what install wrote in a clone. Whether each checkout gets there is for routes.
+func (v *verifier) gitHooks(record Repository) (checks []report.Check) {
+	for _, hook := range v.enabledHooks() {
+		if slices.Contains(record.ConfigHooks, hook) {
+			checks = append(checks, v.section(record, hook))
+		} else if record.HooksDir != "" {
+			checks = append(checks, v.slot(record, githooks.Slot{Dir: record.HooksDir, Hook: hook}))
+		}
+	}
+	return checks
+}
+
+func (v *verifier) section(record Repository, hook rules.GitHook) report.Check {
+	path := githooks.ConfigFile(record.Clone)
+	config, _ := disk.Read(path, disk.MaxText) // git has just read it
+	r, name := newRow(report.Installed, report.CheckConfigHook, path), v.configHook(hook).Name()
+	switch present, intact := v.configHook(hook).In(string(config)); {
+	case !present:
+		return r.is(report.Red, v.unwired(hook)+"the section "+name+" is missing", v.repair)
+	case !intact:
+		return r.is(report.Red, v.unwired(hook)+"the section "+name+" has been edited or disabled", v.repair)
+	case !v.hasConfigHooks():
+		r.Layer = report.Wired
+		return r.is(report.Off, v.unwired(hook)+"this git is older than "+githooks.ConfigHooksSince+", and skips "+name+" in silence", v.repair)
+	}
+	return r.ok("ccx's hooks, as recorded; warning: a git older than " + githooks.ConfigHooksSince + " would skip them")
+}
+
+func (v *verifier) slot(record Repository, slot githooks.Slot) report.Check {
+	i := slices.IndexFunc(record.Hooks, func(f File) bool { return slices.Contains(slot.Places(), f.Path) })
+	path := slot.Live()
+	r := newRow(report.Wired, report.CheckGitHook, path)
+	foreign := shims.Occupant(path, slot.Hook, v.home.Binary(), i >= 0) == shims.Foreign
+	content, _ := disk.Read(path, disk.MaxText)
+	if i < 0 || foreign {
+		if lookup, err := githooks.Look(record.Clone, record.Name(), v.host.Env); err == nil && lookup.Dir != slot.Dir {
+			return r.is(report.NotApplicable, "git looks for its hooks elsewhere", "")
+		}
+	}
+	switch manager := githooks.ManagerOf(slot.Path()); {
+	case foreign && (shims.IsSigned(content) || disk.IsDir(path)):
+		return r.is(report.Off, v.unwired(slot.Hook)+"a folder or another ccx's shim has this place",
+			fmt.Sprintf("mv -i %s %s && %s", text.Shell(path), text.Shell(path+".off"), v.repair))
+	case i < 0:
+		return r.is(report.Off, v.unwired(slot.Hook)+"the hook is not installed", v.repair)
+	case foreign, path != record.Hooks[i].Path && path != slot.Path() && !disk.Exists(path):
+		r.Layer = report.Installed
+		return r.is(report.Red, v.unwired(slot.Hook)+string(manager)+" has replaced ccx's hook", v.repair)
+	}
+	file, healthy := record.Hooks[i], "ccx's shim, as recorded"
+	if file.Path = path; path != slot.Path() {
+		healthy += ", which pre-commit has moved aside and runs"
+	}
+	annexes, _ := slot.Annexes()
+	for _, annex := range annexes {
+		if githooks.Executable(annex.Chained()) {
+			healthy += fmt.Sprintf("; it then runs %s from %s", githooks.ManagerOf(annex.Chained()), filepath.Base(annex.Folder))
+		}
+	}
+	return v.inspect(report.CheckGitHook, file, healthy)
+}
+
+// routes checks that git, run in one checkout, would start ccx for each hook.
+func (v *verifier) routes(record Repository, root string) (checks []report.Check) {
+	r := newRow(report.Wired, report.CheckHooksPath, root)
+	lookup, err := githooks.Look(record.Clone, root, v.host.Env)
+	healthy := "git looks where ccx's hooks are"
+	for _, hook := range v.enabledHooks() {
+		var gap githooks.Gap
+		switch {
+		case err != nil:
+		case slices.Contains(record.ConfigHooks, hook):
+			if r.ID, healthy = report.CheckConfigHook, "no config turns ccx's hooks off"; !v.section(record, hook).Fails() {
+				gap.Cause, gap.Fix, err = v.configHook(hook).Silenced(root, v.host.Env)
+			}
+		case record.HooksDir == "" || !disk.Same(lookup.Dir, disk.Resolve(record.HooksDir)):
+			r.ID, healthy = report.CheckHooksPath, "the hooks in "+lookup.Dir+" start ccx"
+			if gap = lookup.Gap(hook, root, v.home.Binary(), v.host.Env); gap.Cause != "" && (v.hasConfigHooks() || v.installWouldMove(record, lookup)) {
+				gap = githooks.Gap{Cause: cmp.Or(lookup.Cause, "git looks in "+lookup.Dir) + ", so git skips ccx's hook", Fix: v.repair}
+				if manager := githooks.ManagerOf(filepath.Join(lookup.Dir, string(hook))); manager != githooks.Script {
+					gap.Cause += " and runs " + string(manager)
+				}
+			}
+		}
+		if err != nil {
+			return []report.Check{r.is(report.Undetermined, "cannot tell which hooks git would run: "+err.Error(), "get git to work there")}
+		}
+		if r.Line = gap.Line; gap.Cause != "" {
+			checks = append(checks, r.is(report.Off, v.unwired(hook)+gap.Cause, gap.Fix))
+		}
+	}
+	if len(checks) == 0 && len(v.enabledHooks()) > 0 {
+		return []report.Check{r.ok(healthy)}
+	}
+	return checks
+}
+
+// installWouldMove reports whether a checkout looks in a folder that ccx may write in, and has not yet.
+func (v *verifier) installWouldMove(record Repository, lookup githooks.Lookup) bool {
+	site, err := githooks.Survey(record.Clone, v.host.Env, false)
+	return err == nil && site.Dir == lookup.Dir
+}
+
+// foldRoutes keeps one row for a setting that silences a hook in many checkouts.
+func foldRoutes(checks []report.Check) []report.Check {
+	same := func(a, b report.Check) bool {
+		return (a.ID == report.CheckHooksPath || a.ID == report.CheckConfigHook) && a.Fails() && a.Detail == b.Detail && a.Fix == b.Fix
+	}
+	var folded []report.Check
+	for _, check := range checks {
+		if i := slices.IndexFunc(folded, func(c report.Check) bool { return same(c, check) }); i >= 0 {
+			folded[i].Subject += ", " + check.Subject
+		} else {
+			folded = append(folded, check)
+		}
+	}
+	return folded
+}
