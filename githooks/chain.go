@@ -8,66 +8,99 @@ import (
 	"io"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"strings"
 
+	"ccx/internal/argv"
 	"ccx/internal/disk"
 	"ccx/internal/git"
 	"ccx/internal/home"
 	"ccx/internal/host"
 	"ccx/internal/rules"
+	"ccx/internal/shell"
 	"ccx/internal/text"
 )
 
 // The variables by which ccx learns how it was started. The shim has these names too.
 const (
 	shimVariable    = "CCX_SHIM"    // the path of the shim that started it
-	chainedVariable = "CCX_CHAINED" // set below a chained hook
+	chainedVariable = "CCX_CHAINED" // below a chained hook, the hook's name and the shim that it was run for
 	sharedVariable  = "CCX_SHARED"  // set by a line in a hook that other repositories may run too
 )
 
 // Serve is one run of a git hook: ccx's checks and then, if a shim started it,
 // whatever would run had ccx not taken the place. It returns the exit code. dir is "" if there is no ccx home.
 func Serve(h host.Host, dir home.Dir, hook rules.GitHook, args []string) int {
-	shim, nested := h.Env.Get(shimVariable), h.Env.Get(chainedVariable) != ""
+	shim := h.Env.Get(shimVariable)
 	h.Env = h.Env.Without(shimVariable)
 	var input []byte
-	if hook == rules.PrePush {
+	// Without arguments, it is one of the user's hooks that calls a shim, for the hook that was there.
+	if shim == "" || len(args) > 0 {
 		var err error
-		if input, err = io.ReadAll(h.Stdin); err != nil {
+		if hook == rules.PrePush {
+			input, err = io.ReadAll(h.Stdin)
+		}
+		if err != nil {
 			fmt.Fprintf(h.Stderr, "ccx: cannot read git's list of refs: %v\n", err)
 			return 1
 		}
+		if h.Stdin = bytes.NewReader(input); dir != "" && !check(h, dir, hook, args) {
+			return 1
+		}
 	}
-	if h.Stdin = bytes.NewReader(input); dir != "" && !check(h, dir, hook, args) {
-		return 1
-	}
-	// A copy that a chained hook calls under another name must not call that hook again.
-	inSlot := filepath.Base(shim) == string(hook)
-	if shim == "" || nested && !inSlot {
+	if shim == "" {
 		return 0
 	}
-	status, uploaded := 0, false
-	annexes, _ := Slot{h.Abs(filepath.Dir(shim)), hook}.Annexes()
+	slot := Slot{h.Abs(filepath.Dir(shim)), hook}
+	shim = filepath.Join(slot.Dir, filepath.Base(shim))
+	// A copy of the shim that a chained hook calls must not call that hook again.
+	outer, nested := strings.CutPrefix(h.Env.Get(chainedVariable), string(hook)+":")
+	if nested && outer != shim && filepath.Dir(filepath.Dir(outer)) == filepath.Dir(slot.Dir) {
+		return 0
+	}
+	h.Env = append(h.Env.Without(chainedVariable), chainedVariable+"="+string(hook)+":"+shim)
+	return slot.runChained(h, input, args)
+}
+
+func (s Slot) runChained(h host.Host, input []byte, args []string) (status int) {
+	annexes, _ := s.Annexes()
+	uploads := s.Hook == rules.PrePush && len(args) > 0
 	for _, annex := range annexes {
 		_ = annex.Mirror() // a hook that needs no file beside it runs all the same
 		if Executable(annex.Chained()) {
-			script, _ := disk.Read(annex.Chained(), disk.MaxText)
-			uploaded = uploaded || bytes.Contains(script, []byte("lfs pre-push"))
-			status = cmp.Or(runAsHook(h, input, append([]string{annex.Chained()}, args...)), status)
+			uploads = uploads && ManagerOf(annex.Chained()) != LFS
+			status = cmp.Or(runAsHook(h, input, append(annex.command(), args...)), status)
 			_ = annex.Mirror()
 		}
 	}
 	// git-lfs installs no hook where it finds another, and then uploads nothing.
-	if status == 0 && hook == rules.PrePush && inSlot && !uploaded && UsesLFS(currentCheckout(h).CommonDir, h.Env) {
+	if status == 0 && uploads && UsesLFS(currentCheckout(h).CommonDir, h.Env) {
 		return runAsHook(h, input, append([]string{"git", "lfs", "pre-push"}, args...))
 	}
 	return status
+}
+
+// command starts the chained hook. find does not follow the annex's links, so a shell script that
+// uses it is read in with $0 at the slot, unless it would then mistake the shim for itself.
+func (a Annex) command() []string {
+	script, _ := disk.Read(a.Chained(), argv.MaxSize)
+	if !bytes.Contains(script, []byte("find ")) || !shell.IsScript(argv.Word(script)) ||
+		regexp.MustCompile(`BASH_SOURCE|readlink|realpath|\$0"? +"?\$[@*]`).Match(script) {
+		return []string{a.Chained()}
+	}
+	first, _, _ := strings.Cut(string(script), "\n")
+	interpreter, named := strings.CutPrefix(first, "#!")
+	if !named {
+		interpreter = "sh"
+	}
+	return append(strings.Fields(interpreter), "-c", ". "+text.POSIX(a.Chained()), a.Path())
 }
 
 // runAsHook goes through sh, which runs a script without a #! line as git does.
 func runAsHook(h host.Host, input []byte, command []string) int {
 	sh, _ := h.Env.LookPath("sh", "/bin")
 	cmd := exec.Command(sh, append([]string{"-c", `exec "$0" "$@"`}, command...)...)
-	cmd.Env, cmd.Dir = append(h.Env.Without(chainedVariable), chainedVariable+"=1"), h.Dir
+	cmd.Env, cmd.Dir = h.Env, h.Dir
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(input), h.Stdout, h.Stderr
 	err := cmd.Run()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {

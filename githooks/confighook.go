@@ -124,7 +124,7 @@ func (c ConfigHook) Silenced(checkout string, env host.Env) (cause, fix string, 
 	}
 	for _, key := range []string{c.Name() + ".enabled", "hook." + string(c.Hook) + ".enabled", c.Name() + ".event", c.Name() + ".command"} {
 		entry, set := last[key]
-		off := slices.Contains([]string{"", "false", "no", "off", "0"}, strings.ToLower(entry.value))
+		off := slices.Contains([]string{"false", "no", "off"}, strings.ToLower(entry.value)) || strings.Trim(strings.ToLower(entry.value), "+-0xkmg") == ""
 		if set && (off || strings.HasSuffix(key, ".command") && entry.value != c.command()) {
 			cause, fix = entry.explain(checkout)
 			return cause, fix, nil

@@ -1,8 +1,10 @@
 package githooks
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 
 	"ccx/internal/argv"
@@ -22,11 +24,11 @@ func Line(hook rules.GitHook, binary string, env host.Env) string {
 	if rel, ok := disk.Within(disk.Resolve(env.UserHome()), binary); ok && env.UserHome() != "" {
 		ccx = `"$HOME"/` + text.Shell(filepath.ToSlash(rel)) // a tracked hook is for other people too
 	}
-	call := fmt.Sprintf(`%s=1 %s hook %s "$@"`, sharedVariable, ccx, hook)
-	if hook == rules.PrePush {
-		call = `refs=$(mktemp); cat >"$refs"; exec <"$refs" 9<"$refs"; rm "$refs"; ` + call + " <&9"
+	call := fmt.Sprintf(`%s=1 %s hook %s "$@" || exit 1`, sharedVariable, ccx, hook)
+	if hook == rules.PrePush { // by builtins alone, for a bare PATH
+		call = `refs=$(while read -r l; do echo "$l"; done); echo "$refs" | ` + call + `; [ -z "$refs" ] || eval "$(printf 'exec <<E\n$refs\nE')"`
 	}
-	return fmt.Sprintf("if [ -x %s ]; then %s || exit 1; fi", ccx, call)
+	return fmt.Sprintf(`if [ "${0##*/}" = %s ] && [ -x %s ]; then %s; fi`, hook, ccx, call) // one script may serve several hooks
 }
 
 // Script is the file in a slot that people edit. husky's own stubs are rewritten, and run the script one folder up.
@@ -37,23 +39,53 @@ func (s Slot) Script() string {
 	return s.Path()
 }
 
-// CallsCcx reports whether git would run the slot, and its script would come to start ccx's hook with git's arguments.
-func (s Slot) CallsCcx(checkout string, env host.Env) (calls bool) {
+// takesLine reports whether the script is one to which a line of sh can be added.
+func (s Slot) takesLine() bool {
+	script, _ := disk.Read(s.Script(), argv.MaxSize)
+	return s.Script() != s.Path() || shell.IsScript(argv.Word(script))
+}
+
+// huskyOff says what keeps husky from running any script, or returns "".
+func (s Slot) huskyOff(env host.Env) string {
+	if s.Script() == s.Path() {
+		return ""
+	}
+	init := filepath.Join(cmp.Or(env.Get("XDG_CONFIG_HOME"), filepath.Join(env.UserHome(), ".config")), "husky", "init.sh")
+	switch script, _ := disk.Read(init, argv.MaxSize); {
+	case env.Get("HUSKY") == "0":
+		return "the environment"
+	case regexp.MustCompile(`(?m)^(export +)?HUSKY=["']?0`).Match(script):
+		return init
+	}
+	return ""
+}
+
+// CallsCcx reports whether git would run the slot, and its script would surely
+// give git's arguments and input to ccx's hook, and fail if that does.
+func (s Slot) CallsCcx(checkout string, env host.Env) bool {
 	script, err := disk.Read(s.Script(), argv.MaxSize)
-	if err != nil || !Executable(s.Path()) {
+	if err != nil || !Executable(s.Path()) || !s.takesLine() {
 		return false
 	}
-	hook, budget := argv.Word(s.Hook), &flow.Budget{}
-	want := map[argv.Word][]argv.Word{"ccx": {"hook", hook, "one", "two"}, hook: {"one", "two"}}
-	tracer := shell.Tracer{Disk: overlay.New(budget), Budget: budget, Env: env, Models: func(program argv.Word) shell.Model {
+	const input = "ref\n"
+	hook, budget, calls, options := argv.Word(s.Hook), &flow.Budget{}, false, argv.Word("-c")
+	if s.Script() != s.Path() || regexp.MustCompile(`\A#!.* -\w*e`).Match(script) {
+		options = "-ec"
+	}
+	want := map[argv.Word][]argv.Word{"ccx": {"hook", hook, "one"}, hook: {"one"}}
+	tracer := &shell.Tracer{Disk: overlay.New(budget), Budget: budget, Env: env, Unseen: func(shell.Command) { calls = false }}
+	tracer.Models = func(program argv.Word) shell.Model {
 		if want[program] == nil || program == hook && !argv.Word(script).Contains("shims/"+hook) {
 			return nil
 		}
 		return func(cmd shell.Command) shell.Outcome {
-			calls = calls || len(cmd.Args) >= len(want[program])-1 && slices.Equal(cmd.Args, want[program][:min(len(cmd.Args), len(want[program]))])
-			return shell.Outcome{}
+			if !slices.Equal(cmd.Args[:min(len(cmd.Args), len(want[program]))], want[program]) {
+				return shell.Outcome{}
+			}
+			calls = cmd.Sure && !tracer.MayHaveLeft() && (s.Hook != rules.PrePush || cmd.Stdin.Read().Contains("ref") || !cmd.Stdin.Read().Known())
+			return shell.Outcome{Status: flow.False}
 		}
-	}}
-	tracer.Exec(shell.Launch{Dir: argv.Word(checkout)}, "sh", "-c", "--", argv.Word(script), argv.Word(s.Script()), "one", "two")
-	return calls
+	}
+	outcome := tracer.Exec(shell.Launch{Dir: argv.Word(checkout), Stdin: argv.Fixed(input)}, "sh", options, "--", argv.Word(script), argv.Word(s.Script()), "one", "two")
+	return calls && outcome.Status != flow.True
 }

@@ -65,6 +65,8 @@ func (l Lookup) Gap(hook rules.GitHook, checkout, binary string, env host.Env) G
 	gap := Gap{Cause: cmp.Or(l.Cause, "the hooks folder leads to "+l.Dir+", which may be tracked or shared"), Line: Line(hook, binary, env)}
 	add := fmt.Sprintf("add this line at the top of %s, below any #! line:", slot.Script())
 	switch husky := slot.Script() != slot.Path() && disk.IsDir(filepath.Dir(l.Dir)); {
+	case husky && slot.huskyOff(env) != "":
+		return Gap{Cause: gap.Cause + ", and HUSKY=0 turns husky off", Fix: "take HUSKY=0 out of " + slot.huskyOff(env)}
 	case slot.CallsCcx(checkout, env):
 		return Gap{}
 	case l.Dir == filepath.Dir(l.Dir) || disk.Exists(l.Dir) && !disk.IsDir(l.Dir):
@@ -78,6 +80,8 @@ func (l Lookup) Gap(hook rules.GitHook, checkout, binary string, env host.Env) G
 		return Gap{gap.Cause + ", and there is no such folder", l.Fix, gap.Line}
 	case !disk.Exists(slot.Path()):
 		add = fmt.Sprintf("make %s an executable file with #!/bin/sh and then this line:", slot.Path())
+	case !slot.takesLine():
+		add = fmt.Sprintf(`since %s is no shell script, rename it to %[1]s.real, and make a new one that ends in exec "$0.real" "$@" and has, after #!/bin/sh, this line:`, slot.Path())
 	case !Executable(slot.Path()):
 		add = "make the hook executable, and " + add
 	}

@@ -2,10 +2,9 @@ package githooks
 
 import (
 	"bytes"
-	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -35,7 +34,7 @@ func ManagerOf(path string) Manager {
 		return PreCommit
 	case has("call_lefthook"):
 		return Lefthook
-	case has("git lfs pre-push") && bytes.Count(bytes.TrimSpace(content), []byte("\n")) <= 2:
+	case has("git lfs") && regexp.MustCompile(`\A#!/bin/sh\n(command -v git-lfs .*\n)?git lfs pre-push "\$@"\s*\z`).Match(content):
 		return LFS
 	case has("husky.sh"), has(`/h"`) && strings.Contains(path, ".husky"):
 		return Husky
@@ -70,78 +69,13 @@ func (s Slot) Live() string {
 // Places lists where a shim may be: in the slot, or where pre-commit or lefthook moves a hook that is in its way.
 func (s Slot) Places() []string { return []string{s.Path(), s.Path() + ".legacy", s.Path() + ".old"} }
 
-// Annex is a folder that holds one hook whose place ccx has taken. It lies beside the
-// hooks folder and links to all else in it, so the hook keeps its name and finds its files.
-type Annex struct {
-	Slot
-	Folder string
-}
-
-func (s Slot) annex(n int) Annex {
-	return Annex{s, filepath.Join(filepath.Dir(s.Dir), fmt.Sprintf("ccx-chained-%s-%02d", s.Hook, n))}
-}
-
-// Annexes lists those that exist, oldest first, and returns the one to make next.
-func (s Slot) Annexes() (annexes []Annex, next Annex) {
-	next = s.annex(1)
-	entries, _ := os.ReadDir(filepath.Dir(s.Dir)) // what cannot be listed holds none
+// Renamed lists the other files named after the hook, among which a wrapper may have put a shim.
+func (s Slot) Renamed() (paths []string) {
+	entries, _ := os.ReadDir(s.Dir) // it may not exist
 	for _, entry := range entries {
-		var n int
-		_, _ = fmt.Sscanf(entry.Name(), "ccx-chained-"+string(s.Hook)+"-%d", &n)
-		if annex := s.annex(n); s.Dir != "" && entry.IsDir() && entry.Name() == filepath.Base(annex.Folder) {
-			annexes, next = append(annexes, annex), s.annex(n+1)
+		if path := filepath.Join(s.Dir, entry.Name()); strings.HasPrefix(entry.Name(), string(s.Hook)) && !slices.Contains(s.Places(), path) {
+			paths = append(paths, path)
 		}
 	}
-	return annexes, next
-}
-
-// Chained is the annex's hook.
-func (a Annex) Chained() string { return filepath.Join(a.Folder, string(a.Hook)) }
-
-func (a Annex) link(name string) string { return filepath.Join("..", filepath.Base(a.Dir), name) }
-
-// Unlinked lists the files in the hooks folder that the annex lacks.
-func (a Annex) Unlinked() (names []string) {
-	entries, _ := os.ReadDir(a.Dir)
-	for _, entry := range entries {
-		name := entry.Name()
-		if name != string(a.Hook) && !strings.HasSuffix(name, ".sample") && !disk.IsTemporary(name) && !disk.Exists(filepath.Join(a.Folder, name)) {
-			names = append(names, name)
-		}
-	}
-	return names
-}
-
-// Mirror moves what the hook has written beside itself to the hooks folder, and links to what is new there.
-func (a Annex) Mirror() error {
-	err := a.sweep(func(name string) bool { return !disk.Exists(filepath.Join(a.Dir, name)) })
-	for _, name := range a.Unlinked() {
-		if linkErr := os.Symlink(a.link(name), filepath.Join(a.Folder, name)); !errors.Is(linkErr, os.ErrExist) {
-			err = errors.Join(err, linkErr)
-		}
-	}
-	return err
-}
-
-// Clear removes the annex, which must have lost its hook.
-func (a Annex) Clear() error {
-	if err := a.sweep(func(string) bool { return true }); err != nil {
-		return err
-	}
-	return os.Remove(a.Folder)
-}
-
-// sweep drops the annex's own links that stale picks, and moves any other file to the hooks folder if its name is free there.
-func (a Annex) sweep(stale func(name string) bool) error {
-	entries, err := os.ReadDir(a.Folder)
-	for _, entry := range slices.DeleteFunc(entries, func(e os.DirEntry) bool { return e.Name() == string(a.Hook) }) {
-		path, home := filepath.Join(a.Folder, entry.Name()), filepath.Join(a.Dir, entry.Name())
-		switch target, _ := os.Readlink(path); {
-		case target == a.link(entry.Name()) && stale(entry.Name()):
-			err = errors.Join(err, os.Remove(path))
-		case target != a.link(entry.Name()) && !disk.Exists(home) && !disk.IsTemporary(entry.Name()):
-			err = errors.Join(err, os.Rename(path, home))
-		}
-	}
-	return err
+	return paths
 }

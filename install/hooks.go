@@ -10,7 +10,6 @@ import (
 
 	"ccx/githooks"
 	"ccx/internal/disk"
-	"ccx/internal/text"
 	"ccx/manifests"
 	"ccx/shims"
 )
@@ -20,6 +19,10 @@ const gitHook = "git hook"
 // occupant is shims.Occupant, except that what an earlier release wrote counts as pristine too.
 func (p *planner) occupant(path string, slot githooks.Slot, recorded []manifests.File) (shims.Origin, content) {
 	now, _ := look(path) // what cannot be read is foreign already
+	if target := disk.Resolve(path); now.link != "" && filepath.Dir(target) == slot.Dir && target != path {
+		now.data = nil
+		return shims.Foreign, now // the user's link to another hook, whatever is there by now
+	}
 	written := slices.ContainsFunc(slices.Concat(recorded, p.old.Files, p.pending.Previous.Files), func(f manifests.File) bool {
 		return now.link == "" && len(now.data) > 0 && f.SHA256 == disk.Sum(now.data)
 	})
@@ -43,16 +46,17 @@ func (p *planner) occupy(slot githooks.Slot, recorded []manifests.File, chain bo
 	case file.Drift() == "":
 	case disk.Writable(path) != nil:
 		return file, disk.Writable(path)
+	case origin == shims.Foreign && disk.Writable(slot.Dir) != nil:
+		return file, fmt.Errorf("cannot chain %s: %w", path, disk.Writable(slot.Dir))
 	case origin == shims.Foreign:
 		p.annex(slot, path, now)
-		// Whoever could run the hook must be able to run what now leads to it.
-		p.write(gitHook, path, now, script, 0o700|now.mode&0o055)
+		p.write(gitHook, path, now, script, shimMode(slot, now))
 	default:
 		p.rescueEdits(path, slot, recorded)
-		p.write(gitHook, path, now, script, 0o700|now.mode&0o055)
+		p.write(gitHook, path, now, script, shimMode(slot, now))
 	}
 	for _, other := range slot.Places() {
-		if origin, now := p.occupant(other, slot, recorded); other != path && origin == shims.Pristine {
+		if origin, now := p.occupant(other, slot, recorded); other != path && origin == shims.Pristine && !callsAside(slot, other) {
 			p.Steps = append(p.Steps, Step{Op: remove, Path: other, What: gitHook, old: now, shared: true})
 		}
 	}
@@ -63,6 +67,20 @@ func (p *planner) occupy(slot githooks.Slot, recorded []manifests.File, chain bo
 		}
 	}
 	return file, nil
+}
+
+// shimMode is private, but for those who could run the hook before, and for the group of a shared repository.
+func shimMode(slot githooks.Slot, before content) fs.FileMode {
+	if info, err := os.Stat(filepath.Dir(slot.Dir)); err == nil && info.Mode()&fs.ModeSetgid != 0 {
+		before.mode |= 0o050
+	}
+	return 0o700 | before.mode&0o055
+}
+
+// callsAside reports whether the script in a slot may call what it has moved aside to a path.
+func callsAside(slot githooks.Slot, path string) bool {
+	script, _ := disk.Read(slot.Path(), disk.MaxText)
+	return githooks.ManagerOf(slot.Path()) == githooks.Script && !shims.IsSigned(script) && bytes.Contains(script, []byte(filepath.Ext(path)))
 }
 
 // annex plans a copy of the hook at path. The shim replaces the hook only then, so git never finds the slot without it.
@@ -83,11 +101,12 @@ func (p *planner) annex(slot githooks.Slot, path string, hook content) {
 		}
 		p.Steps = append(p.Steps, Step{Op: makeDir, Path: target.Folder, What: "folder", new: content{mode: mode}, annex: target})
 	}
-	if old.exists && !bytes.Equal(old.data, hook.data) {
-		p.keep(p.home.EditedBackups(), target.Chained(), old.data)
+	p.keepSuperseded(target, old, hook)
+	if manager := githooks.ManagerOf(path); manager == githooks.Lefthook {
+		p.note("%s's own uninstall will not find its hook there: release the repository from ccx first.", manager)
 	}
 	p.Steps = append(p.Steps,
-		Step{Op: map[bool]Op{false: create, true: update}[old.exists], Path: target.Chained(), What: "chained hook", old: old, new: hook, opaque: true, shared: true},
+		Step{Op: map[bool]Op{false: create, true: update}[old.exists], Path: target.Chained(), What: "chained hook", old: old, new: hook, from: path, opaque: true, shared: true},
 		Step{Op: mirror, Path: target.Folder, What: backup, annex: target})
 	p.note("The hook that was at %s runs after ccx's checks, from %s.", path, target.Folder)
 }
@@ -97,7 +116,15 @@ func supersedes(path, other string) bool {
 	a, _ := look(path)
 	b, _ := look(other)
 	manager := githooks.ManagerOf(path)
-	return a.exists && a.link == b.link && bytes.Equal(a.data, b.data) || manager == githooks.ManagerOf(other) && manager != githooks.Script && manager != githooks.Husky
+	return a.exists && a.link == b.link && (a.link != "" || bytes.Equal(a.data, b.data)) || manager == githooks.ManagerOf(other) && manager != githooks.Script && manager != githooks.Husky
+}
+
+// keepSuperseded plans a backup of a chained hook that goes, unless the one that replaces it is the same. Someone may have edited it.
+func (p *planner) keepSuperseded(annex githooks.Annex, old, replacement content) {
+	if old.exists && !bytes.Equal(old.data, replacement.data) {
+		p.note("%s has written its hook anew. The earlier one is kept as %s.",
+			githooks.ManagerOf(annex.Chained()), p.keep(p.home.EditedBackups(), annex.Chained(), old.data))
+	}
 }
 
 // rescueEdits plans a backup of what someone has made of a shim, before it is overwritten.
@@ -105,59 +132,4 @@ func (p *planner) rescueEdits(path string, slot githooks.Slot, recorded []manife
 	if origin, now := p.occupant(path, slot, recorded); origin != shims.Pristine && len(now.data) > 0 {
 		p.note("%s had been edited. The edited copy is kept as %s.", path, p.keep(p.home.EditedBackups(), path, now.data))
 	}
-}
-
-// vacate plans to take ccx's shim out of a slot, and to put back what it chained. It reports whether that leaves the slot empty.
-func (p *planner) vacate(slot githooks.Slot, recorded []manifests.File) (emptied bool) {
-	ours := map[string]content{}
-	for _, path := range slot.Places() {
-		switch origin, now := p.occupant(path, slot, recorded); {
-		case p.plans(remove, path) || p.plans(move, path):
-			return false
-		case origin == shims.Pristine || origin == shims.Altered && len(now.data) == 0:
-			ours[path] = now
-		case len(now.data) > 0 && shims.Occupant(path, slot.Hook, p.home.Binary(), true) == shims.Altered:
-			p.skip(fmt.Errorf("left %s, because it has been edited since ccx wrote it", path),
-				"keep what you need of it, then run: rm "+text.Shell(path)+", and uninstall again in that repository")
-			return false // what it chains must stay where it looks
-		case origin == shims.Foreign && shims.IsSigned(now.data):
-			return false // the ccx of another home has the slot
-		case origin == shims.Foreign && slices.ContainsFunc(recorded, func(f manifests.File) bool { return f.Path == path }):
-			p.note("Left %s, because it is no longer ccx's.", path)
-		}
-	}
-	annexes, _ := slot.Annexes()
-	for _, annex := range slices.Backward(annexes) {
-		p.putBack(annex, ours)
-		p.Steps = append(p.Steps, Step{Op: unmirror, Path: annex.Folder, What: backup, annex: annex, shared: true})
-	}
-	for _, path := range slot.Places() {
-		if now, left := ours[path]; left {
-			p.Steps = append(p.Steps, Step{Op: remove, Path: path, What: gitHook, old: now, shared: true})
-		}
-	}
-	return p.plans(remove, slot.Path())
-}
-
-// putBack plans to move a chained hook over the shim. If another hook has that place by now, it goes where lefthook would have put it.
-func (p *planner) putBack(annex githooks.Annex, shimsAt map[string]content) {
-	hook, _ := look(annex.Chained())
-	if !hook.exists {
-		return
-	}
-	if supersedes(annex.Live(), annex.Chained()) {
-		p.Steps = append(p.Steps, Step{Op: remove, Path: annex.Chained(), What: backup, old: hook, opaque: true, shared: true})
-		return
-	}
-	path := annex.Live()
-	for n := 1; p.plans(move, path) || disk.Exists(path) && !shimsAt[path].exists; n++ {
-		if path = annex.Path() + ".old"; n > 1 {
-			path += fmt.Sprint(".", n)
-		}
-	}
-	if path != annex.Live() {
-		p.warn("git no longer runs the hook that is now %s, because a later one has %s", path, filepath.Base(annex.Live()))
-	}
-	p.Steps = append(p.Steps, Step{Op: move, Path: path, What: "the earlier hook", old: shimsAt[path], new: hook, opaque: true, shared: true, annex: annex})
-	delete(shimsAt, path)
 }

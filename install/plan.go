@@ -43,6 +43,7 @@ type planner struct {
 	// pending is the journal of an interrupted run, and intent what this run's is to say.
 	pending, intent manifests.Journal
 	interrupted     bool
+	stuck           bool // something of ours has to stay in a repository, so the record of it must too
 	unfinished      bool // this run leaves the interrupted one to another
 	hasConfigHooks  func() bool
 	// reloading is set when a running session may still start the binary, and would be blocked without it.

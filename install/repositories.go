@@ -1,6 +1,10 @@
 package install
 
 import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -31,6 +35,9 @@ func (p *planner) governAll(paths []string) error {
 		if i < 0 {
 			if i = p.predecessor(clone, records); i >= 0 {
 				p.note("%s is taken to be %s, which is missing, in a new place.", clone.Name(), records[i].Name())
+				if slices.Contains(p.old.CreatedDirs, records[i].HooksDir) {
+					p.created(filepath.Join(clone.CommonDir, filepath.Base(records[i].HooksDir)))
+				}
 				records = slices.Delete(records, i, i+1)
 			}
 			records = append(records, manifests.Repository{Clone: clone})
@@ -93,6 +100,11 @@ func (p *planner) predecessor(clone repo.Clone, records []manifests.Repository) 
 // release plans to take ccx's hooks out of a repository.
 func (p *planner) release(record manifests.Repository) {
 	var site githooks.Site
+	if _, err := os.Stat(filepath.Join(record.CommonDir, "HEAD")); errors.Is(err, fs.ErrPermission) {
+		p.skip(fmt.Errorf("cannot look into %s: %w", record.Name(), fs.ErrPermission), "get access to it, then run the same command again")
+		p.stuck = true
+		return
+	}
 	if record.Present() {
 		site, _ = githooks.Survey(record.Clone, p.host.Env, false) // without git, the record must do
 	} else {

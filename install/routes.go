@@ -97,7 +97,11 @@ func (p *planner) configure(clone repo.Clone, wanted []rules.GitHook) (configure
 	}
 	if err = cmp.Or(err, disk.Writable(path)); err != nil {
 		p.skip(fmt.Errorf("left the git hooks in %s as they are: %w", path, err), "make it writable, then run the same command again")
-		return nil
+		p.stuck = true
+		return slices.DeleteFunc(slices.Clone(rules.GitHooks), func(hook rules.GitHook) bool {
+			present, _ := p.configHook(hook).In(string(old.data))
+			return !present && !slices.Contains(wanted, hook)
+		})
 	}
 	p.write(gitConfig, path, old, []byte(config), cmp.Or(old.mode, 0o600))
 	return configured
@@ -122,7 +126,11 @@ func (p *planner) leave(record manifests.Repository, slot githooks.Slot) {
 	if !p.vacate(slot, record.Hooks) || slot.Hook != rules.PrePush || !githooks.UsesLFS(record.CommonDir, p.host.Env) {
 		return
 	}
-	if lookup, err := githooks.Look(record.Clone, record.Name(), p.host.Env); err == nil && lookup.Dir == slot.Dir {
+	switch lookup, err := githooks.Look(record.Clone, record.Name(), p.host.Env); {
+	case err != nil || lookup.Dir != slot.Dir:
+	case slot.Live() != slot.Path(): // git-lfs knows nothing of pre-commit's place
+		p.write("for git-lfs", slot.Live(), content{}, []byte("#!/bin/sh\ngit lfs pre-push \"$@\"\n"), shimMode(slot, content{}))
+	default:
 		p.Steps = append(p.Steps, Step{Op: handOver, Path: slot.Path(), What: "to git-lfs", git: git.In(record.Name(), p.host.Env)})
 	}
 }

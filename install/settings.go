@@ -174,6 +174,9 @@ func writable(path string, data []byte) (content, error) {
 
 func (p *planner) rewrite(path string, old content, data []byte) {
 	if !bytes.Equal(old.data, data) {
+		if disk.HasOtherNames(path) {
+			p.warn("%s is hard-linked, and the link ends here, since the file is replaced in one step; a symlink would last", path)
+		}
 		p.write("settings", path, old, data, cmp.Or(old.mode, 0o600))
 	}
 }

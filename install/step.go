@@ -55,8 +55,9 @@ type Step struct {
 	What string `json:"what"`
 
 	old, new content
-	opaque   bool // its content is not worth a diff
-	shared   bool // others write the file too, so it must still be as planned
+	opaque   bool   // its content is not worth a diff
+	shared   bool   // others write the file too, so it must still be as planned
+	from     string // a file that new is a copy of
 	annex    githooks.Annex
 	git      git.Runner
 	final    bool // it runs only if nothing of ours is left in a shared file
@@ -124,7 +125,7 @@ func (s Step) apply() error {
 	case makeDir:
 		err = os.Mkdir(s.Path, cmp.Or(s.new.mode, 0o700))
 	case mirror:
-		if err = s.annex.Mirror(); runtime.GOOS == "windows" {
+		if err = githooks.MirrorAll(s.annex.Dir); runtime.GOOS == "windows" {
 			err = nil // few may make links there, and most hooks need none
 		}
 	case unmirror:
@@ -140,6 +141,10 @@ func (s Step) apply() error {
 	case removeDir:
 		_ = os.Remove(s.Path) // a folder that has been filled meanwhile should stay
 	default:
+		// A second name for the file keeps its owner and its times too.
+		if s.Op == create && s.from != "" && s.new.link == "" && os.Link(s.from, s.Path) == nil {
+			break
+		}
 		err = s.swap(s.old, s.new)
 	}
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {
@@ -179,7 +184,7 @@ func (s Step) still(was content) error {
 		return nil
 	}
 	now, err := look(s.Path)
-	if err == nil && (now.exists != was.exists || now.link != was.link || !bytes.Equal(now.data, was.data)) {
+	if err == nil && (now.exists != was.exists || now.link != was.link || now.link == "" && !bytes.Equal(now.data, was.data)) {
 		return errChanged
 	}
 	if s.What == gitConfig && disk.Exists(s.Path+".lock") {

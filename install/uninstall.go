@@ -79,6 +79,8 @@ func (r Removal) planAll(p *planner) error {
 	switch {
 	case !clean:
 		p.note("Kept %s, which now allows everything, because a settings file still starts it.", p.home.Binary())
+	case p.stuck:
+		p.note("Kept %s and its records, which now allow everything, until the rest can be removed.", p.home.Binary())
 	case installed:
 		p.emptyHome()
 	}
@@ -167,7 +169,9 @@ func (r Removal) planOne(p *planner) error {
 	if err := p.trace(event); err != nil {
 		p.Skipped = append(p.Skipped, err)
 	}
-	p.release(record)
+	if p.release(record); p.stuck {
+		return p.Skipped[len(p.Skipped)-1]
+	}
 	inRepository := func(dir string) bool { return disk.Contains(record.CommonDir, dir) }
 	p.prune(slices.DeleteFunc(slices.Clone(p.old.CreatedDirs), func(dir string) bool { return !inRepository(dir) }))
 	p.Manifest.CreatedDirs = slices.DeleteFunc(p.Manifest.CreatedDirs, inRepository)

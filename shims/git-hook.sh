@@ -2,6 +2,19 @@
 # Written by `ccx install`, checked by `ccx verify`, removed by `ccx uninstall`.
 ccx=@BINARY@
 
+case $0 in
+/* | ?:*) self=$0 ;;
+*) self=$PWD/$0 ;;
+esac
+name=${self##*/} above=${self%/*}/..
+
+# Another hook that is a link to this one means the hook that was here before.
+if [ -h "$self" ] && [ "${name#@HOOK@}" = "$name" ]; then
+	for earlier in "$above"/ccx-chained-@HOOK@-*/"$name"; do :; done
+	[ -x "$earlier" ] || exit 0
+	exec "$earlier" "$@"
+fi
+
 # ccx runs its checks, and then any hook that had this place before.
 if [ -f "$ccx" ] && [ -x "$ccx" ]; then
 	export CCX_SHIM="$0"
@@ -17,35 +30,33 @@ quote() {
 	done
 	printf "'%s'" "$quoted$rest"
 }
-case $0 in
-/* | ?:*) self=$0 ;;
-*) self=$PWD/$0 ;;
-esac
-above=${self%/*}/..
-
 input=
-while [ @HOOK@ = pre-push ] && IFS= read -r line; do
+while [ @HOOK@ = pre-push ] && [ $# -gt 0 ] && IFS= read -r line; do
 	input="$input$line
 "
 done
 
-undo="rm $(quote "$self")" status=0 lfs=$above/lfs/objects
+# A copy of this shim that an earlier hook calls must not call that hook again.
+outer=${CCX_CHAINED#@HOOK@:}
+if [ "$outer" != "$CCX_CHAINED" ] && [ "${outer%/*}/.." -ef "$above" ] && ! [ "$outer" -ef "$self" ]; then
+	exit 0
+fi
+undo= status=0
 for earlier in "$above"/ccx-chained-@HOOK@-*/@HOOK@; do
-	[ -e "$earlier" ] || [ -h "$earlier" ] || continue
-	undo="mv -f $(quote "$earlier") $(quote "$self")"
-	# A copy that an earlier hook calls under another name must not call that hook again.
-	if [ -x "$earlier" ] && { [ "${self##*/}" = @HOOK@ ] || [ -z "$CCX_CHAINED" ]; }; then
-		printf %s "$input" | CCX_CHAINED=1 "$earlier" "$@" || status=$?
-		lfs=
+	if [ -e "$earlier" ] || [ -h "$earlier" ]; then
+		undo="mv -f $(quote "$earlier") $(quote "$self")"
+	fi
+	if [ -x "$earlier" ]; then
+		printf %s "$input" | CCX_CHAINED=@HOOK@:$self "$earlier" "$@" || status=$?
 	fi
 done
-if [ "${self##*/}" = pre-push ] && [ -d "$lfs" ] && command -v git-lfs >/dev/null; then
-	undo="$undo && git -C $(quote "$PWD") lfs update"
+if [ -n "$input" ] && [ $status = 0 ] && [ -d "$above/lfs/objects" ] && command -v git-lfs >/dev/null; then
+	undo=${undo:-"rm $(quote "$self") && git -C $(quote "$PWD") lfs update"}
 	printf %s "$input" | git lfs pre-push "$@" || status=$?
 fi
 
 printf '%s\n' \
 	"ccx: $ccx is missing or not executable, so the @HOOK@ checks did not run." \
 	"Run ccx install to bring them back, or remove this hook with:" \
-	"    $undo" >&2
+	"    ${undo:-rm $(quote "$self")}" >&2
 exit $status

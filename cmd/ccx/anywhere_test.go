@@ -123,3 +123,30 @@ func TestKillsAtAnyMomentAreFinishedLater(t *testing.T) {
 		done`)
 	unchanged()
 }
+
+// unprivileged runs a script as a user to whom permissions apply.
+func unprivileged(t *testing.T, script string) {
+	t.Helper()
+	s := newSandbox(t).With("SCRIPT=" + testenv.Project + `printf '#!/bin/sh\n' | tee mine >$HOOKS/pre-push; chmod +x $HOOKS/pre-push; ` + script)
+	s.Sh(t, `trap 'chmod -R u+rwX .' EXIT; if [ "$(id -u)" != 0 ]; then sh -ec "$SCRIPT"; exit; fi
+		cp "$(command -v ccx)" bin; chown -R 65534 .; chmod 755 ..; setpriv --reuid=65534 --regid=65534 --clear-groups sh -ec "$SCRIPT"`)
+}
+
+func TestPermissionErrorsLoseNothing(t *testing.T) {
+	t.Parallel()
+	for name, script := range map[string]string{
+		"a closed git dir blocks no other install": `chmod 555 proj/.git; if ccx install --repo proj; then exit 9; fi; cmp mine $HOOKS/pre-push
+			chmod 755 proj/.git; ccx install; ccx verify`,
+		"a closed repository is not taken for gone": `ccx install --repo proj; chmod 0 proj; if ccx uninstall; then exit 9; fi; test ! -e $H/guards.json
+			chmod 755 proj; ccx uninstall --purge; cmp mine $HOOKS/pre-push; test ! -e $H`,
+		"a closed hooks folder keeps what is chained": `ccx install --repo proj; chmod 555 $HOOKS; if ccx uninstall; then exit 9; fi
+			ccx verify | grep 'uninstall was interrupted'; chmod 755 $HOOKS; ccx uninstall --purge; cmp mine $HOOKS/pre-push; test ! -e $H`,
+		"a closed config root is left alone": `mkdir home/.claude; echo '{}' >$S; chmod 555 home/.claude
+			ccx install --repo proj 2>&1 | grep 'settings.json.*permission denied'; test ! -e $H; cmp mine $HOOKS/pre-push`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			unprivileged(t, script)
+		})
+	}
+}

@@ -95,6 +95,9 @@ func runBeside(t *testing.T, name string, currentGit, ccxFirst bool) {
 	}
 	addLines(t, s)
 	bothRun(t, s)
+	if r := verify(t, s.With("HUSKY=0")); (r.Exit == 1) != (name == "husky" && byHand) {
+		t.Errorf("with HUSKY=0:\n%s", r.Text(false))
+	}
 
 	// The manager installs itself again, as lefthook does unasked.
 	if reinstall := map[string]string{"lefthook": "lefthook install", "pre-commit": "pre-commit install -t commit-msg -t pre-push", "husky": "husky"}[name]; reinstall != "" {
@@ -125,13 +128,15 @@ func TestManagersNeverStopLFSUploads(t *testing.T) {
 	t.Parallel()
 	const adopt = `(cd wt; git lfs install --skip-repo; git lfs install || :; git lfs track '*.bin'); `
 	for name, setup := range map[string]string{
-		"LFS first":            adopt + "ccx install --repo proj",
-		"ccx first":            "ccx install --repo proj; " + adopt,
-		"LFS by force":         "ccx install --repo proj; " + adopt + "git -C wt lfs update --force; ! ccx verify >said; grep git-lfs said; ccx install",
-		"beside a script":      `printf '#!/bin/sh\n' >$HOOKS/pre-push; chmod +x $HOOKS/pre-push; git --version | grep -q ' 2\.[34]' || rm $HOOKS/pre-push; ccx install --repo proj; ` + adopt,
-		"guards off":           "ccx install --repo proj; rm $H/guards.json; " + adopt,
-		"binary gone":          "ccx install --repo proj; rm $H/bin/ccx; " + adopt,
-		"push rule turned off": "ccx install --repo proj; " + adopt + "echo x >wt/x.bin; git -C wt add x.bin; ccx install --disable push",
+		"LFS first":                  adopt + "ccx install --repo proj",
+		"ccx first":                  "ccx install --repo proj; " + adopt,
+		"LFS by force":               "ccx install --repo proj; " + adopt + "git -C wt lfs update --force; ! ccx verify >said; grep git-lfs said; ccx install",
+		"beside a script":            `printf '#!/bin/sh\n' >$HOOKS/pre-push; chmod +x $HOOKS/pre-push; PATH=/usr/bin:$PATH ccx install --repo proj; ` + adopt,
+		"then pre-commit":            "ccx install --repo proj; " + adopt + "(cd wt; echo 'repos: []' >.pre-commit-config.yaml; pre-commit install -t pre-push)",
+		"guards off":                 "ccx install --repo proj; rm $H/guards.json; " + adopt,
+		"binary gone, with a script": `printf '#!/bin/sh\n# git lfs pre-push\n' >$HOOKS/pre-push; chmod +x $HOOKS/pre-push; PATH=/usr/bin:$PATH ccx install --repo proj; rm $H/bin/ccx; ` + adopt,
+		"binary gone":                "ccx install --repo proj; rm $H/bin/ccx; " + adopt,
+		"push rule turned off":       "ccx install --repo proj; " + adopt + "echo x >wt/x.bin; git -C wt add x.bin; ccx install --disable push",
 	} {
 		for _, currentGit := range []bool{false, true} {
 			t.Run(fmt.Sprint(name, "/", currentGit), func(t *testing.T) {
@@ -141,7 +146,7 @@ func TestManagersNeverStopLFSUploads(t *testing.T) {
 				const commit, uploaded = `echo $n >wt/$n.bin; git -C wt add -A; git -C wt commit -qm $n; `, `git -C wt push -q origin task
 					test -n "$(find origin.git/lfs -name $(echo $n | sha256sum | cut -c1-64))"; `
 				s.Sh(t, "n=1; "+commit+uploaded)
-				if name != "beside a script" {
+				if !strings.HasSuffix(name, "a script") {
 					s.Sh(t, "n=2; "+commit+"ccx uninstall; "+uploaded)
 				}
 			})
@@ -161,7 +166,7 @@ func TestManagersConfigHooks(t *testing.T) {
 	s.Sh(t, managersPrelude+managers["husky"]+`; ccx install; git worktree add -q ../fresh; ccx verify | grep 'git older than 2.54 would skip'
 		cd ../fresh; git commit -q --allow-empty -m x; ! HUSKY=0 git push origin HEAD:main`)
 	for _, off := range []string{
-		"git config hook.ccx-pre-push.enabled false", "git config --global hook.ccx-pre-push.enabled no", "git config hook.pre-push.enabled false",
+		"git config hook.ccx-pre-push.enabled false", "git config --global hook.ccx-pre-push.enabled 00", "git config hook.pre-push.enabled false",
 		"git config --add hook.ccx-pre-push.event ''", "git config hook.ccx-pre-push.command true", "git config --remove-section hook.ccx-pre-push",
 		"git config extensions.worktreeConfig true; git config --worktree hook.ccx-pre-push.command true",
 		"git config extensions.worktreeConfig true; git config --worktree hook.ccx-pre-push.event ''",

@@ -8,3 +8,6 @@ import "os"
 func keepOwner(*os.File, string) {}
 
 func mayWriteIn(string) error { return nil }
+
+// HasOtherNames reports whether a file is known to be hard-linked.
+func HasOtherNames(string) bool { return false }

@@ -21,3 +21,9 @@ func mayWriteIn(dir string) error {
 	const write = 2
 	return syscall.Access(dir, write)
 }
+
+// HasOtherNames reports whether a file is known to be hard-linked.
+func HasOtherNames(path string) bool {
+	var stat syscall.Stat_t
+	return syscall.Stat(path, &stat) == nil && stat.Nlink > 1
+}

@@ -20,7 +20,10 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-var ours = []Entry{{Event: client.PreToolUse, Matcher: "Write|Bash", Command: `/a "b" <é>/ccx`, Args: []string{"hook"}, Timeout: 30}}
+var ours = []Entry{
+	{Event: client.PreToolUse, Matcher: "Write|Bash", Command: `/a "b" <é>/ccx`, Args: []string{"hook"}, Timeout: 30},
+	{Event: client.PreSkillShellCommand, Matcher: "Bash", Command: `/a "b" <é>/ccx`, Args: []string{"other"}, Timeout: 30},
+}
 
 func owned(e Entry) bool { return e.Command == ours[0].Command }
 
@@ -40,7 +43,7 @@ func document(t *rapid.T) []byte {
 		return `{"hooks":` + container("[", "]", func() string { return `{"type":"command","command":"other"}` }) + "}"
 	}
 	event := func() string {
-		return pair(pick(`"PreToolUse"`, `"Stop"`), pick("null", container("[", "]", group), container("[", "]", group)))
+		return pair(pick(`"PreToolUse"`, `"PreSkillShellCommand"`, `"Stop"`), pick("null", container("[", "]", group), container("[", "]", group)))
 	}
 	root := container("{", "}", func() string {
 		key := pick(`"hooks"`, `"hoo\u006bs"`, `"mine"`, `"né"`)
@@ -75,7 +78,7 @@ func TestRemoveUndoesAdd(t *testing.T) {
 		if flaw, drift := doc.Flaw(), Compare(ours, doc.Owned(owned)); flaw != nil || len(drift) > 0 {
 			t.Fatalf("%q has flaw %v and drift %v", doc.Bytes(), flaw, drift)
 		}
-		if len(doc.Entries()) != len(others)+1 {
+		if len(doc.Entries()) != len(others)+len(ours) {
 			t.Fatalf("%q changed the other entries of %q", doc.Bytes(), before)
 		}
 		if !doc.Remove(owned, filled) || !bytes.Equal(doc.Bytes(), before) {

@@ -59,7 +59,7 @@ func (t *Tracer) program(s *state, args []argv.Word) flow.Truth {
 		s.print(outcome.Stdout)
 		return outcome.Status
 	case args[0].Base() != args[0]:
-		if script := t.written(s, args[0]); isShellScript(script) {
+		if script := t.written(s, args[0]); IsScript(script) {
 			return t.enclosed(func() flow.Truth { return t.script(s.child(rest), script) })
 		}
 	}
@@ -108,7 +108,8 @@ func (t *Tracer) written(s *state, name argv.Word) argv.Word {
 	return t.Disk.Read(path).Read()
 }
 
-func isShellScript(script argv.Word) bool {
+// IsScript reports whether a shell would run a file with this content.
+func IsScript(script argv.Word) bool {
 	first, _, _ := script.Cut("\n")
 	if !first.HasPrefix("#!") {
 		return script != argv.Unknown

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"os"
 	"strconv"
 
 	"mvdan.cc/sh/v3/expand"
@@ -46,6 +47,10 @@ func (t *Tracer) unaryTest(s *state, operator, operand argv.Word) flow.Truth {
 		return t.Disk.Is(t.Disk.Resolve(s.Dir, operand), overlay.Folder)
 	case "-f":
 		return t.Disk.Is(t.Disk.Resolve(s.Dir, operand), overlay.File)
+	case "-x":
+		if info, err := os.Stat(t.Disk.Origin(t.Disk.Resolve(s.Dir, operand))); err == nil && info.Mode()&0o100 != 0 {
+			return flow.True
+		}
 	case "-L", "-h":
 		return t.Disk.Is(t.Disk.Entry(s.Dir, operand), overlay.Link)
 	}

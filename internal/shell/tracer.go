@@ -117,6 +117,9 @@ type Tracer struct {
 	made        int        // counts the names made up for temporary files and pipes
 }
 
+// MayHaveLeft reports whether a script has so far passed an exit or a return that it may take.
+func (t *Tracer) MayHaveLeft() bool { return t.strays > 0 }
+
 // Exec follows a program into whatever it would run in turn.
 func (t *Tracer) Exec(l Launch, args ...argv.Word) Outcome {
 	s := &state{State: &flow.State[variable]{Dir: l.Dir, OldDir: argv.Unknown}, env: t.Env, parent: l.parent}
