@@ -111,6 +111,9 @@ func Writable(path string) error {
 	if missing := MissingDirs(dir); len(missing) > 0 {
 		dir = filepath.Dir(missing[0])
 	}
+	if !IsDir(dir) {
+		return fmt.Errorf("cannot write %s: %s is not a folder", path, dir)
+	}
 	if err := mayWriteIn(dir); err != nil {
 		return fmt.Errorf("cannot write %s: %s: %w", path, dir, err)
 	}
