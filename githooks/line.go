@@ -1,7 +1,6 @@
 package githooks
 
 import (
-	"cmp"
 	"fmt"
 	"path/filepath"
 	"regexp"
@@ -31,9 +30,12 @@ func Line(hook rules.GitHook, binary string, env host.Env) string {
 	return fmt.Sprintf(`if [ "${0##*/}" = %s ] && [ -x %s ]; then %s; fi`, hook, ccx, call) // one script may serve several hooks
 }
 
+// isHusky reports whether the slot is in the folder of husky's stubs.
+func (s Slot) isHusky() bool { return filepath.Base(s.Dir) == "_" }
+
 // Script is the file in a slot that people edit. husky's own stubs are rewritten, and run the script one folder up.
 func (s Slot) Script() string {
-	if filepath.Base(s.Dir) == "_" {
+	if s.isHusky() {
 		return filepath.Join(filepath.Dir(s.Dir), string(s.Hook))
 	}
 	return s.Path()
@@ -42,15 +44,12 @@ func (s Slot) Script() string {
 // takesLine reports whether the script is one to which a line of sh can be added.
 func (s Slot) takesLine() bool {
 	script, _ := disk.Read(s.Script(), argv.MaxSize)
-	return s.Script() != s.Path() || shell.IsScript(argv.Word(script))
+	return s.isHusky() || shell.IsScript(argv.Word(script))
 }
 
 // huskyOff says what keeps husky from running any script, or returns "".
-func (s Slot) huskyOff(env host.Env) string {
-	if s.Script() == s.Path() {
-		return ""
-	}
-	init := filepath.Join(cmp.Or(env.Get("XDG_CONFIG_HOME"), filepath.Join(env.UserHome(), ".config")), "husky", "init.sh")
+func huskyOff(env host.Env) string {
+	init := filepath.Join(env.ConfigHome(), "husky", "init.sh")
 	switch script, _ := disk.Read(init, argv.MaxSize); {
 	case env.Get("HUSKY") == "0":
 		return "the environment"
@@ -69,7 +68,7 @@ func (s Slot) CallsCcx(checkout string, env host.Env) bool {
 	}
 	const input = "ref\n"
 	hook, budget, calls, options := argv.Word(s.Hook), &flow.Budget{}, false, argv.Word("-c")
-	if s.Script() != s.Path() || regexp.MustCompile(`\A#!.* -\w*e`).Match(script) {
+	if s.isHusky() || regexp.MustCompile(`\A#!.* -\w*e`).Match(script) {
 		options = "-ec"
 	}
 	want := map[argv.Word][]argv.Word{"ccx": {"hook", hook, "one"}, hook: {"one"}}

@@ -64,9 +64,9 @@ func (l Lookup) Gap(hook rules.GitHook, checkout, binary string, env host.Env) G
 	slot := Slot{l.Dir, hook}
 	gap := Gap{Cause: cmp.Or(l.Cause, "the hooks folder leads to "+l.Dir+", which may be tracked or shared"), Line: Line(hook, binary, env)}
 	add := fmt.Sprintf("add this line at the top of %s, below any #! line:", slot.Script())
-	switch husky := slot.Script() != slot.Path() && disk.IsDir(filepath.Dir(l.Dir)); {
-	case husky && slot.huskyOff(env) != "":
-		return Gap{Cause: gap.Cause + ", and HUSKY=0 turns husky off", Fix: "take HUSKY=0 out of " + slot.huskyOff(env)}
+	switch husky := slot.isHusky() && disk.IsDir(filepath.Dir(l.Dir)); {
+	case husky && huskyOff(env) != "":
+		return Gap{Cause: gap.Cause + ", and HUSKY=0 turns husky off", Fix: "take HUSKY=0 out of " + huskyOff(env)}
 	case slot.CallsCcx(checkout, env):
 		return Gap{}
 	case l.Dir == filepath.Dir(l.Dir) || disk.Exists(l.Dir) && !disk.IsDir(l.Dir):

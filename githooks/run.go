@@ -3,7 +3,6 @@ package githooks
 import (
 	"fmt"
 	"io"
-	"slices"
 
 	"ccx/internal/config"
 	"ccx/internal/disk"
@@ -57,10 +56,7 @@ func check(h host.Host, dir home.Dir, hook rules.GitHook, args []string) bool {
 		return true
 	}
 	e.inPrimary = state.Repositories.IsPrimary(e.checkout)
-	for _, rule := range rules.Table.At(hook) {
-		if !slices.Contains(state.Rules, rule.ID) {
-			continue
-		}
+	for _, rule := range state.Enabled().At(hook) {
 		refusal, err := checks[rule.ID](e)
 		if err != nil {
 			return e.undecided(rule.ID, err)

@@ -69,8 +69,8 @@ func (j job) run(h host.Host, dir home.Dir) (Plan, error) {
 		if err := j.plan(p); err != nil {
 			return Plan{}, err
 		}
-		if plan = p.Plan; j.dryRun {
-			return plan, nil
+		if j.dryRun {
+			return p.Plan, nil
 		}
 		p.enclose(j.verb)
 		plan = p.Plan

@@ -23,9 +23,9 @@ func (p *planner) occupant(path string, slot githooks.Slot, recorded []manifests
 		now.data = nil
 		return shims.Foreign, now // the user's link to another hook, whatever is there by now
 	}
-	written := slices.ContainsFunc(slices.Concat(recorded, p.old.Files, p.pending.Previous.Files), func(f manifests.File) bool {
-		return now.link == "" && len(now.data) > 0 && f.SHA256 == disk.Sum(now.data)
-	})
+	sum := disk.Sum(now.data)
+	written := now.link == "" && len(now.data) > 0 &&
+		slices.ContainsFunc(slices.Concat(recorded, p.old.Files, p.pending.Previous.Files), func(f manifests.File) bool { return f.SHA256 == sum })
 	here := slices.ContainsFunc(recorded, func(f manifests.File) bool { return f.Path == path })
 	origin := shims.Occupant(path, slot.Hook, p.home.Binary(), here || written)
 	if origin == shims.Altered && written {
@@ -40,19 +40,18 @@ func (p *planner) occupy(slot githooks.Slot, recorded []manifests.File, chain bo
 	origin, now := p.occupant(path, slot, recorded)
 	script := shims.Script(slot.Hook, p.home.Binary())
 	file := manifests.File{Path: path, SHA256: disk.Sum(script), Mode: 0o700}
-	switch {
-	case origin == shims.Foreign && (!chain || !now.exists || shims.IsSigned(now.data)):
+	if origin == shims.Foreign && (!chain || !now.exists || shims.IsSigned(now.data)) {
 		return file, fmt.Errorf("left %s alone, because it is not ccx's hook", path)
-	case file.Drift() == "":
-	case disk.Writable(path) != nil:
-		return file, disk.Writable(path)
-	case origin == shims.Foreign && disk.Writable(slot.Dir) != nil:
-		return file, fmt.Errorf("cannot chain %s: %w", path, disk.Writable(slot.Dir))
-	case origin == shims.Foreign:
-		p.annex(slot, path, now)
-		p.write(gitHook, path, now, script, shimMode(slot, now))
-	default:
-		p.rescueEdits(path, slot, recorded)
+	}
+	if file.Drift() != "" {
+		if err := disk.Writable(path); err != nil {
+			return file, err
+		}
+		if origin != shims.Foreign {
+			p.rescueEdits(path, slot, recorded)
+		} else if err := p.annex(slot, path, now); err != nil {
+			return file, err
+		}
 		p.write(gitHook, path, now, script, shimMode(slot, now))
 	}
 	for _, other := range slot.Places() {
@@ -84,7 +83,10 @@ func callsAside(slot githooks.Slot, path string) bool {
 }
 
 // annex plans a copy of the hook at path. The shim replaces the hook only then, so git never finds the slot without it.
-func (p *planner) annex(slot githooks.Slot, path string, hook content) {
+func (p *planner) annex(slot githooks.Slot, path string, hook content) error {
+	if err := disk.Writable(slot.Dir); err != nil { // an annex lies beside it
+		return fmt.Errorf("cannot chain %s: %w", path, err)
+	}
 	annexes, target := slot.Annexes()
 	var old content
 	for _, annex := range annexes {
@@ -109,6 +111,7 @@ func (p *planner) annex(slot githooks.Slot, path string, hook content) {
 		Step{Op: map[bool]Op{false: create, true: update}[old.exists], Path: target.Chained(), What: "chained hook", old: old, new: hook, from: path, opaque: true, shared: true},
 		Step{Op: mirror, Path: target.Folder, What: backup, annex: target})
 	p.note("The hook that was at %s runs after ccx's checks, from %s.", path, target.Folder)
+	return nil
 }
 
 // supersedes reports whether one hook makes another needless: it is the same, or its tool has generated it anew.

@@ -63,7 +63,10 @@ func (p *planner) wireSlot(site githooks.Site, hook rules.GitHook, old manifests
 			p.skip(fmt.Errorf("%w; not enforced there: %s", err, ids), "remove the cause and run install again, or --disable those rules")
 		}
 	}
-	if gap := site.Lookup.Gap(hook, old.Name(), p.home.Binary(), p.host.Env); !looksHere && gap.Cause != "" {
+	if looksHere {
+		return placed
+	}
+	if gap := site.Lookup.Gap(hook, old.Name(), p.home.Binary(), p.host.Env); gap.Cause != "" {
 		p.skip(fmt.Errorf("git will not run ccx's %s hook in %s: %s; not enforced there: %s", hook, old.Name(), gap.Cause, ids), gap.Fix)
 	}
 	return placed

@@ -19,8 +19,8 @@ func (v *verifier) enabledHooks() []rules.GitHook {
 	return slices.DeleteFunc(slices.Clone(rules.GitHooks), func(hook rules.GitHook) bool { return len(v.m.Enabled().At(hook)) == 0 })
 }
 
-func (v *verifier) unwired(hooks ...rules.GitHook) string {
-	return "UNWIRED " + text.List(v.m.Enabled().At(hooks...).IDs()) + ": "
+func (v *verifier) unwired(hook rules.GitHook) string {
+	return "UNWIRED " + text.List(v.m.Enabled().At(hook).IDs()) + ": "
 }
 
 func (v *verifier) configHook(hook rules.GitHook) githooks.ConfigHook {

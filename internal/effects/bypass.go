@@ -181,10 +181,8 @@ func (a *analyser) isGlobalConfig(path string) bool {
 	if name := filepath.Base(path); name != "config" && !strings.HasSuffix(name, "gitconfig") {
 		return false
 	}
-	home := a.Env.UserHome()
 	return slices.ContainsFunc([]string{
-		a.Env.Get("GIT_CONFIG_GLOBAL"), filepath.Join(home, ".gitconfig"),
-		filepath.Join(cmp.Or(a.Env.Get("XDG_CONFIG_HOME"), filepath.Join(home, ".config")), "git", "config"),
+		a.Env.Get("GIT_CONFIG_GLOBAL"), filepath.Join(a.Env.UserHome(), ".gitconfig"), filepath.Join(a.Env.ConfigHome(), "git", "config"),
 	}, func(file string) bool { return filepath.IsAbs(file) && disk.Same(disk.Resolve(file), path) })
 }
 

@@ -1,10 +1,6 @@
 package flow
 
-import (
-	"iter"
-
-	"ccx/internal/argv"
-)
+import "ccx/internal/argv"
 
 // Jump is a pending break, continue, return or exit.
 type Jump int
@@ -70,19 +66,6 @@ func (s *State[V]) Set(name string, value V) {
 		s.vars = map[string]V{}
 	}
 	s.vars[name] = value
-}
-
-// Names yields the name of each variable that the script has set, perhaps more than once.
-func (s *State[V]) Names() iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for layer := s; layer != nil; layer = layer.outer {
-			for name := range layer.vars {
-				if !yield(name) {
-					return
-				}
-			}
-		}
-	}
 }
 
 // Adopt makes s go on from one of its forks, but for the variables that local names.

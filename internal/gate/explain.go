@@ -58,8 +58,11 @@ func (g Gate) Explain(call client.Call, on bool, by host.Identity) Explanation {
 	case verdict.Doubt != nil:
 		x.Decision, x.Rule, x.Message = receipts.Unchecked, verdict.Rule, notice(verdict.Doubt)
 	}
-	g.thorough = true
-	for _, e := range g.Judge(call).Effects {
+	// The hook leaves out the effects that no rule could mind.
+	all := within(timeLimit, func() Verdict {
+		return Verdict{Effects: effects.Of(call, effects.Setting{Env: g.Env, Clones: g.Guards.Repositories, Thorough: true}).Effects}
+	})
+	for _, e := range all.Effects {
 		checkout := cmp.Or(e.Checkout.Root, e.Checkout.GitDir)
 		x.Effects = append(x.Effects, ExplainedEffect{e.Kind, e.By, e.Options, e.Shown(), checkout, g.place(e)})
 	}

@@ -30,8 +30,6 @@ type Gate struct {
 	Env    host.Env
 	Home   home.Dir
 	Guards guards.Guards
-	// thorough also lists the effects that no rule could mind, whatever that costs.
-	thorough bool
 }
 
 // Verdict is what becomes of a call. It passes in silence if it has neither a Refusal nor a Doubt.
@@ -48,7 +46,7 @@ type Verdict struct {
 // Judge works out a call's effects and judges them.
 func (g Gate) Judge(call client.Call) Verdict {
 	return within(timeLimit, func() Verdict {
-		analysis := effects.Of(call, effects.Setting{Env: g.Env, Clones: g.Guards.Repositories, Thorough: g.thorough})
+		analysis := effects.Of(call, effects.Setting{Env: g.Env, Clones: g.Guards.Repositories})
 		t := &trial{Gate: g, call: call, Verdict: Verdict{Effects: analysis.Effects}}
 		// The graver rules see all the effects first, so that following one refusal does not lead to a worse one.
 		if !t.refuses(rules.Always) && !t.refuses(rules.On) && !t.refuses(rules.OptIn) && len(g.Guards.Repositories) > 0 {

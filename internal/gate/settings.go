@@ -10,7 +10,6 @@ import (
 	"ccx/internal/client"
 	"ccx/internal/disk"
 	"ccx/internal/effects"
-	"ccx/internal/rules"
 	"ccx/internal/settings"
 	"ccx/shims"
 )
@@ -93,8 +92,7 @@ func (f facts) faults(data []byte, scope scope) (faults []string) {
 	} else if err != nil {
 		return nil
 	}
-	enabled := rules.Table.Where(func(r rules.Rule) bool { return slices.Contains(f.Guards.Rules, r.ID) })
-	wanted := shims.Entries(f.Home.Binary(), enabled, f.Guards.FailClosed)
+	wanted := shims.Entries(f.Home.Binary(), f.Guards.Enabled(), f.Guards.FailClosed)
 	drifts := settings.Shadows(wanted, doc.Entries())
 	if scope == user {
 		drifts = settings.Compare(wanted, doc.Owned(shims.Owns(f.Home.Binary())))

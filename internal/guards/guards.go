@@ -4,6 +4,7 @@ package guards
 
 import (
 	"fmt"
+	"slices"
 
 	"ccx/internal/disk"
 	"ccx/internal/hint"
@@ -25,6 +26,11 @@ type Guards struct {
 	Version      string      `json:"version"` // serves to rebuild a manifest that is lost
 	FailClosed   bool        `json:"failClosed"`
 	ConfigRoots  []string    `json:"configRoots"`
+}
+
+// Enabled lists the rows of this release's table that are on.
+func (g Guards) Enabled() rules.Set {
+	return rules.Table.Where(func(r rules.Rule) bool { return slices.Contains(g.Rules, r.ID) })
 }
 
 // Load reads the file. on is false when there is none, and so no guard is on.

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"os/exec"
 	"path/filepath"
 	"runtime"
@@ -51,6 +52,11 @@ func (e Env) UserHome() string {
 		return e.Get("USERPROFILE")
 	}
 	return e.Get("HOME")
+}
+
+// ConfigHome is where git and husky keep a user's own settings.
+func (e Env) ConfigHome() string {
+	return cmp.Or(e.Get("XDG_CONFIG_HOME"), filepath.Join(e.UserHome(), ".config"))
 }
 
 // LookPath finds a program on PATH, then in the fallback folders. Relative

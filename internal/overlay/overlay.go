@@ -251,5 +251,13 @@ func (d *Disk) Read(path argv.Word) argv.Text {
 	})
 }
 
+// Written returns what the command itself has put in a file. A file that lies on the real disk is not read.
+func (d *Disk) Written(path argv.Word) argv.Word {
+	if n := d.at(path, nil); n.typ != File || n.origin != "" {
+		return argv.Unknown
+	}
+	return d.Read(path).Read()
+}
+
 // Target returns the text of a symlink.
 func (d *Disk) Target(path argv.Word) argv.Word { return argv.Word(d.at(path, nil).link()) }

@@ -7,7 +7,6 @@ import (
 
 	"ccx/internal/argv"
 	"ccx/internal/flow"
-	"ccx/internal/overlay"
 )
 
 // command is a call of a function, a cmdlet or a program.
@@ -55,7 +54,7 @@ func (c command) run(s scope) flow.Truth {
 		return s.enter(argv.Word(dir))
 	}
 	if name.Lower().HasSuffix(".ps1") {
-		if body, err := parse(s.written(name)); err == nil && body.source != argv.Unknown && s.Budget.Admit(body.source) {
+		if body, err := parse(s.Disk.Written(s.Disk.Resolve(s.Dir, s.path(name)))); err == nil && body.source != argv.Unknown && s.Budget.Admit(body.source) {
 			return s.invoke(body, args, c.dotted)
 		}
 	}
@@ -81,15 +80,6 @@ func (s scope) arguments(args []argument) (all []given) {
 		}
 	}
 	return all
-}
-
-// written returns a script that the command itself has written. One that lies on the disk is not read.
-func (s scope) written(name argv.Word) argv.Word {
-	path := s.Disk.Resolve(s.Dir, s.path(name))
-	if s.Disk.Type(path) != overlay.File || s.Disk.Origin(path) != "" {
-		return argv.Unknown
-	}
-	return s.Disk.Read(path).Read()
 }
 
 // invoke runs a function or a script block. The variables that it sets stay its own; the folder does not.

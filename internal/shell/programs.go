@@ -3,7 +3,6 @@ package shell
 import (
 	"ccx/internal/argv"
 	"ccx/internal/flow"
-	"ccx/internal/overlay"
 )
 
 const shells = "sh bash dash zsh ksh ash mksh fish"
@@ -98,14 +97,10 @@ func (t *Tracer) handOn(s *state) {
 
 // written returns a script that the command itself has written or piped. One that lies on the disk is not read.
 func (t *Tracer) written(s *state, name argv.Word) argv.Word {
-	path := t.Disk.Resolve(s.Dir, name)
-	switch {
-	case name.In("/dev/stdin /dev/fd/0"):
+	if name.In("/dev/stdin /dev/fd/0") {
 		return s.stdin.rest().Read()
-	case t.Disk.Type(path) != overlay.File || t.Disk.Origin(path) != "":
-		return argv.Unknown
 	}
-	return t.Disk.Read(path).Read()
+	return t.Disk.Written(t.Disk.Resolve(s.Dir, name))
 }
 
 // IsScript reports whether a shell would run a file with this content.
