@@ -95,11 +95,11 @@ func (p *planner) configure(clone repo.Clone, wanted []rules.GitHook) (configure
 			p.warn("%s in %s starts the ccx of another home, %s", section.Name(), path, other)
 		}
 	}
-	if config == string(old.data) || p.plans(update, path) {
+	if err == nil && config == string(old.data) || p.plans(update, path) {
 		return configured
 	}
 	if err = cmp.Or(err, disk.Writable(path)); err != nil {
-		p.skip(fmt.Errorf("left the git hooks in %s as they are: %w", path, err), "make it writable, then run the same command again")
+		p.skip(fmt.Errorf("left the git hooks in %s as they are: %w", path, err), "make it readable and writable, then run the same command again")
 		p.stuck = true
 		return slices.DeleteFunc(slices.Clone(rules.GitHooks), func(hook rules.GitHook) bool {
 			present, _ := p.configHook(hook).In(string(old.data))

@@ -141,6 +141,8 @@ func TestPermissionErrorsLoseNothing(t *testing.T) {
 			chmod 755 proj; ccx uninstall --purge; cmp mine $HOOKS/pre-push; test ! -e $H`,
 		"a closed hooks folder keeps what is chained": `ccx install --repo proj; chmod 555 $HOOKS; if ccx uninstall; then exit 9; fi
 			ccx verify | grep 'uninstall was interrupted'; chmod 755 $HOOKS; ccx uninstall --purge; cmp mine $HOOKS/pre-push; test ! -e $H`,
+		"a git config that cannot be read is not taken for clean": `ccx install --repo proj; chmod 0 proj/.git/config; if ccx uninstall; then exit 9; fi
+			test ! -e $H/guards.json; chmod 644 proj/.git/config; ccx uninstall --purge; cmp mine $HOOKS/pre-push; test ! -e $H`,
 		"a closed config root is left alone": `mkdir home/.claude; echo '{}' >$S; chmod 555 home/.claude
 			ccx install --repo proj 2>&1 | grep 'settings.json.*permission denied'; test ! -e $H; cmp mine $HOOKS/pre-push`,
 	} {
