@@ -83,7 +83,7 @@ func currentCheckout(h host.Host) repo.Checkout {
 }
 
 func (e *event) undecided(rule rules.ID, err error) bool {
-	e.record(receipts.Denied, rule)
+	identity := e.record(receipts.Denied, rule)
 	check := string(e.hook)
 	if rule != "" {
 		check = "[" + string(rule) + "]"
@@ -92,6 +92,7 @@ func (e *event) undecided(rule rules.ID, err error) bool {
 	if !e.Env.IsAgent() {
 		fmt.Fprintln(e.Stderr, "hint: to go ahead unchecked this once, add --no-verify")
 	}
+	fmt.Fprintf(e.Stderr, "(%s)\n", identity)
 	return false
 }
 
