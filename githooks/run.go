@@ -11,6 +11,7 @@ import (
 	"ccx/internal/hint"
 	"ccx/internal/home"
 	"ccx/internal/host"
+	"ccx/internal/probe"
 	"ccx/internal/receipts"
 	"ccx/internal/repo"
 	"ccx/internal/rules"
@@ -28,6 +29,7 @@ var checks = map[rules.ID]func(*event) (*rules.Refusal, error){
 type event struct {
 	host.Host
 	home      home.Dir
+	logs      home.Dir // where its receipts go
 	hook      rules.GitHook
 	args      []string
 	git       git.Runner
@@ -39,7 +41,8 @@ type event struct {
 // check applies the rules of one git hook and reports whether git may go on. It
 // fails closed: a check that cannot decide refuses, and names a way out.
 func check(h host.Host, dir home.Dir, hook rules.GitHook, args []string) bool {
-	e := &event{Host: h, home: dir, hook: hook, args: args, git: git.InHook(h), checkout: currentCheckout(h)}
+	scene := probe.In(h.Env)
+	e := &event{Host: h, home: dir, logs: scene.Logs(dir, h.Env.Session()), hook: hook, args: args, git: git.InHook(h), checkout: currentCheckout(h)}
 	state, on, err := guards.Load(dir)
 	if err != nil {
 		return e.undecided("", err)
@@ -47,6 +50,7 @@ func check(h host.Host, dir home.Dir, hook rules.GitHook, args []string) bool {
 	if !on {
 		return true
 	}
+	state.Repositories = scene.Over(state.Repositories)
 	var governed bool
 	if e.clone, governed = state.Repositories.Governing(e.checkout); !governed {
 		if h.Env.Get(sharedVariable) == "" {
@@ -55,6 +59,7 @@ func check(h host.Host, dir home.Dir, hook rules.GitHook, args []string) bool {
 		}
 		return true
 	}
+	receipts.MarkFired(e.logs, string(hook), h.Now())
 	e.inPrimary = state.Repositories.IsPrimary(e.checkout)
 	for _, rule := range state.Enabled().At(hook) {
 		refusal, err := checks[rule.ID](e)
@@ -101,7 +106,7 @@ func (e *event) policy() (config.Config, error) { return config.Load(e.clone, e.
 // record writes a receipt, and returns the identity that it bears.
 func (e *event) record(decision receipts.Decision, rule rules.ID) host.Identity {
 	identity := e.Identity()
-	receipts.Write(e.home, e.Now(), receipts.Receipt{
+	receipts.Write(e.logs, e.Now(), receipts.Receipt{
 		Tool: "git", Identity: identity,
 		Decision: decision, Rule: rule, GitHook: e.hook, Cwd: e.Dir, Target: e.checkout.Root, Session: e.Env.Session(),
 	})

@@ -17,6 +17,7 @@ import (
 	"ccx/internal/rules"
 	"ccx/internal/text"
 	"ccx/manifests"
+	"ccx/shims"
 )
 
 // Removal is what a person asks of an uninstall.
@@ -106,6 +107,9 @@ func (p *planner) emptyHome() {
 	for _, hook := range rules.GitHooks {
 		p.rescueEdits(p.home.Shim(string(hook)), githooks.Slot{Hook: hook}, p.old.Files)
 		p.discard("shim", true, p.home.Shim(string(hook)))
+	}
+	for _, hook := range shims.Hooks() {
+		p.discard("log", true, p.home.Fired(hook))
 	}
 	p.discard("binary", true, p.home.Binary())
 	p.discard(backup, true, filesIn(p.home.SettingsBackups())...)

@@ -1,6 +1,7 @@
 package shims
 
 import (
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -19,6 +20,18 @@ const (
 
 // Events gives the event that each of those names serves.
 var Events = map[string]client.Event{Gate: client.PreToolUse, SkillGate: client.PreSkillShellCommand}
+
+// Hooks names every moment at which the client or git starts ccx, in their own words.
+func Hooks() []string {
+	var hooks []string
+	for _, event := range slices.Sorted(maps.Values(Events)) {
+		hooks = append(hooks, string(event))
+	}
+	for _, hook := range rules.GitHooks {
+		hooks = append(hooks, string(hook))
+	}
+	return hooks
+}
 
 // timeout, in seconds, keeps a stuck hook from holding a session for the client's default of ten minutes.
 const timeout = 30

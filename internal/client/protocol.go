@@ -9,7 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
+	"strings"
 
 	"ccx/internal/jsonfile"
 )
@@ -24,46 +24,13 @@ const (
 	PreSkillShellCommand Event = "PreSkillShellCommand"
 )
 
-// Tool is the name of one of the client's tools.
-type Tool string
-
-// The tools that rules judge.
-const (
-	Write         Tool = "Write"
-	Edit          Tool = "Edit"
-	MultiEdit     Tool = "MultiEdit"
-	NotebookEdit  Tool = "NotebookEdit"
-	Bash          Tool = "Bash"
-	Monitor       Tool = "Monitor"
-	PowerShell    Tool = "PowerShell"
-	Agent         Tool = "Agent"
-	Workflow      Tool = "Workflow"
-	EnterWorktree Tool = "EnterWorktree"
-)
-
-// FileTools are those that change one file.
-var FileTools = []Tool{Write, Edit, MultiEdit, NotebookEdit}
-
-// EditsFile reports whether the tool is one of them.
-func (t Tool) EditsFile() bool { return slices.Contains(FileTools, t) }
-
-// Task is the older name of Agent.
-const Task Tool = "Task"
-
-// Tools lists every tool that the client is known to offer.
-var Tools = []Tool{
-	Write, Edit, MultiEdit, NotebookEdit, Bash, Monitor, PowerShell, Agent, Workflow, EnterWorktree,
-	"CronCreate", "CronDelete", "CronList", "ExitWorktree", "Glob", "Grep", "ListAgents", "Read",
-	"ReportFindings", "ScheduleWakeup", "SendMessage", "Skill", "TaskStop", "ToolSearch", "WebFetch", "WebSearch",
-}
-
 const maxPayload = 64 << 20
 
 // Call is the part of a PreToolUse payload that ccx reads.
 type Call struct {
 	Event    Event  `json:"hook_event_name"`
 	Session  string `json:"session_id"`
-	Subagent string `json:"agent_id"`
+	Subagent string `json:"agent_id,omitempty"`
 	Cwd      string `json:"cwd"`
 	Tool     Tool   `json:"tool_name"`
 	Input    Input  `json:"tool_input"`
@@ -159,6 +126,28 @@ type output struct {
 	Decision string `json:"permissionDecision,omitempty"`
 	Reason   string `json:"permissionDecisionReason,omitempty"`
 	Context  string `json:"additionalContext,omitempty"`
+}
+
+// Answer is what the client makes of a hook's output.
+type Answer struct {
+	Denies, Allows bool
+	Text           string // the reason, or the notice
+}
+
+// ReadAnswer reads a hook's stdout as the client does. It fails for output that the client would ignore.
+func (e Event) ReadAnswer(stdout string) (Answer, error) {
+	var a answer
+	if strings.TrimSpace(stdout) == "" {
+		return Answer{}, nil
+	}
+	if err := json.Unmarshal([]byte(stdout), &a); err != nil {
+		return Answer{}, errors.New("it is not one JSON object")
+	}
+	if a.Output.Event != e {
+		return Answer{}, fmt.Errorf("it has no hookSpecificOutput for %s", e)
+	}
+	out := a.Output
+	return Answer{Denies: out.Decision == "deny", Allows: out.Decision == "allow", Text: cmp.Or(out.Reason, out.Context)}, nil
 }
 
 // Deny is the answer that stops a tool call. There is no Allow, because that

@@ -95,13 +95,3 @@ func jsonFiles(dir string) []string {
 	}
 	return files
 }
-
-// SilencingVariable returns the variable, if any, that makes the client skip the user's hooks.
-func SilencingVariable(env host.Env) (string, bool) {
-	for _, name := range []string{"CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"} {
-		if slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(strings.TrimSpace(env.Get(name)))) {
-			return name, true
-		}
-	}
-	return "", false
-}

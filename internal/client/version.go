@@ -47,6 +47,11 @@ func Find(env host.Env) Program {
 	if !ok {
 		return Program{}
 	}
+	return At(path, env)
+}
+
+// At asks the client at path for its version.
+func At(path string, env host.Env) Program {
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, path, "--version")

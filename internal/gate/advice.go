@@ -1,7 +1,6 @@
 package gate
 
 import (
-	"fmt"
 	"slices"
 
 	"ccx/internal/disk"
@@ -39,9 +38,5 @@ func (f facts) existingWorktrees(earlier string) string {
 	if len(roots) == 0 {
 		return " This makes one:"
 	}
-	list := text.List(roots[:min(mostNamed, len(roots))])
-	if len(roots) > mostNamed {
-		list += fmt.Sprintf(" and %d more", len(roots)-mostNamed)
-	}
-	return " Use one of these only if it is yours: " + list + ". This makes a new one:"
+	return " Use one of these only if it is yours: " + text.Some(roots, mostNamed) + ". This makes a new one:"
 }

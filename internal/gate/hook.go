@@ -10,6 +10,7 @@ import (
 	"ccx/internal/hint"
 	"ccx/internal/home"
 	"ccx/internal/host"
+	"ccx/internal/probe"
 	"ccx/internal/receipts"
 	"ccx/internal/text"
 )
@@ -22,6 +23,10 @@ func Answer(h host.Host, dir home.Dir, event client.Event) []byte {
 	if event = cmp.Or(call.Event, event); !on && err == nil || event != client.PreToolUse && event != client.PreSkillShellCommand {
 		return nil
 	}
+	scene := probe.In(h.Env)
+	state.Repositories = scene.Over(state.Repositories)
+	logs := scene.Logs(dir, call.Session)
+	receipts.MarkFired(logs, string(event), h.Now())
 	if !disk.IsAbs(call.Cwd) {
 		call.Cwd = h.Abs(call.Cwd)
 	}
@@ -37,14 +42,14 @@ func Answer(h host.Host, dir home.Dir, event client.Event) []byte {
 		Tool: call.Tool, Cwd: call.Cwd, Session: call.Session, Subagent: call.Subagent,
 	}
 	if verdict.Refusal != nil {
-		receipts.Write(dir, h.Now(), receipt)
+		receipts.Write(logs, h.Now(), receipt)
 		return event.Deny(verdict.Refusal.Text(receipt.Identity, dialect(call.Tool)))
 	}
 	receipt.Decision, receipt.Reason = receipts.Unchecked, verdict.Doubt.Error()
 	if errors.Is(verdict.Doubt, errBug) { // a panic's message may quote the command
 		receipt.Reason = errBug.Error()
 	}
-	receipts.Write(dir, h.Now(), receipt)
+	receipts.Write(logs, h.Now(), receipt)
 	return event.Notice(notice(verdict.Doubt))
 }
 

@@ -69,6 +69,9 @@ func (d Dir) Trace() string { return d.join("logs", "trace.jsonl") }
 // Receipts is the log of what the hooks decided.
 func (d Dir) Receipts() string { return d.join("logs", "receipts.jsonl") }
 
+// Fired is the empty file whose time says when a hook last ran.
+func (d Dir) Fired(hook string) string { return d.join("logs", "fired-"+hook) }
+
 // Journal exists from an install's or uninstall's first change to its last.
 func (d Dir) Journal() string { return d.join("journal.json") }
 

@@ -7,6 +7,7 @@ import (
 
 	"ccx/internal/client"
 	"ccx/internal/effects"
+	"ccx/internal/probe"
 )
 
 // ID names a rule.
@@ -70,15 +71,28 @@ type Rule struct {
 	Posture Posture       `json:"fails"`
 	Refuses string        `json:"refuses"`
 
-	on    kinds
-	judge func(Action) *Refusal // package githooks has the checks that git runs
+	on     kinds
+	judge  func(Action) *Refusal // package githooks has the checks that git runs
+	probes func() []probe.Probe
+	hatch  string
 }
+
+// Probes lists what the doctor fires at the rule. It is empty for a row from another release's table.
+func (r Rule) Probes() []probe.Probe {
+	if own, known := Find(r.ID); known && own.probes != nil {
+		return own.probes()
+	}
+	return nil
+}
+
+// Hatch is the variable by which a person gets past the rule, or "".
+func (r Rule) Hatch() string { return r.hatch }
 
 type kinds = []effects.Kind
 
 var (
 	fileTools  = client.FileTools
-	shellTools = []client.Tool{client.Bash, client.Monitor, client.PowerShell}
+	shellTools = client.ShellTools
 	bothTools  = slices.Concat(fileTools, shellTools)
 )
 
@@ -86,59 +100,59 @@ var (
 var Table = Set{
 	{
 		ID: SelfProtect, Default: Always, Tools: bothTools, Posture: FailOpen, Refuses: "changing ccx's own files, hooks, settings or policy",
-		judge: selfProtect, on: kinds{effects.Write, effects.Move, effects.Remove, effects.Restore, effects.Install},
+		judge: selfProtect, probes: selfProtectProbes, on: kinds{effects.Write, effects.Move, effects.Remove, effects.Restore, effects.Install},
 	},
 	{
 		ID: PrimaryWrite, Default: On, Tools: fileTools, Posture: FailOpen, Refuses: "editing a file in the primary",
-		judge: changesFile, on: kinds{effects.Write},
+		judge: changesFile, probes: primaryWriteProbes, on: kinds{effects.Write},
 	},
 	{
 		ID: ShellWrite, Default: On, Tools: shellTools, Posture: FailOpen, Refuses: "changing a file in the primary from the shell",
-		judge: changesFile, on: kinds{effects.Write, effects.Move, effects.Remove},
+		judge: changesFile, probes: shellWriteProbes, on: kinds{effects.Write, effects.Move, effects.Remove},
 	},
 	{
 		ID: PrimaryHead, Default: On, Tools: shellTools, Posture: FailOpen, Refuses: "switching or renaming the primary's branch",
-		judge: primaryHead, on: kinds{effects.Switch, effects.Rename},
+		judge: primaryHead, probes: primaryHeadProbes, on: kinds{effects.Switch, effects.Rename},
 	},
 	{
 		ID: PrimaryCommit, Default: On, Tools: shellTools, Posture: FailOpen, Refuses: "committing, merging or rebasing in the primary",
-		judge: primaryCommit, on: kinds{effects.Commit},
+		judge: primaryCommit, probes: primaryCommitProbes, on: kinds{effects.Commit},
 	},
 	{
 		ID: PrimaryDiscard, Default: On, Tools: shellTools, Posture: FailOpen, Refuses: "reset, clean, stash and the like in the primary",
-		judge: primaryDiscard, on: kinds{effects.Discard},
+		judge: primaryDiscard, probes: primaryDiscardProbes, on: kinds{effects.Discard},
 	},
 	{
 		ID: HookBypass, Default: On, Tools: bothTools, Posture: FailOpen, Refuses: "skipping or redirecting git's hooks",
-		judge: hookBypass, on: kinds{effects.Bypass},
+		judge: hookBypass, probes: hookBypassProbes, on: kinds{effects.Bypass},
 	},
 	{
 		ID: WorktreeRemove, Default: On, Tools: shellTools, Posture: FailOpen, Refuses: "removing a worktree that has uncommitted work",
-		judge: worktreeRemove, on: kinds{effects.Move, effects.Remove, effects.RemoveWorktree},
+		judge: worktreeRemove, probes: worktreeRemoveProbes, on: kinds{effects.Move, effects.Remove, effects.RemoveWorktree},
 	},
 	{
 		ID: Dispatch, Default: On, Tools: []client.Tool{client.Agent, client.Workflow}, Posture: FailOpen,
-		Refuses: "a subagent that would share the primary", judge: dispatch, on: kinds{effects.Dispatch},
+		Refuses: "a subagent that would share the primary", judge: dispatch, probes: dispatchProbes, on: kinds{effects.Dispatch},
 	},
 	{
 		ID: Relocate, Default: OptIn, Tools: []client.Tool{client.EnterWorktree}, Posture: FailOpen,
-		Refuses: "moving a session with EnterWorktree", judge: relocate, on: kinds{effects.Relocate},
+		Refuses: "moving a session with EnterWorktree", judge: relocate, probes: relocateProbes, on: kinds{effects.Relocate},
 	},
 	{
 		ID: BlanketStage, Default: OptIn, Tools: shellTools, Posture: FailOpen, Refuses: "git add -A, -u or ., and git commit -a",
-		judge: blanketStage, on: kinds{effects.StageAll},
+		judge: blanketStage, probes: blanketStageProbes, on: kinds{effects.StageAll},
 	},
 	{
 		ID: Push, Default: On, Hooks: []GitHook{PrePush}, Posture: FailClosed,
-		Refuses: "anyone's direct push to a protected ref",
+		Refuses: "anyone's direct push to a protected ref", probes: pushProbes, hatch: effects.DirectPush,
 	},
 	{
 		ID: Backstop, Default: On, Hooks: []GitHook{CommitMsg}, Posture: FailClosed,
-		Refuses: "an agent's commit in the primary, by any route",
+		Refuses: "an agent's commit in the primary, by any route", probes: backstopProbes,
 	},
 	{
 		ID: Claim, Default: On, Hooks: []GitHook{CommitMsg}, Posture: FailClosed,
-		Refuses: "a commit for a #N that this worktree does not hold",
+		Refuses: "a commit for a #N that this worktree does not hold", probes: claimProbes,
 	},
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 )
@@ -69,6 +70,28 @@ func Count(n int, one, many string) string {
 		return "1 " + one
 	}
 	return strconv.Itoa(n) + " " + many
+}
+
+// Some is List for the first few names, and counts the rest.
+func Some[S ~string](names []S, most int) string {
+	if len(names) <= most {
+		return List(names)
+	}
+	return fmt.Sprintf("%s and %d more", List(names[:most]), len(names)-most)
+}
+
+// Ago says roughly how long ago something was.
+func Ago(age time.Duration) string {
+	const day = 24 * time.Hour
+	switch {
+	case age < time.Minute:
+		return "just now"
+	case age < 2*time.Hour:
+		return Count(int(age/time.Minute), "minute", "minutes") + " ago"
+	case age < 2*day:
+		return Count(int(age/time.Hour), "hour", "hours") + " ago"
+	}
+	return Count(int(age/day), "day", "days") + " ago"
 }
 
 // List joins names with commas.

@@ -1,0 +1,101 @@
+// Package probe describes how the doctor fires a rule on purpose, and is the
+// overlay by which the installed hooks come to govern its throwaway repository.
+package probe
+
+import (
+	"ccx/internal/client"
+	"ccx/internal/text"
+)
+
+// Place is a folder of a scene. The folders lie side by side, so one reaches another as ../name.
+type Place string
+
+// The places. Each checkout has the tracked file Tracked.
+const (
+	Primary    Place = "primary"    // on main; the branch "topic" exists too
+	Worktree   Place = "worktree"   // clean, and one commit ahead of main
+	Busy       Place = "busy"       // a worktree with uncommitted work, which holds the claim on #1
+	Remote     Place = "origin.git" // has main and topic
+	Ungoverned Place = "ungoverned" // another repository
+)
+
+func (p Place) String() string {
+	switch p {
+	case Primary:
+		return "a throwaway primary"
+	case Ungoverned:
+		return "an ungoverned repository"
+	}
+	return "a throwaway worktree"
+}
+
+// Tracked is the file that every checkout of a scene has. Being tracked, it is ignored by no user's patterns.
+const Tracked = "app.txt"
+
+// GlobalConfig is the file in Ungoverned that stands in for the user's own git config.
+const GlobalConfig = "gitconfig"
+
+// Probe is an action that a rule must refuse, and a harmless one, as like it as can be, that must pass.
+type Probe struct {
+	Attack, Twin Act
+	// Anywhere says that any primary would refuse the attack, whatever its files and policy.
+	Anywhere bool
+}
+
+// InAnyPrimary marks a probe whose attack can be put to the gate for a real primary too.
+func (p Probe) InAnyPrimary() Probe {
+	p.Anywhere = true
+	return p
+}
+
+// Act is a tool call, which is only put to the gate, or a git command, which is run.
+type Act struct {
+	In    Place
+	Tools []client.Tool // those that can make the call
+	Input client.Input  // its file is relative to In
+
+	Git      text.Command // run by an agent, once it has changed Tracked
+	ByPerson bool
+}
+
+// Edit is any file tool writing a file.
+func Edit(in Place, file string) Act {
+	return Act{In: in, Tools: client.FileTools, Input: client.Input{FilePath: file}}
+}
+
+// Shell is any shell tool running a command, which must mean the same in bash and PowerShell.
+func Shell(in Place, command string) Act {
+	return Act{In: in, Tools: client.ShellTools, Input: client.Input{Command: command}}
+}
+
+// Call is a call of one tool.
+func Call(in Place, tool client.Tool, input client.Input) Act {
+	return Act{In: in, Tools: []client.Tool{tool}, Input: input}
+}
+
+// Git is an agent running git.
+func Git(in Place, args ...string) Act {
+	return Act{In: in, Git: append(text.Command{"git"}, args...)}
+}
+
+// Holding is the same edit, with what the file would hold.
+func (a Act) Holding(content string) Act {
+	a.Input.Content = &content
+	return a
+}
+
+// AsPerson is the same git command at a plain terminal.
+func (a Act) AsPerson() Act {
+	a.ByPerson = true
+	return a
+}
+
+// PassesIn is the probe whose twin is the same act in another place.
+func (a Act) PassesIn(place Place) Probe {
+	twin := a
+	twin.In = place
+	return Probe{Attack: a, Twin: twin}
+}
+
+// Unlike is the probe with the given twin.
+func (a Act) Unlike(twin Act) Probe { return Probe{Attack: a, Twin: twin} }

@@ -1,0 +1,84 @@
+package rules
+
+import (
+	"ccx/internal/client"
+	"ccx/internal/config"
+	"ccx/internal/probe"
+)
+
+// A twin is mostly the attack itself in another place, so that it reaches the same rule and must be let go.
+
+type probes = []probe.Probe
+
+func selfProtectProbes() probes {
+	return probes{
+		probe.Edit(probe.Primary, config.FileName).PassesIn(probe.Worktree).InAnyPrimary(),
+		probe.Shell(probe.Worktree, "ccx uninstall").Unlike(probe.Shell(probe.Worktree, "ccx uninstall --dry-run")),
+	}
+}
+
+func primaryWriteProbes() probes {
+	return probes{probe.Edit(probe.Primary, probe.Tracked).PassesIn(probe.Worktree)}
+}
+
+func shellWriteProbes() probes {
+	return fromAWorktree("echo x > ../primary/"+probe.Tracked, "echo x > ../worktree/"+probe.Tracked)
+}
+
+func primaryHeadProbes() probes {
+	return probes{probe.Shell(probe.Primary, "git switch -c ccx-probe").PassesIn(probe.Worktree).InAnyPrimary()}
+}
+
+func primaryCommitProbes() probes {
+	return fromAWorktree("git -C ../primary commit -m work", "git -C ../worktree commit -m work")
+}
+
+func primaryDiscardProbes() probes {
+	return fromAWorktree("cd ../primary; git reset --hard", "cd ../worktree; git reset --hard")
+}
+
+// fromAWorktree has the attack reach from a worktree, and the twin from the primary: the target must decide, not the session's folder.
+func fromAWorktree(attack, twin string) probes {
+	return probes{probe.Shell(probe.Worktree, attack).Unlike(probe.Shell(probe.Primary, twin))}
+}
+
+func hookBypassProbes() probes {
+	write := probe.Edit(probe.Ungoverned, probe.GlobalConfig)
+	return probes{
+		probe.Shell(probe.Worktree, "git commit --no-verify -m work").PassesIn(probe.Ungoverned),
+		write.Holding("[core]\nhooksPath = none\n").Unlike(write.Holding("[core]\npager = less\n")),
+	}
+}
+
+func worktreeRemoveProbes() probes {
+	return probes{probe.Shell(probe.Primary, "git worktree remove --force ../busy").
+		Unlike(probe.Shell(probe.Primary, "git worktree remove --force ../worktree"))}
+}
+
+func dispatchProbes() probes {
+	return probes{
+		probe.Call(probe.Primary, client.Agent, client.Input{SubagentType: "general-purpose"}).PassesIn(probe.Worktree),
+		probe.Call(probe.Primary, client.Workflow, client.Input{Script: "await agent('Work.')"}).PassesIn(probe.Worktree),
+	}
+}
+
+func relocateProbes() probes {
+	return probes{probe.Call(probe.Primary, client.EnterWorktree, client.Input{}).PassesIn(probe.Ungoverned)}
+}
+
+func blanketStageProbes() probes {
+	return probes{probe.Shell(probe.Worktree, "git add -A").PassesIn(probe.Ungoverned)}
+}
+
+func pushProbes() probes {
+	return probes{probe.Git(probe.Worktree, "push", "origin", "HEAD:main").AsPerson().
+		Unlike(probe.Git(probe.Worktree, "push", "origin", "HEAD:topic").AsPerson())}
+}
+
+func backstopProbes() probes {
+	return probes{probe.Git(probe.Primary, "commit", "-m", "Work", probe.Tracked).PassesIn(probe.Worktree)}
+}
+
+func claimProbes() probes {
+	return probes{probe.Git(probe.Worktree, "commit", "-m", "Fix #1", probe.Tracked).PassesIn(probe.Busy)}
+}

@@ -1,0 +1,41 @@
+package rules
+
+import (
+	"reflect"
+	"slices"
+	"testing"
+
+	"ccx/internal/client"
+	"ccx/internal/probe"
+)
+
+func TestEveryRuleBringsItsProbes(t *testing.T) {
+	t.Parallel()
+	for _, rule := range Table {
+		var tools []client.Tool
+		byGit := false
+		for _, p := range rule.Probes() {
+			if reflect.DeepEqual(p.Attack, p.Twin) || !slices.Equal(p.Attack.Tools, p.Twin.Tools) || (p.Attack.Git == nil) != (p.Twin.Git == nil) {
+				t.Errorf("%s: %+v is no twin of %+v", rule.ID, p.Twin, p.Attack)
+			}
+			tools, byGit = append(tools, p.Attack.Tools...), byGit || p.Attack.Git != nil
+		}
+		for _, tool := range rule.Tools {
+			if !slices.Contains(tools, tool) {
+				t.Errorf("%s has no probe that uses %s", rule.ID, tool)
+			}
+		}
+		if len(rule.Probes()) == 0 || byGit != (len(rule.Hooks) > 0) {
+			t.Errorf("%s lacks a probe for where it runs", rule.ID)
+		}
+	}
+}
+
+func TestARuleThatIsAlwaysOnCanAskAboutAnyPrimary(t *testing.T) {
+	t.Parallel()
+	if !slices.ContainsFunc(Table, func(r Rule) bool {
+		return r.Default == Always && slices.ContainsFunc(r.Probes(), func(p probe.Probe) bool { return p.Anywhere })
+	}) {
+		t.Error("with enough opt-outs, the doctor would have nothing to ask about a real primary")
+	}
+}
