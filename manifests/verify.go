@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os/exec"
-	"runtime"
 	"slices"
 	"sync"
 
@@ -28,10 +26,12 @@ type Scope struct {
 	Repo       string // a resolved path; empty for all governed repositories
 	Strict     bool
 	ManagedDir string // where the administrator's client settings are
+	// Client finds the client to check. If it is nil, verify looks in the usual places.
+	Client func() client.Program
 }
 
 var blindSpots = []string{
-	"whether the wired guards refuse, and whether the client obeys them",
+	report.NotFired,
 	"how a session is started: --bare, --settings, environment, remote policy",
 	"untracked .claude folders below the root of a checkout",
 	"what no rule sees: scripts on disk, interpreters, build tools, MCP tools",
@@ -55,7 +55,9 @@ func Verify(h host.Host, dir home.Dir, scope Scope) report.Report {
 	v := &verifier{host: h, home: dir, scope: scope, repair: h.Command() + " install --refresh"}
 	v.here = cmp.Or(scope.Repo, h.Abs("."))
 	v.scanned.Home = string(dir)
-	v.client = sync.OnceValue(func() client.Program { return client.Find(h.Env) })
+	if v.client = scope.Client; v.client == nil {
+		v.client = sync.OnceValue(func() client.Program { return client.Find(h.Env) })
+	}
 	v.hasConfigHooks = sync.OnceValue(func() bool { return githooks.HasConfigHooks(h.Env) })
 	var asking sync.WaitGroup
 	asking.Go(func() { v.client() })
@@ -77,81 +79,67 @@ func Verify(h host.Host, dir home.Dir, scope Scope) report.Report {
 	return report.New(v.checks, v.scanned, spots, scope.Strict)
 }
 
-// row starts a check, which one of its methods finishes.
-type row report.Check
-
-func newRow(layer report.Layer, id report.ID, subject string) row {
-	return row{Layer: layer, ID: id, Subject: subject}
-}
-
-func (r row) is(status report.Status, detail, fix string) report.Check {
-	r.Status, r.Detail, r.Fix = status, detail, fix
-	return report.Check(r)
-}
-
-func (r row) ok(detail string) report.Check { return r.is(report.OK, detail, "") }
-
 func (v *verifier) add(checks ...report.Check) { v.checks = append(v.checks, checks...) }
 
 // journal reports whether the machine is at rest, so that it can be held against a record.
 func (v *verifier) journal() bool {
-	r := newRow(report.Installed, report.CheckJournal, v.home.Journal())
+	r := report.Row(report.Installed, report.CheckJournal, v.home.Journal())
 	switch j, found, err := LoadJournal(v.home); {
 	case !found:
 	case disk.Held(v.home.Lock()):
-		v.add(r.is(report.Undetermined, "an "+cmp.Or(j.Verb, "install")+" is running", "let it finish, then verify again"))
+		v.add(r.Is(report.Undetermined, "an "+cmp.Or(j.Verb, "install")+" is running", "let it finish, then verify again"))
 		return false
 	case err != nil:
-		v.add(r.is(report.Red, "an install was interrupted: "+err.Error(), "upgrade ccx"))
+		v.add(r.Is(report.Red, "an install was interrupted: "+err.Error(), "upgrade ccx"))
 	case j.Verb == "install" || j.Release != "":
-		v.add(r.is(report.Red, "an "+j.Verb+" was interrupted, or failed", v.repair))
+		v.add(r.Is(report.Red, "an "+j.Verb+" was interrupted, or failed", v.repair))
 	default:
-		v.add(r.is(report.Red, "an uninstall was interrupted, or could not remove everything", v.host.Command()+" uninstall"))
+		v.add(r.Is(report.Red, "an uninstall was interrupted, or could not remove everything", v.host.Command()+" uninstall"))
 	}
 	return true
 }
 
 // manifest reports whether there is a record to hold the rest against.
 func (v *verifier) manifest() bool {
-	r := newRow(report.Installed, report.CheckManifest, v.home.Manifest())
+	r := report.Row(report.Installed, report.CheckManifest, v.home.Manifest())
 	var fault error
 	v.m, fault = Load(v.home)
 	switch {
 	case errors.Is(fault, ErrNewer):
-		v.add(r.is(report.Red, fault.Error(), "upgrade ccx"))
+		v.add(r.Is(report.Red, fault.Error(), "upgrade ccx"))
 		return false
 	case disk.Absent(fault):
-		v.add(r.is(report.Red, "the manifest is missing", v.repair))
+		v.add(r.Is(report.Red, "the manifest is missing", v.repair))
 	case fault != nil:
-		v.add(r.is(report.Red, "the manifest is corrupt: "+fault.Error(), v.repair))
+		v.add(r.Is(report.Red, "the manifest is corrupt: "+fault.Error(), v.repair))
 	case !v.m.Whole():
 		v.add(v.nothingInstalled(r))
 		return false
 	case v.m.file(v.home.Binary()).Path == "":
-		v.add(r.is(report.Red, "the manifest was written for another ccx home", v.repair))
+		v.add(r.Is(report.Red, "the manifest was written for another ccx home", v.repair))
 		return false
 	case v.m.file(v.home.Guards()).SHA256 != disk.Sum(v.m.Guards()) && v.m.Version == v.host.Version:
-		v.add(r.is(report.Red, "the manifest has been edited: its rules or repositories are not those that the hooks read", v.repair))
+		v.add(r.Is(report.Red, "the manifest has been edited: its rules or repositories are not those that the hooks read", v.repair))
 	default:
-		v.add(r.ok("readable"))
+		v.add(r.OK("readable"))
 	}
 	if !v.m.Whole() {
-		v.add(newRow(report.Wired, report.CheckManifest, "everything else").
-			is(report.Undetermined, "there is no record to compare with", v.repair))
+		v.add(report.Row(report.Wired, report.CheckManifest, "everything else").
+			Is(report.Undetermined, "there is no record to compare with", v.repair))
 	}
 	return v.m.Whole()
 }
 
-func (v *verifier) nothingInstalled(r row) report.Check {
+func (v *verifier) nothingInstalled(r report.Check) report.Check {
 	v.scanned.ConfigRoots, v.scanned.RejectedRoots = client.Roots(v.host, nil)
 	for _, root := range v.scanned.ConfigRoots {
 		if doc, _, err := settings.Load(client.UserSettings(root)); err == nil {
 			if others := shims.Others(doc.Entries(), v.home.Binary()); len(others) > 0 {
-				return r.is(report.Off, "nothing is installed in this ccx home, but "+root+" is wired to another", text.Shell(others[0])+" verify")
+				return r.Is(report.Off, "nothing is installed in this ccx home, but "+root+" is wired to another", text.Shell(others[0])+" verify")
 			}
 		}
 	}
-	return r.is(report.Off, "nothing is installed, so no guard is on", v.adopt(v.scope.Repo))
+	return r.Is(report.Off, "nothing is installed, so no guard is on", v.adopt(v.scope.Repo))
 }
 
 func (m Manifest) file(path string) File {
@@ -162,12 +150,12 @@ func (m Manifest) file(path string) File {
 }
 
 func (v *verifier) source() {
-	r := newRow(report.Source, report.CheckSource, "ccx "+v.host.Version)
+	r := report.Row(report.Source, report.CheckSource, "ccx "+v.host.Version)
 	installed := v.m.file(v.home.Binary()).SHA256
 	running, err := semver.NewVersion(v.host.Version)
 	sum, sumErr := disk.SumFile(v.host.Executable)
 	if err := errors.Join(err, sumErr); err != nil {
-		v.add(r.is(report.Undetermined, "cannot identify the running ccx: "+err.Error(), "run verify from an intact ccx"))
+		v.add(r.Is(report.Undetermined, "cannot identify the running ccx: "+err.Error(), "run verify from an intact ccx"))
 		return
 	}
 	if sum != installed && v.host.Executable == v.home.Binary() {
@@ -175,13 +163,13 @@ func (v *verifier) source() {
 	}
 	switch order := running.Compare(semver.MustParse(v.m.Version)); {
 	case order > 0:
-		v.add(r.is(report.Red, "the installed copy is stale: the hooks still run ccx "+v.m.Version, v.repair))
+		v.add(r.Is(report.Red, "the installed copy is stale: the hooks still run ccx "+v.m.Version, v.repair))
 	case order < 0:
-		v.add(r.is(report.Undetermined, "this ccx is older than the installed "+v.m.Version+", so it may miss things", v.vendored()+" verify"))
+		v.add(r.Is(report.Undetermined, "this ccx is older than the installed "+v.m.Version+", so it may miss things", v.vendored()+" verify"))
 	case sum != installed:
-		v.add(r.is(report.Red, fmt.Sprintf("the installed copy is another build: its SHA-256 is %.12s, and this one's is %.12s", installed, sum), v.repair))
+		v.add(r.Is(report.Red, fmt.Sprintf("the installed copy is another build: its SHA-256 is %.12s, and this one's is %.12s", installed, sum), v.repair))
 	default:
-		v.add(r.ok(fmt.Sprintf("the build that was installed (SHA-256 %.12s)", sum)))
+		v.add(r.OK(fmt.Sprintf("the build that was installed (SHA-256 %.12s)", sum)))
 	}
 }
 
@@ -196,43 +184,25 @@ func (v *verifier) files() {
 }
 
 func (v *verifier) inspect(id report.ID, file File, healthy string) report.Check {
-	r := newRow(report.Installed, id, file.Path)
+	r := report.Row(report.Installed, id, file.Path)
 	if drift := file.Drift(); drift != "" {
-		return r.is(report.Red, drift, v.repair)
+		return r.Is(report.Red, drift, v.repair)
 	}
-	if file.Mode&0o100 != 0 && runtime.GOOS != "windows" {
-		if _, err := exec.LookPath(file.Path); err != nil {
-			return r.is(report.Red, "the system will not run it, though its mode is right", "move it off a file system that is mounted noexec")
-		}
+	if file.Mode&0o100 != 0 && disk.NoExec(file.Path) {
+		return r.Is(report.Red, "the system will not run it, though its mode is right", "move it off a file system that is mounted noexec")
 	}
-	return r.ok(healthy)
+	return r.OK(healthy)
 }
 
 func (v *verifier) choices() {
 	enabled := v.m.Enabled().IDs()
 	for _, rule := range v.m.Rules.Where(func(r rules.Rule) bool { return !slices.Contains(enabled, r.ID) }) {
-		r := newRow(report.Wired, report.CheckRule, string(rule.ID))
+		r := report.Row(report.Wired, report.CheckRule, string(rule.ID))
 		if choice, chosen := v.m.Choices[rule.ID]; chosen {
 			r.ByChoice = true
-			v.add(r.is(report.Off, "off by choice ("+choice.String()+")", v.repair+" --enable "+string(rule.ID)))
+			v.add(r.Is(report.Off, "off by choice ("+choice.String()+")", v.repair+" --enable "+string(rule.ID)))
 		} else {
-			v.add(r.is(report.NotApplicable, "opt-in, and not enabled", ""))
+			v.add(r.Is(report.NotApplicable, "opt-in, and not enabled", ""))
 		}
 	}
-}
-
-// inParallel is a map over items, for work that waits on git.
-func inParallel[T, R any](items []T, work func(T) R) []R {
-	results := make([]R, len(items))
-	slots := make(chan struct{}, runtime.NumCPU())
-	var running sync.WaitGroup
-	for i, item := range items {
-		slots <- struct{}{}
-		running.Go(func() {
-			results[i] = work(item)
-			<-slots
-		})
-	}
-	running.Wait()
-	return results
 }

@@ -22,17 +22,17 @@ func (v *verifier) configRoots() {
 }
 
 func (v *verifier) userSettings(root, path string) []report.Check {
-	r := newRow(report.Wired, report.CheckSettings, path)
+	r := report.Row(report.Wired, report.CheckSettings, path)
 	const ignored = "the client ignores this whole file, ccx's entry included: "
 	doc, _, err := settings.Load(path)
 	if err != nil {
-		return []report.Check{r.is(report.Red, ignored+err.Error(), "correct the file, then run "+v.repair)}
+		return []report.Check{r.Is(report.Red, ignored+err.Error(), "correct the file, then run "+v.repair)}
 	}
 	var checks []report.Check
 	if flaw := doc.Flaw(); flaw != nil && flaw.Certain(v.client) {
-		return []report.Check{r.is(report.Red, ignored+flaw.Error(), fmt.Sprintf("correct line %d, then run %s", flaw.Line, v.repair))}
+		return []report.Check{r.Is(report.Red, ignored+flaw.Error(), fmt.Sprintf("correct line %d, then run %s", flaw.Line, v.repair))}
 	} else if flaw != nil {
-		checks = append(checks, r.is(report.Undetermined,
+		checks = append(checks, r.Is(report.Undetermined,
 			fmt.Sprintf("client %s would ignore this file (%s), but yours is newer", client.Measured, flaw.Error()),
 			"see whether `claude doctor` lists it under Invalid settings"))
 	}
@@ -53,12 +53,12 @@ func (v *verifier) userSettings(root, path string) []report.Check {
 		}
 	}
 	if len(checks) == 0 {
-		return []report.Check{r.ok("every tool-call rule is reached")}
+		return []report.Check{r.OK("every tool-call rule is reached")}
 	}
 	return checks
 }
 
-func (v *verifier) drifted(r row, drift settings.Drift) report.Check {
+func (v *verifier) drifted(r report.Check, drift settings.Drift) report.Check {
 	ids := text.List(v.m.Enabled().Judging(drift.Tools...).IDs())
 	switch drift.Kind {
 	case settings.Unwired:
@@ -68,29 +68,29 @@ func (v *verifier) drifted(r row, drift settings.Drift) report.Check {
 		} else if len(drift.Tools) < len(v.m.Enabled().Tools()) {
 			ids += " for " + text.List(drift.Tools)
 		}
-		return r.is(report.Off, "UNWIRED "+ids+": "+drift.Why, v.repair)
+		return r.Is(report.Off, "UNWIRED "+ids+": "+drift.Why, v.repair)
 	case settings.Stray:
 		r.ID = report.CheckStray
 		what := "STRAY entry"
 		if len(drift.Tools) > 0 {
 			what = "STRAY " + text.List(drift.Tools)
 		}
-		return r.is(report.Red, what+", which no enabled rule handles: "+drift.Why, v.repair)
+		return r.Is(report.Red, what+", which no enabled rule handles: "+drift.Why, v.repair)
 	default:
-		return r.is(report.Red, "ccx's "+string(drift.Event)+" entry "+drift.Why+" ("+ids+")", v.repair)
+		return r.Is(report.Red, "ccx's "+string(drift.Event)+" entry "+drift.Why+" ("+ids+")", v.repair)
 	}
 }
 
 func (v *verifier) silenced(path, key string) report.Check {
-	return newRow(report.Wired, report.CheckOverride, path).
-		is(report.Off, key+" turns off ccx's hook, and with it every tool-call rule", "remove "+key+" from "+path)
+	return report.Row(report.Wired, report.CheckOverride, path).
+		Is(report.Off, key+" turns off ccx's hook, and with it every tool-call rule", "remove "+key+" from "+path)
 }
 
 // machine checks what silences the hooks of every config root at once.
 func (v *verifier) machine() {
 	if name, set := client.SilencingVariable(v.host.Env); set {
-		v.add(newRow(report.Wired, report.CheckOverride, "the environment").
-			is(report.Off, name+" makes a client started from here skip ccx's hook", "unset "+name))
+		v.add(report.Row(report.Wired, report.CheckOverride, "the environment").
+			Is(report.Off, name+" makes a client started from here skip ccx's hook", "unset "+name))
 	}
 	if v.scope.ManagedDir == "" {
 		return
@@ -102,19 +102,19 @@ func (v *verifier) machine() {
 
 func (v *verifier) clientVersion() {
 	program := v.client()
-	r := newRow(report.Wired, report.CheckClient, program.Path)
+	r := report.Row(report.Wired, report.CheckClient, program.Path)
 	switch {
 	case program.Path == "":
 		r.Subject = "claude"
-		v.add(r.is(report.NotApplicable, "not found, so its version is not checked", ""))
+		v.add(r.Is(report.NotApplicable, "not found, so its version is not checked", ""))
 	case program.Err != nil:
-		v.add(r.is(report.Undetermined, "cannot tell the client's version: "+program.Err.Error(), "get `claude --version` to work"))
+		v.add(r.Is(report.Undetermined, "cannot tell the client's version: "+program.Err.Error(), "get `claude --version` to work"))
 	case program.Before(client.ExecForm):
-		v.add(r.is(report.Red, fmt.Sprintf("client %s is too old for exec form and silently skips ccx's hook; it takes %s",
+		v.add(r.Is(report.Red, fmt.Sprintf("client %s is too old for exec form and silently skips ccx's hook; it takes %s",
 			program.Version, client.ExecForm), "claude update"))
 	case program.Before(client.OnFailure) && v.m.FailClosed:
-		v.add(r.is(report.Red, fmt.Sprintf("client %s ignores --fail-closed; it takes %s", program.Version, client.OnFailure), "claude update"))
+		v.add(r.Is(report.Red, fmt.Sprintf("client %s ignores --fail-closed; it takes %s", program.Version, client.OnFailure), "claude update"))
 	default:
-		v.add(r.ok(fmt.Sprintf("client %s runs exec-form hooks", program.Version)))
+		v.add(r.OK(fmt.Sprintf("client %s runs exec-form hooks", program.Version)))
 	}
 }

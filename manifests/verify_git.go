@@ -10,6 +10,7 @@ import (
 	"ccx/internal/config"
 	"ccx/internal/disk"
 	"ccx/internal/hint"
+	"ccx/internal/parallel"
 	"ccx/internal/repo"
 	"ccx/internal/report"
 	"ccx/internal/text"
@@ -32,25 +33,25 @@ func (f *findings) absorb(parts ...findings) {
 
 func (v *verifier) repositories() {
 	governed, here := v.m.Repositories, v.here
-	r := newRow(report.Installed, report.CheckRepository, here)
+	r := report.Row(report.Installed, report.CheckRepository, here)
 	_, inRepository := repo.Find(here)
 	switch i := v.m.Governing(here); {
 	case v.scope.Repo != "" && i >= 0:
 		governed = governed[i : i+1]
 	case v.scope.Repo != "" && (!inRepository || !disk.Exists(here)):
 		governed = nil
-		v.add(r.is(report.Off, "this is not a git repository", "name a checkout with --repo PATH"))
+		v.add(r.Is(report.Off, "this is not a git repository", "name a checkout with --repo PATH"))
 	case v.scope.Repo != "":
 		governed = nil
-		v.add(r.is(report.Off, "this repository is not governed, so no rule acts on it", v.adopt(here)))
+		v.add(r.Is(report.Off, "this repository is not governed, so no rule acts on it", v.adopt(here)))
 	case inRepository && i < 0:
-		v.add(r.is(report.NotApplicable, "you stand here, but it is not governed", v.adopt(here)))
+		v.add(r.Is(report.NotApplicable, "you stand here, but it is not governed", v.adopt(here)))
 	case len(governed) == 0:
 		r.Subject = "repositories"
-		v.add(r.is(report.NotApplicable, "none is governed", v.adopt("")))
+		v.add(r.Is(report.NotApplicable, "none is governed", v.adopt("")))
 	}
 	var all findings
-	all.absorb(inParallel(governed, v.repository)...)
+	all.absorb(parallel.Map(governed, v.repository)...)
 	v.add(all.checks...)
 	v.scanned.Checkouts, v.scanned.SettingsFiles = all.checkouts, all.settingsFiles
 	for _, record := range governed {
@@ -69,35 +70,35 @@ func (v *verifier) adopt(path string) string {
 func (v *verifier) vendored() string { return text.Shell(v.home.Binary()) }
 
 func (v *verifier) repository(record Repository) findings {
-	r := newRow(report.Installed, report.CheckRepository, record.Name())
+	r := report.Row(report.Installed, report.CheckRepository, record.Name())
 	if moved := disk.Resolve(record.Name()); moved != record.Name() && disk.IsDir(moved) {
-		return findings{checks: []report.Check{r.is(report.Red, "the repository has been moved to "+moved+", where it is unguarded", v.repair)}}
+		return findings{checks: []report.Check{r.Is(report.Red, "the repository has been moved to "+moved+", where it is unguarded", v.repair)}}
 	}
 	if !record.Present() {
-		return findings{checks: []report.Check{r.is(report.Red,
+		return findings{checks: []report.Check{r.Is(report.Red,
 			"the repository has been moved or deleted; in a new place it is unguarded until you install there",
 			v.host.Command()+" uninstall --repo "+text.Shell(record.Name()))}}
 	}
 	var f findings
 	switch live, err := repo.Open(record.Name(), v.host.Env); {
 	case err != nil:
-		return findings{checks: []report.Check{r.is(report.Undetermined, err.Error(), hint.Of(err))}}
+		return findings{checks: []report.Check{r.Is(report.Undetermined, err.Error(), hint.Of(err))}}
 	case live.Bare != record.Bare:
-		f.checks = append(f.checks, r.is(report.Red, fmt.Sprintf("core.bare has become %t since install", live.Bare),
+		f.checks = append(f.checks, r.Is(report.Red, fmt.Sprintf("core.bare has become %t since install", live.Bare),
 			fmt.Sprintf("git config --file %s core.bare %t", text.Shell(filepath.Join(record.CommonDir, "config")), record.Bare)))
 	case record.Bare:
-		f.checks = append(f.checks, r.ok("governed; it is bare, so it has no primary to guard"))
+		f.checks = append(f.checks, r.OK("governed; it is bare, so it has no primary to guard"))
 	default:
-		f.checks = append(f.checks, r.ok("governed"))
+		f.checks = append(f.checks, r.OK("governed"))
 	}
 	f.checks = append(f.checks, v.policy(record.Clone)...)
 	f.checks = append(f.checks, v.gitHooks(record)...)
 	checkouts := v.checkouts(record.Clone)
 	if lost := slices.DeleteFunc(record.Worktrees(), func(root string) bool { return slices.Contains(checkouts, root) }); len(lost) > 0 {
-		f.checks = append(f.checks, r.is(report.NotApplicable, fmt.Sprintf("not scanned: %s that git remembers but cannot find, such as %s",
+		f.checks = append(f.checks, r.Is(report.NotApplicable, fmt.Sprintf("not scanned: %s that git remembers but cannot find, such as %s",
 			text.Count(len(lost), "worktree", "worktrees"), lost[0]), "if one was moved, run git worktree repair in it"))
 	}
-	f.absorb(inParallel(checkouts, func(root string) findings {
+	f.absorb(parallel.Map(checkouts, func(root string) findings {
 		part := v.overrides(root)
 		part.checks, part.checkouts = append(v.routes(record, root), part.checks...), []string{root}
 		return part
@@ -120,12 +121,12 @@ func (v *verifier) checkouts(clone repo.Clone) []string {
 
 func (v *verifier) policy(clone repo.Clone) []report.Check {
 	policy, err := config.Load(clone, v.host.Env)
-	r := newRow(report.Installed, report.CheckPolicy, cmp.Or(policy.Source, filepath.Join(clone.Name(), config.FileName)))
+	r := report.Row(report.Installed, report.CheckPolicy, cmp.Or(policy.Source, filepath.Join(clone.Name(), config.FileName)))
 	if err != nil {
-		return []report.Check{r.is(report.Red, "the policy is not in force, and pushes are refused: "+err.Error(), hint.Of(err))}
+		return []report.Check{r.Is(report.Red, "the policy is not in force, and pushes are refused: "+err.Error(), hint.Of(err))}
 	}
 	if err := policy.Accepts(v.m.Version); err != nil {
-		return []report.Check{r.is(report.Red, err.Error(), hint.Of(err))}
+		return []report.Check{r.Is(report.Red, err.Error(), hint.Of(err))}
 	}
 	if policy.Source == "" {
 		return nil
@@ -134,5 +135,5 @@ func (v *verifier) policy(clone repo.Clone) []report.Check {
 	for _, warning := range policy.Warnings {
 		remarks = append(remarks, "warning: "+warning)
 	}
-	return []report.Check{r.ok(strings.Join(remarks, "; "))}
+	return []report.Check{r.OK(strings.Join(remarks, "; "))}
 }

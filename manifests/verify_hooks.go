@@ -42,39 +42,39 @@ func (v *verifier) gitHooks(record Repository) (checks []report.Check) {
 func (v *verifier) section(record Repository, hook rules.GitHook) report.Check {
 	path := githooks.ConfigFile(record.Clone)
 	config, _ := disk.Read(path, disk.MaxText) // git has just read it
-	r, name := newRow(report.Installed, report.CheckConfigHook, path), v.configHook(hook).Name()
+	r, name := report.Row(report.Installed, report.CheckConfigHook, path), v.configHook(hook).Name()
 	switch present, intact := v.configHook(hook).In(string(config)); {
 	case !present:
-		return r.is(report.Red, v.unwired(hook)+"the section "+name+" is missing", v.repair)
+		return r.Is(report.Red, v.unwired(hook)+"the section "+name+" is missing", v.repair)
 	case !intact:
-		return r.is(report.Red, v.unwired(hook)+"the section "+name+" has been edited or disabled", v.repair)
+		return r.Is(report.Red, v.unwired(hook)+"the section "+name+" has been edited or disabled", v.repair)
 	case !v.hasConfigHooks():
 		r.Layer = report.Wired
-		return r.is(report.Off, v.unwired(hook)+"this git is older than "+githooks.ConfigHooksSince+", and skips "+name+" in silence", v.repair)
+		return r.Is(report.Off, v.unwired(hook)+"this git is older than "+githooks.ConfigHooksSince+", and skips "+name+" in silence", v.repair)
 	}
-	return r.ok("ccx's hooks, as recorded; warning: a git older than " + githooks.ConfigHooksSince + " would skip them")
+	return r.OK("ccx's hooks, as recorded; warning: a git older than " + githooks.ConfigHooksSince + " would skip them")
 }
 
 func (v *verifier) slot(record Repository, slot githooks.Slot) report.Check {
 	i := slices.IndexFunc(record.Hooks, func(f File) bool { return slices.Contains(slot.Places(), f.Path) })
 	path := slot.Live()
-	r := newRow(report.Wired, report.CheckGitHook, path)
+	r := report.Row(report.Wired, report.CheckGitHook, path)
 	foreign := shims.Occupant(path, slot.Hook, v.home.Binary(), i >= 0) == shims.Foreign
 	content, _ := disk.Read(path, disk.MaxText)
 	if i < 0 || foreign {
 		if lookup, err := githooks.Look(record.Clone, record.Name(), v.host.Env); err == nil && lookup.Dir != slot.Dir {
-			return r.is(report.NotApplicable, "git looks for its hooks elsewhere", "")
+			return r.Is(report.NotApplicable, "git looks for its hooks elsewhere", "")
 		}
 	}
 	switch manager := githooks.ManagerOf(slot.Path()); {
 	case foreign && (shims.IsSigned(content) || disk.IsDir(path)):
-		return r.is(report.Off, v.unwired(slot.Hook)+"a folder or another ccx's shim has this place",
+		return r.Is(report.Off, v.unwired(slot.Hook)+"a folder or another ccx's shim has this place",
 			fmt.Sprintf("mv -i %s %s && %s", text.Shell(path), text.Shell(path+".off"), v.repair))
 	case i < 0:
-		return r.is(report.Off, v.unwired(slot.Hook)+"the hook is not installed", v.repair)
+		return r.Is(report.Off, v.unwired(slot.Hook)+"the hook is not installed", v.repair)
 	case foreign, path != record.Hooks[i].Path && path != slot.Path() && !disk.Exists(path):
 		r.Layer = report.Installed
-		return r.is(report.Red, v.unwired(slot.Hook)+string(manager)+" has replaced ccx's hook", v.repair)
+		return r.Is(report.Red, v.unwired(slot.Hook)+string(manager)+" has replaced ccx's hook", v.repair)
 	}
 	file, healthy := record.Hooks[i], "ccx's shim, as recorded"
 	if file.Path = path; path != slot.Path() {
@@ -91,7 +91,7 @@ func (v *verifier) slot(record Repository, slot githooks.Slot) report.Check {
 
 // routes checks that git, run in one checkout, would start ccx for each hook.
 func (v *verifier) routes(record Repository, root string) (checks []report.Check) {
-	r := newRow(report.Wired, report.CheckHooksPath, root)
+	r := report.Row(report.Wired, report.CheckHooksPath, root)
 	lookup, err := githooks.Look(record.Clone, root, v.host.Env)
 	healthy := "git looks where ccx's hooks are"
 	for _, hook := range v.enabledHooks() {
@@ -112,14 +112,14 @@ func (v *verifier) routes(record Repository, root string) (checks []report.Check
 			}
 		}
 		if err != nil {
-			return []report.Check{r.is(report.Undetermined, "cannot tell which hooks git would run: "+err.Error(), "get git to work there")}
+			return []report.Check{r.Is(report.Undetermined, "cannot tell which hooks git would run: "+err.Error(), "get git to work there")}
 		}
 		if r.Line = gap.Line; gap.Cause != "" {
-			checks = append(checks, r.is(report.Off, v.unwired(hook)+gap.Cause, gap.Fix))
+			checks = append(checks, r.Is(report.Off, v.unwired(hook)+gap.Cause, gap.Fix))
 		}
 	}
 	if len(checks) == 0 && len(v.enabledHooks()) > 0 {
-		return []report.Check{r.ok(healthy)}
+		return []report.Check{r.OK(healthy)}
 	}
 	return checks
 }
@@ -132,16 +132,7 @@ func (v *verifier) installWouldMove(record Repository, lookup githooks.Lookup) b
 
 // foldRoutes keeps one row for a setting that silences a hook in many checkouts.
 func foldRoutes(checks []report.Check) []report.Check {
-	same := func(a, b report.Check) bool {
-		return (a.ID == report.CheckHooksPath || a.ID == report.CheckConfigHook) && a.Fails() && a.Detail == b.Detail && a.Fix == b.Fix
-	}
-	var folded []report.Check
-	for _, check := range checks {
-		if i := slices.IndexFunc(folded, func(c report.Check) bool { return same(c, check) }); i >= 0 {
-			folded[i].Subject += ", " + check.Subject
-		} else {
-			folded = append(folded, check)
-		}
-	}
-	return folded
+	return report.Fold(checks, func(c report.Check) bool {
+		return (c.ID == report.CheckHooksPath || c.ID == report.CheckConfigHook) && c.Fails()
+	})
 }

@@ -32,7 +32,7 @@ func (v *verifier) overrides(root string) findings {
 		f.absorb(v.layers(client.ProjectSettings(dir), false))
 	}
 	if !slices.ContainsFunc(f.checks, func(c report.Check) bool { return c.Status != report.NotApplicable }) {
-		f.checks = append(f.checks, newRow(report.Wired, report.CheckOverride, root).ok("no project setting silences ccx"))
+		f.checks = append(f.checks, report.Row(report.Wired, report.CheckOverride, root).OK("no project setting silences ccx"))
 	}
 	return f
 }
@@ -69,7 +69,7 @@ func (v *verifier) layers(paths []string, managed bool) findings {
 		f.checks = append(f.checks, v.silenced(disabledBy, "disableAllHooks"))
 	}
 	for _, drift := range settings.Shadows(v.m.Entries, live) {
-		f.checks = append(f.checks, newRow(report.Wired, report.CheckOverride, shadowedBy).is(report.Red,
+		f.checks = append(f.checks, report.Row(report.Wired, report.CheckOverride, shadowedBy).Is(report.Red,
 			"ccx's entry is shadowed: the client goes by this file's duplicate, which "+drift.Why, "remove ccx's entry from "+shadowedBy))
 	}
 	return f
@@ -77,7 +77,7 @@ func (v *verifier) layers(paths []string, managed bool) findings {
 
 // layer returns a file that the client would load, or else the row that says why not.
 func (v *verifier) layer(path string, managed bool) (*settings.Doc, report.Check) {
-	r := newRow(report.Wired, report.CheckOverride, path)
+	r := report.Row(report.Wired, report.CheckOverride, path)
 	doc, _, err := settings.Load(path)
 	if err == nil {
 		flaw := doc.Flaw()
@@ -88,9 +88,9 @@ func (v *verifier) layer(path string, managed bool) (*settings.Doc, report.Check
 		err = flaw
 	}
 	if managed || errors.Is(err, fs.ErrPermission) {
-		return nil, r.is(report.Undetermined, "it may silence ccx's hook, but cannot be read: "+err.Error(), "make the file readable JSON")
+		return nil, r.Is(report.Undetermined, "it may silence ccx's hook, but cannot be read: "+err.Error(), "make the file readable JSON")
 	}
-	return nil, r.is(report.NotApplicable, "the client ignores this file, which does not affect ccx: "+err.Error(), "")
+	return nil, r.Is(report.NotApplicable, "the client ignores this file, which does not affect ccx: "+err.Error(), "")
 }
 
 // gitEnvironment checks whether a file's "env", which every command of a session gets, sends git elsewhere for its hooks.

@@ -50,7 +50,8 @@ func run(h host.Host, args []string) int {
 
 func (a app) program() *cli.App {
 	commands := []*cli.Command{
-		a.installCommand(), a.uninstallCommand(), a.verifyCommand(), a.rulesCommand(), a.explainCommand(), a.logCommand(), a.claimCommand(),
+		a.installCommand(), a.uninstallCommand(), a.verifyCommand(), a.doctorCommand(),
+		a.rulesCommand(), a.explainCommand(), a.logCommand(), a.claimCommand(),
 	}
 	rejectMisuse(commands)
 	return &cli.App{
@@ -89,7 +90,9 @@ func (a app) complain(err error) { _, _ = io.WriteString(a.Stderr, hint.Format(e
 
 func printJSON[T any](a app, value T) { a.print(string(jsonfile.Marshal(value, "  "))) }
 
-func (a app) colour() bool {
-	out, ok := a.Stdout.(*os.File)
-	return ok && term.IsTerminal(int(out.Fd())) && a.Env.Get("NO_COLOR") == "" && a.Env.Get("TERM") != "dumb"
+func (a app) colour() bool { return a.isTerminal(a.Stdout) && a.Env.Get("NO_COLOR") == "" }
+
+func (a app) isTerminal(stream io.Writer) bool {
+	file, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd())) && a.Env.Get("TERM") != "dumb"
 }

@@ -39,3 +39,11 @@ func BenchmarkVerify(b *testing.B) {
 		mustRun(b, s, "verify")
 	}
 }
+
+func BenchmarkDoctor(b *testing.B) {
+	s := fiveWorktrees(b)
+	mustRun(b, s, "install", "--repo", "proj")
+	for b.Loop() {
+		mustRun(b, s, "doctor")
+	}
+}

@@ -15,19 +15,7 @@ import (
 	"ccx/internal/testenv"
 )
 
-func bash(command string) driver.Call {
-	return driver.Call{Tool: client.Bash, Input: driver.Input{Input: client.Input{Command: command}}}
-}
-
-func write(path string) driver.Call {
-	return driver.Call{Tool: client.Write, Input: driver.Input{Input: client.Input{FilePath: path, Content: new("x")}}}
-}
-
-func agent(conversation driver.Conversation, isolation string) driver.Call {
-	return driver.Call{Tool: client.Agent, Input: driver.Input{
-		Input: client.Input{Isolation: isolation}, Description: "work", Prompt: conversation.Prompt(), Background: new(false),
-	}}
-}
+var bash, write, agent = driver.Bash, driver.Write, driver.Agent
 
 // step is a call, and the rule that must refuse it or "" if it must work.
 type step struct {
@@ -45,10 +33,11 @@ func (p play) in(t *testing.T, s testenv.Sandbox, dir string) {
 			script[conversation] = append(script[conversation], step.call)
 		}
 	}
-	outcomes, err := driver.Session{Program: testenv.Client(t), Dir: s.Path(dir), Env: s.Env}.Run(script)
+	transcript, err := driver.Session{Program: testenv.Client(t), Dir: s.Path(dir), Env: s.Env}.Run(t.Context(), script, 2*time.Minute)
 	if err != nil {
 		t.Fatal(err)
 	}
+	outcomes := transcript.Outcomes
 	for conversation, steps := range p {
 		if len(outcomes[conversation]) != len(steps) {
 			t.Fatalf("%s made %d of %d calls: %v", conversation, len(outcomes[conversation]), len(steps), outcomes)
@@ -207,7 +196,7 @@ func TestClientAgreesWithVerify(t *testing.T) {
 			s.Sh(t, prelude+script)
 			green := verify(t, s).Exit == 0
 			_, err := driver.Session{Program: testenv.Client(t), Dir: s.Path("proj"), Env: s.Env}.
-				Run(driver.Script{driver.Main: {bash("git checkout feature")}})
+				Run(t.Context(), driver.Script{driver.Main: {bash("git checkout feature")}}, time.Minute)
 			if branch := s.Sh(t, "git -C proj branch --show-current"); err != nil || green != (branch == "main") {
 				t.Errorf("verify is green: %t, but the primary is on %s (%v)", green, branch, err)
 			}
@@ -223,7 +212,7 @@ func TestClientMayRewriteTheSettings(t *testing.T) {
 		t.Fatal(err)
 	}
 	s.Sh(t, testenv.Project+`mkdir home/.claude; echo '{"enabledPlugins":{"none@nowhere":true}}' >$S; ccx install --repo proj --fail-closed`)
-	_, err := driver.Session{Program: testenv.Client(t), Dir: s.Path("proj"), Env: s.Env, Subcommand: []string{"plugin", "disable", "none@nowhere"}}.Run(nil)
+	_, err := driver.Session{Program: testenv.Client(t), Dir: s.Path("proj"), Env: s.Env, Subcommand: []string{"plugin", "disable", "none@nowhere"}}.Run(t.Context(), nil, time.Minute)
 	if lines := s.Sh(t, "grep -c . $S"); err != nil || lines == "1" {
 		t.Fatalf("the client did not rewrite the file: %v", err)
 	}

@@ -36,8 +36,9 @@ func managed(t *testing.T, currentGit bool) testenv.Sandbox {
 // bothRun holds that each hook of the other tool runs once, and that it and ccx can each stop git.
 func bothRun(t *testing.T, s testenv.Sandbox) {
 	t.Helper()
+	s.Sh(t, `rm -f log; ccx doctor; test ! -e log`)
 	const change = `rm -f log; cd wt; echo $$ >>file; git add file; `
-	if got := s.Sh(t, `ccx verify >/dev/null; `+change+`{ git commit -qm change; git push -q origin task; } >&2; cat ../log`); got != "commit-msg\npre-push" {
+	if got := s.Sh(t, change+`{ git commit -qm change; git push -q origin task; } >&2; cat ../log`); got != "commit-msg\npre-push" {
 		t.Errorf("the other tool's hooks logged %q", got)
 	}
 	for script, want := range map[string]string{

@@ -10,7 +10,9 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"syscall"
 )
@@ -132,4 +134,18 @@ func publish(path string, data []byte, mode fs.FileMode, move func(temp, path st
 		return err
 	}
 	return move(f.Name(), path)
+}
+
+// WriteScript makes a file that is about to be run. It holds off this process's forks
+// meanwhile: a child that inherited the open file would make running it fail as busy.
+func WriteScript(path string, data []byte, mode fs.FileMode) error {
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	return os.WriteFile(path, data, mode)
+}
+
+// NoExec reports whether the system refuses to run a file, as it does on a noexec mount whatever the mode.
+func NoExec(path string) bool {
+	_, err := exec.LookPath(path)
+	return err != nil && runtime.GOOS != "windows"
 }

@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
 	"sync"
 
+	"ccx/internal/client"
 	"ccx/internal/jsonfile"
 )
 
@@ -18,10 +20,13 @@ type api struct {
 
 	mu       sync.Mutex
 	outcomes map[string]Outcome // by tool use id
+	tools    map[client.Tool]bool
 }
 
 type request struct {
-	Tools    []json.RawMessage `json:"tools"`
+	Tools []struct {
+		Name client.Tool `json:"name"`
+	} `json:"tools"`
 	Messages []struct {
 		Content content `json:"content"`
 	} `json:"messages"`
@@ -79,6 +84,9 @@ func (a *api) next(req request) (id string, call *Call) {
 	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
+	for _, tool := range req.Tools {
+		a.tools[tool.Name] = true
+	}
 	for _, message := range req.Messages {
 		for _, b := range message.Content {
 			if b.Type == "tool_result" {
@@ -96,6 +104,20 @@ func (a *api) next(req request) (id string, call *Call) {
 		}
 	}
 	return "", nil
+}
+
+func (a *api) transcript() Transcript {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	t := Transcript{Outcomes: map[Conversation][]Outcome{}, Tools: slices.Sorted(maps.Keys(a.tools))}
+	for conversation, calls := range a.script {
+		for step := range calls {
+			if outcome, made := a.outcomes[useID(conversation, step)]; made {
+				t.Outcomes[conversation] = append(t.Outcomes[conversation], outcome)
+			}
+		}
+	}
+	return t
 }
 
 func stream(w http.ResponseWriter, id string, call *Call) {

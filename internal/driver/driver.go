@@ -4,12 +4,15 @@ package driver
 
 import (
 	"context"
-	"fmt"
-	"net/http/httptest"
-	"os/exec"
+	"errors"
+	"io"
+	"log"
+	"net"
+	"net/http"
 	"slices"
 	"time"
 
+	"ccx/internal/child"
 	"ccx/internal/client"
 	"ccx/internal/host"
 	"ccx/internal/text"
@@ -41,6 +44,23 @@ type Input struct {
 	Background  *bool  `json:"run_in_background,omitempty"`
 }
 
+// Bash is a call that runs a command.
+func Bash(command string) Call {
+	return Call{client.Bash, Input{Input: client.Input{Command: command}}}
+}
+
+// Write is a call that makes a file.
+func Write(path string) Call {
+	return Call{client.Write, Input{Input: client.Input{FilePath: path, Content: new("x")}}}
+}
+
+// Agent is a call that starts a subagent on a conversation, and waits for it.
+func Agent(conversation Conversation, isolation string) Call {
+	return Call{client.Agent, Input{
+		Input: client.Input{Isolation: isolation}, Description: "work", Prompt: conversation.Prompt(), Background: new(false),
+	}}
+}
+
 // Script is the calls of each conversation, in order.
 type Script map[Conversation][]Call
 
@@ -55,45 +75,47 @@ type Session struct {
 	Program string
 	Dir     string
 	Env     host.Env // must have a throwaway HOME, and nothing of the real environment
+	ID      string   // a UUID, or "" for the client to choose
 	// Subcommand replaces the arguments of a session, for commands such as "plugin disable".
 	Subcommand []string
 }
 
-// Run plays a script and returns the outcome of each call that was made.
-func (s Session) Run(script Script) (map[Conversation][]Outcome, error) {
-	model := &api{script: script, outcomes: map[string]Outcome{}}
-	server := httptest.NewServer(model)
-	defer server.Close()
+// Transcript is what the scripted model learnt.
+type Transcript struct {
+	Outcomes map[Conversation][]Outcome // of each call that was made
+	Tools    []client.Tool              // that the client offered, sorted
+}
 
-	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Minute)
-	defer cancel()
-	args := s.Subcommand
-	if args == nil {
-		args = []string{
-			"-p", Main.Prompt(), "--output-format", "stream-json", "--verbose",
-			"--permission-mode", "default", "--allowedTools", text.List(client.Tools),
-		}
+// Run plays a script. It fails if the client does, or takes longer than the limit.
+func (s Session) Run(ctx context.Context, script Script, limit time.Duration) (Transcript, error) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return Transcript{}, err
 	}
-	cmd := exec.CommandContext(ctx, s.Program, args...)
-	cmd.Dir, cmd.WaitDelay = s.Dir, time.Second
-	cmd.Env = slices.Concat(s.Env, []string{
-		"ANTHROPIC_BASE_URL=" + server.URL, "ANTHROPIC_API_KEY=dummy",
-		"HTTP_PROXY=" + server.URL, "HTTPS_PROXY=" + server.URL, "NO_PROXY=127.0.0.1",
-		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_AUTOUPDATER=1", "DISABLE_TELEMETRY=1",
-	})
-	if out, err := cmd.CombinedOutput(); err != nil {
-		return nil, fmt.Errorf("the client failed: %w\n%s", err, out[max(0, len(out)-2000):])
-	}
+	model := &api{script: script, outcomes: map[string]Outcome{}, tools: map[client.Tool]bool{}}
+	server := &http.Server{Handler: model, ErrorLog: log.New(io.Discard, "", 0)}
+	go func() { _ = server.Serve(listener) }() // until it is closed
+	defer func() { _ = server.Close() }()
 
-	model.mu.Lock()
-	defer model.mu.Unlock()
-	outcomes := map[Conversation][]Outcome{}
-	for conversation, calls := range script {
-		for step := range calls {
-			if outcome, made := model.outcomes[useID(conversation, step)]; made {
-				outcomes[conversation] = append(outcomes[conversation], outcome)
-			}
-		}
+	url := "http://" + listener.Addr().String()
+	result, err := child.Process{Command: s.command(), Dir: s.Dir, Limit: limit, Env: slices.Concat(s.Env, []string{
+		"ANTHROPIC_BASE_URL=" + url, "ANTHROPIC_API_KEY=dummy", "HTTP_PROXY=" + url, "HTTPS_PROXY=" + url, "NO_PROXY=127.0.0.1",
+		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_AUTOUPDATER=1", "DISABLE_TELEMETRY=1", "CLAUDE_CODE_MAX_RETRIES=0",
+		"ENABLE_TOOL_SEARCH=false", // or the requests would name only some of the tools
+	})}.Run(ctx)
+	if err == nil && result.Exit != 0 {
+		err = errors.New(result.Complaint())
 	}
-	return outcomes, nil
+	return model.transcript(), err
+}
+
+func (s Session) command() text.Command {
+	if s.Subcommand != nil {
+		return append(text.Command{s.Program}, s.Subcommand...)
+	}
+	command := text.Command{s.Program, "-p", Main.Prompt(), "--strict-mcp-config", "--permission-mode", "default", "--allowedTools", text.List(client.Tools)}
+	if s.ID != "" {
+		command = append(command, "--session-id", s.ID)
+	}
+	return command
 }

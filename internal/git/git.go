@@ -32,8 +32,11 @@ type Runner struct {
 
 // In returns a Runner for the checkout that holds dir.
 func In(dir string, env host.Env) Runner {
-	return Runner{dir: dir, env: env.Without(repositoryVariables...)}
+	return Runner{dir: dir, env: Untied(env)}
 }
+
+// Untied is an environment in which git goes by the folder that it runs in.
+func Untied(env host.Env) host.Env { return env.Without(repositoryVariables...) }
 
 // InHook returns a Runner that sees what the git that started this hook sees,
 // its temporary index included.

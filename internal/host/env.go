@@ -59,6 +59,14 @@ func (e Env) ConfigHome() string {
 	return cmp.Or(e.Get("XDG_CONFIG_HOME"), filepath.Join(e.UserHome(), ".config"))
 }
 
+// TempDir is where this user's throwaway files go.
+func (e Env) TempDir() string {
+	if runtime.GOOS == "windows" {
+		return cmp.Or(e.Get("TMP"), e.Get("TEMP"), e.UserHome())
+	}
+	return cmp.Or(e.Get("TMPDIR"), "/tmp")
+}
+
 // LookPath finds a program on PATH, then in the fallback folders. Relative
 // entries are skipped: they would run code from whatever repository we stand in.
 func (e Env) LookPath(program string, fallbacks ...string) (string, bool) {

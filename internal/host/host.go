@@ -27,11 +27,21 @@ type Host struct {
 
 // Abs resolves a path that the user typed. It expands a leading ~, which
 // shells leave alone in --flag=~/path.
-func (h Host) Abs(path string) string {
+func (h Host) Abs(path string) string { return disk.Resolve(h.join(path)) }
+
+// Program is Abs for a program. It leaves a link as it is, since a launcher goes by the name that it was called by.
+func (h Host) Program(path string) string {
+	if found, ok := h.Env.LookPath(path); ok && filepath.Base(path) == path && !disk.Exists(h.join(path)) {
+		return found
+	}
+	return filepath.Join(h.Abs(filepath.Dir(path)), filepath.Base(path))
+}
+
+func (h Host) join(path string) string {
 	if home := h.Env.UserHome(); home != "" && (path == "~" || strings.HasPrefix(path, "~/")) {
 		path = home + path[1:]
 	}
-	return disk.Resolve(disk.Join(h.Dir, path))
+	return disk.Join(h.Dir, path)
 }
 
 // User names the person at the keyboard.

@@ -1,8 +1,9 @@
-// Package report is the list of checks that verify prints, and its exit code.
+// Package report is the list of checks that verify or the doctor prints, and its exit code.
 package report
 
 import (
 	"slices"
+	"time"
 
 	"ccx/internal/client"
 )
@@ -22,12 +23,19 @@ const (
 // Layer is the question that a check answers.
 type Layer string
 
-// The layers, from the file on disk to the call that reaches it.
+// The layers, from the file on disk to the client that obeys.
 const (
 	Source    Layer = "source"
 	Installed Layer = "installed"
 	Wired     Layer = "wired"
+	Effective Layer = "effective"
+	Invoked   Layer = "invoked"
 )
+
+var layers = []Layer{Source, Installed, Wired, Effective, Invoked}
+
+// NotFired is verify's first blind spot, which the doctor looks into.
+const NotFired = "whether the guards refuse, and whether the client obeys: see ccx doctor"
 
 // ID names a kind of check.
 type ID string
@@ -49,6 +57,16 @@ const (
 	CheckOverride   ID = "override"
 	CheckClient     ID = "client"
 	CheckRule       ID = "rule"
+
+	CheckAttack     ID = "attack"
+	CheckPrimary    ID = "primary"
+	CheckUngoverned ID = "ungoverned"
+	CheckHatch      ID = "escape-hatch"
+	CheckThrowaway  ID = "throwaway"
+	CheckObeyed     ID = "obeyed"
+	CheckTools      ID = "tools"
+	CheckFired      ID = "last-fired"
+	CheckOtherHook  ID = "other-hook"
 )
 
 // Check is one row.
@@ -61,9 +79,35 @@ type Check struct {
 	Fix     string `json:"fix"`
 	// Line is one to add to a hook that is not ccx's: the end of Fix, or another way out.
 	Line string `json:"line,omitempty"`
+	// Time is when a hook last fired.
+	Time time.Time `json:"time,omitzero"`
+	// Warning marks a NotApplicable that is worth reading.
+	Warning bool `json:"warning,omitempty"`
 	// ByChoice marks an Off that someone asked for.
 	ByChoice bool `json:"-"`
 }
+
+// Row starts a check, which Is, OK or Warns finishes.
+func Row(layer Layer, id ID, subject string) Check {
+	return Check{Layer: layer, ID: id, Subject: subject}
+}
+
+// Is gives a check its outcome.
+func (c Check) Is(status Status, detail, fix string) Check {
+	c.Status, c.Detail, c.Fix = status, detail, fix
+	return c
+}
+
+// OK is the check that found all well.
+func (c Check) OK(detail string) Check { return c.Is(OK, detail, "") }
+
+// Warns is the check that found something amiss which is not ccx's to judge.
+func (c Check) Warns(detail, fix string) Check {
+	c.Warning = true
+	return c.Is(NotApplicable, "warning: "+detail, fix)
+}
+
+func (c Check) isProblem() bool { return c.Fails() || c.Status == Undetermined }
 
 // Fails reports whether the row is an accident that leaves something unguarded.
 func (c Check) Fails() bool { return c.Status == Red || c.Status == Off && !c.ByChoice }
@@ -76,9 +120,11 @@ type Scanned struct {
 	ConfigRoots   []string          `json:"configRoots"`
 	RejectedRoots []client.Rejected `json:"rejectedRoots"`
 	SettingsFiles []string          `json:"settingsFiles"`
+	// Tools are those that the client offered the doctor.
+	Tools []client.Tool `json:"tools,omitempty"`
 }
 
-// Report is the outcome of a verify.
+// Report is the outcome of all the checks.
 type Report struct {
 	Schema     int      `json:"schema"`
 	Exit       int      `json:"exit"`
@@ -89,7 +135,6 @@ type Report struct {
 
 // New orders the checks by layer and works out the exit code. strict counts opt-outs as failures.
 func New(checks []Check, scanned Scanned, blindSpots []string, strict bool) Report {
-	layers := []Layer{Source, Installed, Wired}
 	slices.SortStableFunc(checks, func(a, b Check) int { return slices.Index(layers, a.Layer) - slices.Index(layers, b.Layer) })
 	for _, list := range []*[]string{&scanned.Repositories, &scanned.Checkouts, &scanned.ConfigRoots, &scanned.SettingsFiles} {
 		*list = OrEmpty(*list)

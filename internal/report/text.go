@@ -10,11 +10,62 @@ import (
 
 var colours = map[Status]string{OK: "32", Red: "1;31", Off: "1;33", Undetermined: "1;35", NotApplicable: "2"}
 
-// Text is the report for a terminal. Healthy rows that say the same are folded
+// Text is verify's report for a terminal. Healthy rows that say the same are folded
 // into one, so that a healthy report fits on a screen however much it covers.
 func (r Report) Text(colour bool) string {
+	return Rows(r.Checks, colour) + r.footer("The guards are installed and wired")
+}
+
+// Diagnosis is the doctor's report for a terminal: the problems, the warnings, and then the rest by layer.
+func (r Report) Diagnosis(colour bool) string {
 	var b strings.Builder
-	b.WriteString(Rows(r.Checks, colour))
+	rest := r.Checks
+	section := func(heading string, belongs func(Check) bool) {
+		rows := slices.DeleteFunc(slices.Clone(rest), func(c Check) bool { return !belongs(c) })
+		if rest = slices.DeleteFunc(slices.Clone(rest), belongs); len(rows) > 0 {
+			b.WriteString("\n" + heading + "\n" + Rows(foldSubjects(rows), colour))
+		}
+	}
+	section("Problems", Check.isProblem)
+	section("Warnings", func(c Check) bool { return c.Warning })
+	for _, layer := range layers {
+		section(questions[layer], func(c Check) bool { return c.Layer == layer })
+	}
+	healthy := "The guards refuse what they must, and pass the rest"
+	if slices.ContainsFunc(r.Checks, func(c Check) bool { return c.ID == CheckObeyed && c.Status == OK }) {
+		healthy = "The guards refuse what they must, and the client obeys them"
+	}
+	return strings.TrimPrefix(b.String(), "\n") + r.footer(healthy)
+}
+
+var questions = map[Layer]string{
+	Source:    "Is this the ccx that was installed?",
+	Installed: "Are its files as they were recorded?",
+	Wired:     "Will git and the client call them?",
+	Effective: "Do they refuse an attack, and pass its harmless twin?",
+	Invoked:   "Does the real client call them, and obey?",
+}
+
+// foldSubjects keeps one row for a cause that spoils many probes.
+func foldSubjects(checks []Check) []Check {
+	return Fold(checks, func(c Check) bool { return c.isProblem() && (c.Layer == Effective || c.Layer == Invoked) })
+}
+
+// Fold joins the subjects of rows that are otherwise the same, among those that may be folded.
+func Fold(checks []Check, may func(Check) bool) []Check {
+	var folded []Check
+	for _, check := range checks {
+		if i := slices.IndexFunc(folded, func(c Check) bool { return may(c) && may(check) && c.Detail == check.Detail && c.Fix == check.Fix }); i >= 0 {
+			folded[i].Subject += ", " + check.Subject
+		} else {
+			folded = append(folded, check)
+		}
+	}
+	return folded
+}
+
+func (r Report) footer(healthy string) string {
+	var b strings.Builder
 	s := r.Scanned
 	fmt.Fprintf(&b, "\nScanned: %s, %s, %s, %s.\n",
 		text.Count(len(s.Repositories), "repository", "repositories"), text.Count(len(s.Checkouts), "checkout", "checkouts"),
@@ -26,7 +77,7 @@ func (r Report) Text(colour bool) string {
 	for _, spot := range r.BlindSpots {
 		b.WriteString("  - " + spot + "\n")
 	}
-	b.WriteString(r.verdict() + "\n")
+	b.WriteString(r.verdict(healthy) + "\n")
 	return b.String()
 }
 
@@ -35,7 +86,7 @@ func Rows(checks []Check, colour bool) string {
 	var b strings.Builder
 	for i, check := range checks {
 		alike := func(c Check) bool {
-			return c.Status == OK && check.Status == OK && c.ID == check.ID && c.Detail == check.Detail
+			return c.Status == OK && check.Status == OK && c.ID == check.ID && c.Detail == check.Detail && c.ID != CheckAttack && c.ID != CheckObeyed
 		}
 		if slices.ContainsFunc(checks[:i], alike) {
 			continue
@@ -50,7 +101,7 @@ func Rows(checks []Check, colour bool) string {
 		}
 		const indent = "\n              "
 		joint := ": "
-		if check.Fails() || check.Status == Undetermined {
+		if check.isProblem() || check.Warning {
 			joint = indent
 		}
 		fmt.Fprintf(&b, "%s %-9s %s%s%s", status, check.Layer, subject, joint, text.Line(check.Detail))
@@ -59,7 +110,7 @@ func Rows(checks []Check, colour bool) string {
 			b.WriteString(indent + "fix: " + text.Line(fix) + indent + text.Line(check.Line))
 		case check.Line != "":
 			b.WriteString(indent + "fix: " + text.Line(fix) + indent + "or make that hook there, with the line:" + indent + text.Line(check.Line))
-		case check.Fix != "" && check.Status != NotApplicable:
+		case check.Fix != "" && (check.Status != NotApplicable || check.Warning):
 			b.WriteString(indent + "fix: " + text.Line(check.Fix))
 		case check.Fix != "":
 			b.WriteString(indent + "hint: " + text.Line(check.Fix))
@@ -69,7 +120,7 @@ func Rows(checks []Check, colour bool) string {
 	return b.String()
 }
 
-func (r Report) verdict() string {
+func (r Report) verdict(healthy string) string {
 	problems := count(r.Checks, Check.Fails)
 	undetermined := count(r.Checks, func(c Check) bool { return c.Status == Undetermined })
 	optOuts := text.Count(count(r.Checks, func(c Check) bool { return c.ByChoice }), "rule is", "rules are")
@@ -83,9 +134,9 @@ func (r Report) verdict() string {
 	case len(r.Scanned.Repositories) == 0:
 		return "ccx is installed and wired, but it governs no repository."
 	case slices.ContainsFunc(r.Checks, func(c Check) bool { return c.ByChoice }):
-		return "The guards are installed and wired; " + optOuts + " off by choice."
+		return healthy + "; " + optOuts + " off by choice."
 	}
-	return "The guards are installed and wired."
+	return healthy + "."
 }
 
 func count(checks []Check, match func(Check) bool) int {

@@ -6,6 +6,7 @@ import (
 	"github.com/tailscale/hujson"
 
 	"ccx/internal/client"
+	"ccx/internal/text"
 )
 
 // Block is the OnFailure value that stops a tool call when its hook fails.
@@ -20,10 +21,11 @@ type Entry struct {
 	Timeout   float64      `json:"timeout,omitempty"`
 	OnFailure string       `json:"onFailure,omitempty"`
 
-	// ccx never writes these; each one weakens a guard.
+	// ccx never writes these. The first three weaken a guard.
 	If    string `json:"-"`
 	Async bool   `json:"-"`
 	Once  bool   `json:"-"`
+	Shell string `json:"-"`
 }
 
 // Entries lists the command handlers that the client would load, in order.
@@ -48,6 +50,17 @@ func (d *Doc) Owned(owned func(Entry) bool) []Entry {
 	return slices.DeleteFunc(d.Entries(), func(e Entry) bool { return !owned(e) })
 }
 
+// CommandLine is what the client starts: the command itself in exec form, and otherwise a shell.
+func (e Entry) CommandLine() text.Command {
+	switch {
+	case e.Args != nil:
+		return append(text.Command{e.Command}, e.Args...)
+	case e.Shell == "powershell":
+		return text.Command{"pwsh", "-Command", e.Command}
+	}
+	return text.Command{"sh", "-c", e.Command}
+}
+
 func readHandler(handler *hujson.Value) Entry {
 	return Entry{
 		Command:   stringOf(member(handler, "command")),
@@ -57,6 +70,7 @@ func readHandler(handler *hujson.Value) Entry {
 		If:        stringOf(member(handler, "if")),
 		Async:     isTrue(member(handler, "async")) || isTrue(member(handler, "asyncRewake")),
 		Once:      isTrue(member(handler, "once")),
+		Shell:     stringOf(member(handler, "shell")),
 	}
 }
 

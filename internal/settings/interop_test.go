@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"ccx/internal/disk"
 	"ccx/internal/driver"
@@ -35,7 +36,7 @@ func TestClientAgreesWithFlaw(t *testing.T) {
 			if err := os.WriteFile(s.Path("home/.claude/settings.json"), file(members), 0o600); err != nil {
 				t.Fatal(err)
 			}
-			_, err := driver.Session{Program: testenv.Client(t), Dir: s.Path("work"), Env: s.Env, Subcommand: []string{"--init-only"}}.Run(nil)
+			_, err := driver.Session{Program: testenv.Client(t), Dir: s.Path("work"), Env: s.Env, Subcommand: []string{"--init-only"}}.Run(t.Context(), nil, time.Minute)
 			if flaw, loaded := mustParse(t, file(members)).Flaw(), disk.Exists(s.Path("home/fired")); loaded != (flaw == nil) {
 				t.Errorf("%s: flaw %v, but the client loaded it: %t (%v)", members, flaw, loaded, err)
 			}

@@ -35,12 +35,21 @@ func (m Matcher) Reaches(tool client.Tool) bool {
 	if listed, ok := m.names(); ok {
 		return slices.ContainsFunc(listed, func(name client.Tool) bool { return slices.Contains(names, name) })
 	}
-	pattern, err := regexp.Compile(string(m))
-	// Go takes inline flags such as (?i); the client's JavaScript does not.
-	if err != nil || regexp.MustCompile(`\(\?[a-zA-Z-]+\)`).MatchString(string(m)) {
+	return m.compiles() && slices.ContainsFunc(names, func(name client.Tool) bool { return regexp.MustCompile(string(m)).MatchString(string(name)) })
+}
+
+// Misses reports whether the matcher surely selects none of the client's own tools, and cannot be meant for an MCP server's.
+func (m Matcher) Misses() bool {
+	if _, plain := m.names(); strings.Contains(string(m), "mcp__") || !plain && m.compiles() && regexp.MustCompile(`mcp|_|^\^?\.[*+]`).MatchString(string(m)) {
 		return false
 	}
-	return slices.ContainsFunc(names, func(name client.Tool) bool { return pattern.MatchString(string(name)) })
+	return !slices.ContainsFunc(client.Tools, func(tool client.Tool) bool { return tool != client.MultiEdit && m.mayReach(tool) })
+}
+
+func (m Matcher) compiles() bool {
+	_, err := regexp.Compile(string(m))
+	// Go takes inline flags such as (?i); the client's JavaScript does not.
+	return err == nil && !regexp.MustCompile(`\(\?[a-zA-Z-]+\)`).MatchString(string(m))
 }
 
 // mayReach is Reaches, but gives a lookaround, which Go cannot evaluate, the benefit of the doubt.

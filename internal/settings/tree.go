@@ -51,8 +51,10 @@ func stringOf(v *hujson.Value) string {
 }
 
 func stringsOf(v *hujson.Value) []string {
-	var values []string
-	elements := elementsOf(v)
+	if kindOf(v) != '[' {
+		return nil
+	}
+	values, elements := []string{}, elementsOf(v)
 	for i := range elements {
 		values = append(values, stringOf(&elements[i]))
 	}

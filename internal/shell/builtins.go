@@ -155,6 +155,7 @@ func (t *Tracer) source(s *state, args []argv.Word) flow.Truth {
 	}
 	script := t.written(s, args[0])
 	if script == argv.Unknown {
+		t.starts(s, "sh", args)
 		return t.opaque(s, args)
 	}
 	if len(args) > 1 {

@@ -62,7 +62,14 @@ func (t *Tracer) program(s *state, args []argv.Word) flow.Truth {
 			return t.enclosed(func() flow.Truth { return t.script(s.child(rest), script) })
 		}
 	}
+	t.starts(s, args[0], rest)
 	return t.opaque(s, rest)
+}
+
+func (t *Tracer) starts(s *state, program argv.Word, args []argv.Word) {
+	if t.Starts != nil {
+		t.Starts(Command{Program: program, Args: args, Dir: s.Dir, Sure: s.Doubts == 0, state: s})
+	}
 }
 
 func (t *Tracer) runner(s *state, name argv.Word, args []argv.Word) flow.Truth {
@@ -137,6 +144,7 @@ func (t *Tracer) shell(s *state, words []argv.Word) flow.Truth {
 		script, child.params, child.stdin = s.stdin.rest().Read(), operands, nil
 	}
 	if script == argv.Unknown {
+		t.starts(s, "sh", operands)
 		return t.opaque(s, operands)
 	}
 	return t.enclosed(func() flow.Truth { return t.script(child, script) })

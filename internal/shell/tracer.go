@@ -110,6 +110,8 @@ type Tracer struct {
 	Models func(program argv.Word) Model
 	// Unseen is told of the environment each time that it is handed to programs which are not followed.
 	Unseen func(Command)
+	// Starts is told of each program that is neither followed nor played, with Program as it was written.
+	Starts func(Command)
 
 	line        int        // counts the lines begun, since an alias works from the next one
 	strays      int        // counts the returns and exits that may or may not be taken

@@ -1,0 +1,73 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/urfave/cli/v2"
+
+	"ccx/internal/client"
+	"ccx/internal/doctor"
+	"ccx/internal/home"
+	"ccx/internal/text"
+)
+
+const exitInterrupted = 130
+
+func (a app) doctorCommand() *cli.Command {
+	return &cli.Command{
+		Name:  "doctor",
+		Usage: "fire every guard on purpose, to prove that it refuses",
+		Description: "Runs verify, then puts an attack and a harmless twin to each rule, in throwaway\n" +
+			"repositories. Nothing of yours changes. Exits as verify does.\n\nExample: ccx doctor --client",
+		Flags: []cli.Flag{
+			listFlag("repo", "check only the repository at `PATH`, which must be governed"),
+			switchFlag("skip-attacks", "fire no rule; this never exits 0"),
+			switchFlag("client", "drive the real claude too, with no account or network"),
+			listFlag("client-path", "as --client, with the program at `PATH`"),
+			jsonFlag(),
+		},
+		Action: a.doctor,
+	}
+}
+
+func (a app) doctor(c *cli.Context) (err error) {
+	o := doctor.Options{SkipAttacks: c.Bool("skip-attacks"), ManagedDir: client.ManagedDir(a.Env), Progress: a.progress}
+	if o.Repo, err = a.path(c, "repo"); err != nil {
+		return err
+	}
+	if o.ClientPath, err = a.path(c, "client-path"); err != nil {
+		return err
+	}
+	if o.Client = c.Bool("client") || o.ClientPath != ""; o.ClientPath != "" {
+		o.ClientPath = a.Program(c.StringSlice("client-path")[0])
+	}
+	dir, err := home.Find(a.Host)
+	if err != nil {
+		return err
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	r := doctor.Examine(ctx, a.Host, dir, o)
+	switch a.progress(""); {
+	case ctx.Err() != nil:
+		a.complain(errors.New("interrupted, so nothing is proven; the throwaway repositories are removed"))
+		return exitCode(exitInterrupted)
+	case c.Bool("json"):
+		printJSON(a, r)
+	default:
+		a.print(r.Diagnosis(a.colour()))
+	}
+	return exitCode(r.Exit)
+}
+
+// progress keeps one line up to date on a terminal. "" clears it.
+func (a app) progress(doing string) {
+	if a.isTerminal(a.Stderr) {
+		fmt.Fprint(a.Stderr, "\r\x1b[K"+text.Clip(text.Line(doing), 78))
+	}
+}

@@ -1,0 +1,97 @@
+package doctor
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"ccx/internal/client"
+	"ccx/internal/disk"
+	"ccx/internal/hooklint"
+	"ccx/internal/host"
+	"ccx/internal/receipts"
+	"ccx/internal/report"
+	"ccx/internal/rules"
+	"ccx/internal/settings"
+	"ccx/internal/text"
+	"ccx/shims"
+)
+
+// These rows come from reading alone, and never change the exit code.
+
+func (e *exam) lastFired() (checks []report.Check) {
+	if len(e.enabled) == 0 {
+		return nil
+	}
+	if err := disk.Writable(e.home.Receipts()); err != nil {
+		checks = append(checks, report.Row(report.Invoked, report.CheckFired, "the logs").
+			Warns("hooks leave no record: "+err.Error(), "make "+filepath.Dir(e.home.Receipts())+" a folder that you can write in"))
+	}
+	now := e.host.Now()
+	for _, hook := range shims.Hooks() {
+		r, detail := report.Row(report.Invoked, report.CheckFired, hook), "has not fired since it was installed"
+		if last := receipts.LastFired(e.home, hook); !last.IsZero() {
+			r.Time, detail = last.UTC(), fmt.Sprintf("last fired %s, at %s", text.Ago(now.Sub(last)), last.In(now.Location()).Format(time.DateTime))
+		}
+		checks = append(checks, r.Is(report.NotApplicable, detail, ""))
+	}
+	return checks
+}
+
+func (e *exam) hatches() (checks []report.Check) {
+	look := func(env host.Env, where, fix string) {
+		for _, rule := range rules.Table {
+			if value, set := env.Lookup(rule.Hatch()); set && rule.Hatch() != "" {
+				detail := fmt.Sprintf("it is set in %s, which lets a person past [%s]; the probes ran without it", where, rule.ID)
+				if value != "1" {
+					detail = fmt.Sprintf("it is set to %.40q in %s, though only 1 lets a person past [%s]", value, where, rule.ID)
+				}
+				checks = append(checks, report.Row(report.Effective, report.CheckHatch, rule.Hatch()).Warns(detail, fmt.Sprintf(fix, rule.Hatch())))
+			}
+		}
+	}
+	look(e.host.Env, "this environment", "unset %s")
+	for _, path := range e.settingsFiles() {
+		if doc, _, err := settings.Load(path); err == nil {
+			look(doc.Env(), path, "remove %s from env there")
+		}
+	}
+	return checks
+}
+
+// settingsFiles lists the user's settings, and then the projects' and the administrator's.
+func (e *exam) settingsFiles() []string {
+	paths := e.userSettings()
+	for _, path := range e.verified.Scanned.SettingsFiles {
+		if !slices.Contains(paths, path) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+// otherHooks warns of the PreToolUse hooks, other than ccx's, that can never block.
+func (e *exam) otherHooks() (checks []report.Check) {
+	for _, path := range e.settingsFiles() {
+		doc, _, err := settings.Load(path)
+		if err != nil {
+			continue // verify has said so
+		}
+		site := hooklint.Site{Env: slices.Concat(e.host.Env, doc.Env())}
+		if project := filepath.Dir(filepath.Dir(path)); slices.Contains(client.ProjectSettings(project), path) && !slices.Contains(e.userSettings(), path) {
+			site.Project = project
+		}
+		for _, entry := range doc.Entries() {
+			if entry.Event != client.PreToolUse || shims.Owns(e.home.Binary())(entry) {
+				continue
+			}
+			for _, fault := range site.Faults(entry) {
+				checks = append(checks, report.Row(report.Wired, report.CheckOtherHook, path).
+					Warns(fmt.Sprintf("the hook %s cannot block as meant: %s", hooklint.Name(entry), fault.Cause), fault.Fix))
+			}
+		}
+	}
+	// A tracked settings file is the same in every worktree.
+	return report.Fold(checks, func(report.Check) bool { return true })
+}

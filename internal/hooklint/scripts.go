@@ -1,0 +1,99 @@
+package hooklint
+
+import (
+	"bytes"
+	"cmp"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"ccx/internal/argv"
+	"ccx/internal/disk"
+	"ccx/internal/flow"
+	"ccx/internal/overlay"
+	"ccx/internal/settings"
+	"ccx/internal/shell"
+	"ccx/internal/text"
+)
+
+// search collects what a hook would start.
+type search struct {
+	Site
+	scripts []string
+	faults  []Fault
+}
+
+// scripts returns the text of the scripts that a hook starts, and a fault for each that it cannot.
+func (s Site) scripts(entry settings.Entry) ([]string, []Fault) {
+	const variable = "CLAUDE_PROJECT_DIR"
+	project := cmp.Or(argv.Word(s.Project), argv.Unknown)
+	var words []argv.Word
+	for _, word := range entry.CommandLine() {
+		if words = append(words, argv.Word(word)); entry.Args != nil {
+			words[len(words)-1] = argv.Word(word).Replace("${"+variable+"}", project)
+		}
+	}
+	found, budget := &search{Site: s}, &flow.Budget{}
+	if first := words[0]; first.HasPrefix("~") || first.HasPrefix("$") {
+		return nil, []Fault{missing(entry.Command, `give an absolute path: with "args", no shell expands ~ or a variable`)}
+	}
+	tracer := &shell.Tracer{Disk: overlay.New(budget), Budget: budget, Env: s.Env, Models: func(argv.Word) shell.Model { return nil }, Starts: found.started}
+	tracer.Exec(shell.Launch{Dir: project, Vars: map[string]argv.Word{variable: project}}, words...)
+	return found.scripts, found.faults
+}
+
+func (s *search) started(cmd shell.Command) {
+	if cmd.Program.Base() != cmd.Program {
+		s.file(cmd, cmd.Program, true)
+	} else if _, found := s.Env.LookPath(string(cmd.Program)); !found && cmd.Sure && looksLikeScript(cmd.Program) {
+		s.note(Fault{string(cmd.Program) + " is missing from PATH", "give its absolute path"})
+	}
+	if !regexp.MustCompile(`^(sh|python[\d.]*|node|ruby|perl|php|bun|deno|tsx|uv|pwsh|powershell)$`).MatchString(string(cmd.Program.Program())) {
+		return
+	}
+	for _, arg := range cmd.Args {
+		if arg.In("-c -e -m -p --eval -Command") {
+			return
+		}
+		if !arg.HasPrefix("-") && (looksLikeScript(arg) || cmd.Program == "sh") {
+			s.file(cmd, arg, false)
+			return
+		}
+	}
+}
+
+func looksLikeScript(word argv.Word) bool {
+	return !word.Contains("://") && argv.Word(filepath.Ext(string(word))).In(".sh .bash .py .js .mjs .cjs .ts .rb .pl .php .ps1")
+}
+
+// file reads a script, which is either run itself or given to an interpreter.
+func (s *search) file(cmd shell.Command, name argv.Word, run bool) {
+	path := string(name)
+	if !disk.IsAbs(path) {
+		path = filepath.Join(string(cmd.Dir), path)
+	}
+	if !argv.Word(path).Exact() || !name.Exact() || !disk.IsAbs(path) {
+		return // it depends on the session
+	}
+	content, err := disk.Read(path, argv.MaxSize)
+	switch {
+	case disk.Absent(err) && !cmd.Sure:
+	case disk.Absent(err) && len(cmd.Args) > 0 && disk.Exists(path+" "+string(cmd.Args[0])):
+		s.note(missing(path, "put the path in quotes: it has a space"))
+	case disk.Absent(err):
+		s.note(missing(path, ""))
+	case run && disk.NoExec(path):
+		s.note(Fault{path + " is not executable", "chmod +x " + text.Shell(path)})
+	}
+	// A compiled program's strings say nothing of what it does.
+	if !bytes.Contains(content, []byte{0}) {
+		s.scripts = append(s.scripts, strings.TrimPrefix(string(content), "\uFEFF"))
+	}
+}
+
+func (s *search) note(fault Fault) {
+	if !slices.Contains(s.faults, fault) {
+		s.faults = append(s.faults, fault)
+	}
+}
