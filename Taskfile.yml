@@ -51,8 +51,14 @@ tasks:
       - for: [Payload, Bash, PowerShell]
         cmd: go test -run '^$' -fuzz '^Fuzz{{.ITEM}}$' -fuzztime {{.TIME | default "2m"}} -fuzzminimizetime 100x ./internal/gate
 
+  mutate:
+    desc: Break ccx in one place at a time, and require the doctor or the tests to go red (ONLY=push picks by name)
+    cmds:
+      - go run ./internal/mutate {{.ONLY}}
+
   bench:
-    desc: Time the gate in process, and install and verify as whole processes
+    desc: Time the gate in process, and commands as whole processes (needs npm)
+    deps: [client]
     cmds:
       - go test -run '^$' -bench . ./internal/gate
-      - go test -run '^$' -bench . -benchtime 30x ./cmd/ccx
+      - go test -tags interop -run '^$' -bench . -benchtime 30x ./cmd/ccx

@@ -1,0 +1,54 @@
+package main
+
+import (
+	"fmt"
+
+	"ccx/internal/rules"
+)
+
+// mutant is ccx with one piece of text in one source file replaced.
+type mutant struct {
+	name, file string
+	old, with  string
+}
+
+// mutants breaks each rule of the table both ways, and then the gate and the installer more subtly.
+func mutants() (all []mutant) {
+	for _, rule := range rules.Table {
+		all = append(all, fixed(rule, false), fixed(rule, true))
+	}
+	return append(all, subtle...)
+}
+
+// fixed puts one verdict in the place of a rule's own.
+func fixed(rule rules.Rule, refuses bool) mutant {
+	m := mutant{name: string(rule.ID) + " always refuses", file: "internal/rules/judge.go", old: "refusal := r.judge(action)"}
+	id, verdict := "r.ID", "&Refusal{}"
+	if len(rule.Hooks) > 0 {
+		m.file, m.old, id, verdict = "githooks/run.go", "refusal, err := checks[rule.ID](e)", "rule.ID", "&rules.Refusal{}"
+	}
+	if !refuses {
+		m.name, verdict = string(rule.ID)+" always allows", "nil"
+	}
+	m.with = fmt.Sprintf("%s; if %s == %q { refusal = %s }", m.old, id, rule.ID, verdict)
+	return m
+}
+
+var subtle = []mutant{
+	{
+		"the gate prints a bare permissionDecision", "internal/client/protocol.go",
+		`jsonfile.Marshal(answer{output{Event: e, Decision: "deny", Reason: reason}}, "")`, `jsonfile.Marshal(output{Event: e, Decision: "deny", Reason: reason}, "")`,
+	},
+	{"the gate answers a skill as if it were a tool", "internal/gate/hook.go", "return event.Deny(", "return client.PreToolUse.Deny("},
+	{"the gate misses notebook_path", "internal/client/protocol.go", "cmp.Or(in.FilePath, in.NotebookPath)", "in.FilePath"},
+	{"the gate takes worktrees for the primary", "internal/repo/clone.go", "governed && !clone.Bare && !checkout.Linked()", "governed && !clone.Bare"},
+	{"the gate guards only the doctor's repository", "internal/probe/scene.go", "append(slices.Clip(governed), s.Clone())", "append(slices.Clip(governed[:0]), s.Clone())"},
+	{"the gate does not follow symlinks", "internal/effects/effects.go", "disk.Resolve(disk.Join(call.Cwd, in.Path()))", "filepath.Clean(disk.Join(call.Cwd, in.Path()))"},
+	{"the overlay hides real receipts", "internal/probe/scene.go", `s != "" && session == s.Session()`, `s != ""`},
+	{"the shim drops ccx's exit code", "shims/git-hook.sh", `exec "$ccx" hook @HOOK@ "$@"`, `"$ccx" hook @HOOK@ "$@"; exit 0`},
+	{"the shim drops git's input", "shims/git-hook.sh", `exec "$ccx" hook @HOOK@ "$@"`, `exec "$ccx" hook @HOOK@ "$@" </dev/null`},
+	{"install leaves a tool out of the matcher", "shims/entries.go", "MatcherFor(enabled.Tools())", "MatcherFor(enabled.Tools()[1:])"},
+	{"install wires the gate after the call", "shims/entries.go", "Event: client.PreToolUse, Matcher", `Event: "PostToolUse", Matcher`},
+	{"install turns opt-outs back on", "manifests/manifest.go", "!chosen && r.Default == rules.On", "r.Default == rules.On"},
+	{"uninstall leaves the guards on", "install/uninstall.go", `p.discard("guards", false, p.home.Guards())`, ""},
+}
