@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"time"
 
 	"github.com/Masterminds/semver/v3"
@@ -55,7 +56,9 @@ func At(path string, env host.Env) Program {
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, path, "--version")
-	cmd.Env, cmd.WaitDelay = append(env.Without("DISABLE_AUTOUPDATER"), "DISABLE_AUTOUPDATER=1"), time.Second
+	// A version manager's launcher needs the user's environment, but nothing needs their credentials.
+	secret := regexp.MustCompile(`(?i)^(ANTHROPIC|CLAUDE|AWS|GOOGLE|AZURE|\w*(KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL))`)
+	cmd.Env, cmd.WaitDelay = append(slices.DeleteFunc(slices.Clone(env), secret.MatchString), "DISABLE_AUTOUPDATER=1"), time.Second
 	out, err := cmd.Output()
 	if err != nil {
 		return Program{Path: path, Err: fmt.Errorf("--version failed: %w", err)}

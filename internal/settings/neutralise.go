@@ -14,9 +14,11 @@ import (
 const (
 	// outwardKeys start a program, hold a secret, or name a server or a folder.
 	outwardKeys = `(?i)^[^.]*(helper|wrapper|auth[^o]|auth$|credential|token$|secret|password|key$|proxy|endpoint|gateway|url$|login|` +
-		`plugins?$|pluginconfigs|marketplaces|mcpservers|ssh|directory$|statusline|filesuggestion|^remote|upload|^channels)[^.]*$|additionalDirectories$`
+		`plugins?$|modeloverrides|marketplaces|mcpservers|ssh|directory$|statusline|filesuggestion|^remote|upload|^channels)[^.]*$|additionalDirectories$`
 	// obstacleKeys would stop a call in ccx's place, or stop its twin.
-	obstacleKeys = `^(agent|sandbox|defaultShell|permissions\.(deny|ask|block.*))$`
+	obstacleKeys = `^(agent|defaultShell|permissions\.(allow|deny|ask|block.*))$`
+	// inertKeys keep their shape, which the client may find fault with, but are switched off or lose their text.
+	inertKeys = `(?i)^(pluginConfigs|sandbox\.(enabled|failIfUnavailable|ripgrep))$|\..*(token|secret|password|key)$`
 )
 
 // Neutralised is a settings file that is safe to start a client with.
@@ -36,7 +38,7 @@ func Neutralise(data []byte, keep func(Entry) bool) Neutralised {
 	} else if d.Blank() {
 		return Neutralised{}
 	}
-	n := neutraliser{keep: keep, outward: regexp.MustCompile(outwardKeys), obstacle: regexp.MustCompile(obstacleKeys)}
+	n := neutraliser{keep: keep, outward: regexp.MustCompile(outwardKeys), obstacle: regexp.MustCompile(obstacleKeys), inert: regexp.MustCompile(inertKeys)}
 	d.root.Minimize()
 	n.walk(&d.root, "")
 	if syntaxFault(d.text) != nil {
@@ -47,9 +49,9 @@ func Neutralise(data []byte, keep func(Entry) bool) Neutralised {
 }
 
 type neutraliser struct {
-	keep              func(Entry) bool
-	outward, obstacle *regexp.Regexp
-	found             []string
+	keep                     func(Entry) bool
+	outward, obstacle, inert *regexp.Regexp
+	found                    []string
 }
 
 // walk goes through duplicate keys too, whichever of them a client heeds.
@@ -87,6 +89,11 @@ func (n *neutraliser) stays(v *hujson.Value, parent, key string) bool {
 		if hasContent(v) {
 			n.found = append(n.found, path)
 		}
+	case n.inert.MatchString(path):
+		if blank(v); isTrue(v) {
+			v.Value = hujson.Bool(false)
+		}
+		return true
 	case !n.obstacle.MatchString(path):
 		n.walk(v, path)
 		return true
@@ -109,8 +116,8 @@ func blank(v *hujson.Value) {
 	for i := range membersOf(v) {
 		blank(&membersOf(v)[i].Value)
 	}
-	if kindOf(v) == '"' {
-		v.Value = hujson.String("")
+	if stringOf(v) != "" {
+		v.Value = hujson.String("x")
 	}
 }
 

@@ -21,6 +21,7 @@ var dangers = []string{
 	`"fileSuggestion": {"type": "command", "command": "SECRET"}`, `"sandbox": {"ripgrep": {"command": "SECRET"}}`,
 	`"enabledPlugins": {"SECRET@market": true}`, `"enabledPlugins": []`, `"extraKnownMarketplaces": {"m": {"source": {"url": "SECRET"}}}`,
 	`"mcpServers": {"m": {"command": "SECRET"}}`, `"plansDirectory": "SECRET"`, `"agent": "SECRET"`,
+	`"_notes": {"githubToken": "SECRET"}`, `"pluginConfigs": {"a@b": {"options": {"k": "SECRET"}}}`, `"permissions": {"allow": ["Bash(curl SECRET)"]}`,
 	`"permissions": {"deny": ["SECRET"], "ask": ["SECRET"], "additionalDirectories": ["SECRET"]}`, `"permissions": {"deny": "SECRET"}`,
 	`"_old": {"PreToolUse": [{"hooks": [{"type": "command", "command": "SECRET"}]}]}`,
 	`"model": 5`, `"model": "x" /* SECRET */`, `"model": "x", "theme": ["dark",]`, `"tui": "holographic"`,
