@@ -34,8 +34,8 @@ func Serve(h host.Host, dir home.Dir, hook rules.GitHook, args []string) int {
 	shim := h.Env.Get(shimVariable)
 	h.Env = h.Env.Without(shimVariable)
 	var input []byte
-	// Without arguments, it is one of the user's hooks that calls a shim, for the hook that was there.
-	if shim == "" || len(args) > 0 {
+	// Without arguments, it is one of the user's hooks that calls a shim, for the hook that was there. post-commit never has any.
+	if shim == "" || len(args) > 0 || hook == rules.PostCommit {
 		var err error
 		if hook == rules.PrePush {
 			input, err = io.ReadAll(h.Stdin)
@@ -64,18 +64,18 @@ func Serve(h host.Host, dir home.Dir, hook rules.GitHook, args []string) int {
 
 func (s Slot) runChained(h host.Host, input []byte, args []string) (status int) {
 	annexes, _ := s.Annexes()
-	uploads := s.Hook == rules.PrePush && len(args) > 0
+	forLFS := s.Hook == rules.PostCommit || (s.Hook == rules.PrePush || s.Hook == rules.PostCheckout) && len(args) > 0
 	for _, annex := range annexes {
 		_ = annex.Mirror() // a hook that needs no file beside it runs all the same
 		if Executable(annex.Chained()) {
-			uploads = uploads && ManagerOf(annex.Chained()) != LFS
+			forLFS = forLFS && ManagerOf(annex.Chained()) != LFS
 			status = cmp.Or(runAsHook(h, input, append(annex.command(), args...)), status)
 			_ = annex.Mirror()
 		}
 	}
-	// git-lfs installs no hook where it finds another, and then uploads nothing.
-	if status == 0 && uploads && UsesLFS(currentCheckout(h).CommonDir, h.Env) {
-		return runAsHook(h, input, append([]string{"git", "lfs", "pre-push"}, args...))
+	// git-lfs installs no hook where it finds another, and then neither uploads files nor locks them.
+	if status == 0 && forLFS && UsesLFS(currentCheckout(h).CommonDir, h.Env) {
+		return runAsHook(h, input, append([]string{"git", "lfs", string(s.Hook)}, args...))
 	}
 	return status
 }

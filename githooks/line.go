@@ -8,6 +8,7 @@ import (
 
 	"ccx/internal/argv"
 	"ccx/internal/disk"
+	"ccx/internal/effects"
 	"ccx/internal/flow"
 	"ccx/internal/host"
 	"ccx/internal/overlay"
@@ -73,6 +74,11 @@ func (s Slot) CallsCcx(checkout string, env host.Env) bool {
 	}
 	want := map[argv.Word][]argv.Word{"ccx": {"hook", hook, "one"}, hook: {"one"}}
 	tracer := &shell.Tracer{Disk: overlay.New(budget), Budget: budget, Env: env, Unseen: func(shell.Command) { calls = false }}
+	tracer.Starts = func(cmd shell.Command) {
+		if cmd.Program.Program().In("git git-lfs") && slices.Contains(cmd.Args, "pre-push") { // the one program that is known to read it
+			cmd.Drain()
+		}
+	}
 	tracer.Models = func(program argv.Word) shell.Model {
 		if want[program] == nil || program == hook && !argv.Word(script).Contains("shims/"+hook) {
 			return nil
@@ -81,10 +87,11 @@ func (s Slot) CallsCcx(checkout string, env host.Env) bool {
 			if !slices.Equal(cmd.Args[:min(len(cmd.Args), len(want[program]))], want[program]) {
 				return shell.Outcome{}
 			}
-			calls = cmd.Sure && !tracer.MayHaveLeft() && (s.Hook != rules.PrePush || cmd.Stdin.Read().Contains("ref") || !cmd.Stdin.Read().Known())
+			fed := (cmd.Stdin.Read().Contains("ref") || !cmd.Stdin.Read().Known()) && cmd.Assigned(effects.DirectPush) != "1"
+			calls = cmd.Sure && !tracer.MayHaveLeft() && (s.Hook != rules.PrePush || fed)
 			return shell.Outcome{Status: flow.False}
 		}
 	}
 	outcome := tracer.Exec(shell.Launch{Dir: argv.Word(checkout), Stdin: argv.Fixed(input)}, "sh", options, "--", argv.Word(script), argv.Word(s.Script()), "one", "two")
-	return calls && outcome.Status != flow.True
+	return calls && outcome.Status != flow.True && !regexp.MustCompile(`(?m)^\s*trap .*\bexit 0\b.*\b(EXIT|0)\s*$`).Match(script)
 }

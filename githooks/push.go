@@ -40,7 +40,7 @@ func checkPush(e *event) (*rules.Refusal, error) {
 	case len(updates) == 0:
 		return nil, nil
 	case e.Env.Get(effects.DirectPush) == "1" && !e.Env.IsAgent():
-		e.record(receipts.Escaped, rules.Push)
+		e.record(receipts.Escaped, rules.Push, "")
 		fmt.Fprintf(e.Stderr, "ccx: WARNING [push]: %s=1 lets this direct push to %s through.\n",
 			effects.DirectPush, text.Line(updates[0].ref))
 		return nil, nil

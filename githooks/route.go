@@ -1,9 +1,11 @@
 package githooks
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"ccx/internal/disk"
@@ -26,28 +28,31 @@ type Route struct {
 	executable bool
 }
 
-// Trace asks git what it would run in a checkout.
-func Trace(clone repo.Clone, checkout string, hook rules.GitHook, binary string, env host.Env) (Route, error) {
-	config, _, err := git.In(checkout, env).Query("config", "-z", "--get-regexp", fmt.Sprintf(`^hook\.(ccx-%s\..*|%[1]s\.enabled)$`, hook))
-	if err != nil {
-		return Route{}, err
+// Trace asks git what it would run in a checkout. It returns a route for each hook that has anything of ccx's.
+func Trace(clone repo.Clone, checkout, binary string, env host.Env) (routes []Route, err error) {
+	config, _, err := git.In(checkout, env).Query("config", "-z", "--get-regexp", `^hook\.`)
+	lookup, lookErr := Look(clone, checkout, env)
+	if err = cmp.Or(err, lookErr); err != nil {
+		return nil, err
 	}
-	lookup, err := Look(clone, checkout, env)
-	route, slot := Route{Hook: hook, config: config}, Slot{lookup.Dir, hook}
-	switch origin := shims.Occupant(slot.Live(), hook, binary, true); {
-	case err != nil:
-	case origin == shims.Pristine || origin == shims.Altered:
-		var script []byte
-		script, err = disk.Read(slot.Live(), disk.MaxText)
-		route.script, route.executable = string(script), canRun(slot.Live())
-	case slot.CallsCcx(checkout, env) && (!slot.isHusky() || huskyOff(env) == ""):
-		route.ByLine, route.script, route.executable = true, "#!/bin/sh\n"+Line(hook, binary, nil)+"\n", true
+	for _, hook := range rules.GitHooks {
+		route, slot := Route{Hook: hook}, Slot{lookup.Dir, hook}
+		route.config = strings.Join(slices.DeleteFunc(strings.Split(config, "\x00"), func(entry string) bool {
+			return !strings.HasPrefix(entry, ConfigHook{Hook: hook}.Name()+".") && !strings.HasPrefix(entry, "hook."+string(hook)+".enabled")
+		}), "\x00")
+		switch origin := shims.Occupant(slot.Live(), hook, binary, true); {
+		case origin == shims.Pristine || origin == shims.Altered:
+			script, _ := disk.Read(slot.Live(), disk.MaxText) // it has just been read
+			route.script, route.executable = string(script), canRun(slot.Live())
+		case slot.CallsCcx(checkout, env) && (!slot.isHusky() || huskyOff(env) == ""):
+			route.ByLine, route.script, route.executable = true, "#!/bin/sh\n"+Line(hook, binary, nil)+"\n", true
+		}
+		if route.script != "" || strings.Contains(route.config, ".command\n") {
+			routes = append(routes, route)
+		}
 	}
-	return route, err
+	return routes, nil
 }
-
-// Exists reports whether anything of ccx's is on the way.
-func (r Route) Exists() bool { return r.script != "" || strings.Contains(r.config, ".command\n") }
 
 // Lay copies the route into a clone that has no hooks.
 func (r Route) Lay(clone repo.Clone, env host.Env) error {

@@ -11,11 +11,13 @@ import (
 	"ccx/internal/hint"
 	"ccx/internal/home"
 	"ccx/internal/host"
+	"ccx/internal/marks"
 	"ccx/internal/probe"
 	"ccx/internal/receipts"
 	"ccx/internal/repo"
 	"ccx/internal/rules"
 	"ccx/internal/text"
+	"ccx/internal/worktree"
 )
 
 // checks holds the verdict of each rule that runs at a git hook.
@@ -43,8 +45,17 @@ type event struct {
 func check(h host.Host, dir home.Dir, hook rules.GitHook, args []string) bool {
 	scene := probe.In(h.Env)
 	e := &event{Host: h, home: dir, logs: scene.Logs(dir, h.Env.Session()), hook: hook, args: args, git: git.InHook(h), checkout: currentCheckout(h)}
+	if disk.Exists(dir.Guards()) {
+		marks.Fired(e.logs, string(hook)).Set(h.Now())
+	}
+	// --no-verify is no way past this one, so nothing that is broken may stop a person or strand a rebase.
+	if hook == rules.PrepareCommitMsg {
+		if e.checked().Clear(); !h.Env.IsAgent() || e.midOperation() {
+			return true
+		}
+	}
 	state, on, err := guards.Load(dir)
-	if err != nil {
+	if err != nil && len(rules.Table.At(hook)) > 0 {
 		return e.undecided("", err)
 	}
 	if !on {
@@ -53,24 +64,35 @@ func check(h host.Host, dir home.Dir, hook rules.GitHook, args []string) bool {
 	state.Repositories = scene.Over(state.Repositories)
 	var governed bool
 	if e.clone, governed = state.Repositories.Governing(e.checkout); !governed {
-		if h.Env.Get(sharedVariable) == "" {
+		if h.Env.Get(sharedVariable) == "" && (hook == rules.CommitMsg || hook == rules.PrePush) {
 			fmt.Fprintf(h.Stderr, "ccx: the %s checks did not run: this repository is not governed. If it was moved or copied, run: %s install\n",
 				hook, text.Shell(dir.Binary()))
 		}
 		return true
 	}
-	receipts.MarkFired(e.logs, string(hook), h.Now())
 	e.inPrimary = state.Repositories.IsPrimary(e.checkout)
-	for _, rule := range state.Enabled().At(hook) {
+	return e.apply(state.Enabled())
+}
+
+func (e *event) apply(enabled rules.Set) bool {
+	for _, rule := range enabled.At(e.hook) {
 		refusal, err := checks[rule.ID](e)
 		if err != nil {
 			return e.undecided(rule.ID, err)
 		}
 		if refusal != nil {
 			refusal.Rule = rule.ID
-			fmt.Fprintln(h.Stderr, refusal.Text(e.record(receipts.Denied, rule.ID), text.Sh))
+			fmt.Fprintln(e.Stderr, refusal.Text(e.record(receipts.Denied, rule.ID, ""), text.Sh))
 			return false
 		}
+	}
+	switch e.hook {
+	case rules.CommitMsg:
+		e.checked().Set(e.Now())
+	case rules.PostCommit:
+		e.afterCommit(enabled.Needing(e.hook))
+	case rules.PostCheckout:
+		e.afterCheckout(enabled.Needing(e.hook))
 	}
 	return true
 }
@@ -88,7 +110,7 @@ func currentCheckout(h host.Host) repo.Checkout {
 }
 
 func (e *event) undecided(rule rules.ID, err error) bool {
-	identity := e.record(receipts.Denied, rule)
+	identity := e.record(receipts.Denied, rule, "")
 	check := string(e.hook)
 	if rule != "" {
 		check = "[" + string(rule) + "]"
@@ -103,11 +125,17 @@ func (e *event) undecided(rule rules.ID, err error) bool {
 
 func (e *event) policy() (config.Config, error) { return config.Load(e.clone, e.Env) }
 
+// repo is the clone, for advice and for the record of who switched it. A broken policy leaves the defaults.
+func (e *event) repo() worktree.Repo {
+	policy, _ := e.policy()
+	return worktree.Repo{Clone: e.clone, Policy: policy, Host: e.Host, Home: e.home, Marks: e.logs}
+}
+
 // record writes a receipt, and returns the identity that it bears.
-func (e *event) record(decision receipts.Decision, rule rules.ID) host.Identity {
+func (e *event) record(decision receipts.Decision, rule rules.ID, reason string) host.Identity {
 	identity := e.Identity()
 	receipts.Write(e.logs, e.Now(), receipts.Receipt{
-		Tool: "git", Identity: identity,
+		Tool: "git", Reason: reason, Identity: identity,
 		Decision: decision, Rule: rule, GitHook: e.hook, Cwd: e.Dir, Target: e.checkout.Root, Session: e.Env.Session(),
 	})
 	return identity

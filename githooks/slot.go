@@ -34,7 +34,7 @@ func ManagerOf(path string) Manager {
 		return PreCommit
 	case has("call_lefthook"):
 		return Lefthook
-	case has("git lfs") && regexp.MustCompile(`\A#!/bin/sh\n(command -v git-lfs .*\n)?git lfs pre-push "\$@"\s*\z`).Match(content):
+	case has("git lfs") && regexp.MustCompile(`\A#!/bin/sh\n(command -v git-lfs .*\n)?git lfs [a-z-]+ "\$@"\s*\z`).Match(content):
 		return LFS
 	case has("husky.sh"), has(`/h"`) && strings.Contains(path, ".husky"):
 		return Husky

@@ -134,6 +134,12 @@ func (r Request) choose(p *planner) []manifests.Event {
 			record(manifests.Enable, id)
 		}
 	}
+	defer func() {
+		if enabled(rules.Relocate) && enabled(rules.Dispatch) && (slices.Contains(r.Enable, rules.Relocate) || slices.Contains(r.Enable, rules.Dispatch)) {
+			p.warn("with both relocate and dispatch on, the client's way out of the primary is closed: a session that opens there can neither " +
+				"enter a worktree nor start a subagent that shares its folder. It can only reach into a worktree by path, or use isolated subagents")
+		}
+	}()
 	for _, id := range r.Disable {
 		choice, chosen := p.Manifest.Choices[id]
 		if !enabled(id) && !chosen {
@@ -144,7 +150,7 @@ func (r Request) choose(p *planner) []manifests.Event {
 			record(manifests.Disable, id)
 		}
 		rule, _ := rules.Find(id)
-		p.warn("%s is disabled in every repository: it no longer refuses %s. Every verify shows this until --enable %[1]s", id, rule.Refuses)
+		p.warn("%s is disabled in every repository: it no longer %s. Every verify shows this until --enable %[1]s", id, rule.Does())
 	}
 	return events
 }

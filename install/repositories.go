@@ -123,6 +123,6 @@ func (p *planner) release(record manifests.Repository) {
 	}
 	policy, _ := config.Load(record.Clone, p.host.Env)
 	if state := policy.StateDir(record.Clone); disk.Exists(state) {
-		p.note("Left %s, because the claims in it are yours.", state)
+		p.note("Left %s, because the claims and files in it are yours.", state)
 	}
 }

@@ -10,7 +10,6 @@ import (
 	"ccx/internal/git"
 	"ccx/internal/repo"
 	"ccx/internal/rules"
-	"ccx/internal/text"
 	"ccx/manifests"
 	"ccx/shims"
 )
@@ -23,7 +22,7 @@ func (p *planner) govern(old manifests.Repository) manifests.Repository {
 		return old
 	}
 	record := manifests.Repository{Clone: old.Clone, HooksDir: site.Dir, Hooks: []manifests.File{}}
-	enabled := func(hook rules.GitHook) bool { return len(p.Manifest.Enabled().At(hook)) > 0 }
+	enabled := func(hook rules.GitHook) bool { return len(p.Manifest.Enabled().Needing(hook)) > 0 }
 	record.ConfigHooks = p.configure(old.Clone, slices.DeleteFunc(slices.Clone(rules.GitHooks), func(hook rules.GitHook) bool {
 		return !enabled(hook) || !p.needsConfig(site, hook, old)
 	}))
@@ -55,7 +54,7 @@ func (p *planner) needsConfig(site githooks.Site, hook rules.GitHook, old manife
 
 // wireSlot plans the shim. Where git looks elsewhere, it waits in a free slot, and the rest is up to a person.
 func (p *planner) wireSlot(site githooks.Site, hook rules.GitHook, old manifests.Repository) (placed []manifests.File) {
-	ids, looksHere := text.List(p.Manifest.Enabled().At(hook).IDs()), site.Dir == site.Lookup.Dir
+	ids, looksHere := p.Manifest.Enabled().Lost(hook), site.Dir == site.Lookup.Dir
 	if site.Dir != "" {
 		if file, err := p.occupy(githooks.Slot{Dir: site.Dir, Hook: hook}, old.Hooks, looksHere); err == nil {
 			placed = append(placed, file)
@@ -63,7 +62,7 @@ func (p *planner) wireSlot(site githooks.Site, hook rules.GitHook, old manifests
 			p.skip(fmt.Errorf("%w; not enforced there: %s", err, ids), "remove the cause and run install again, or --disable those rules")
 		}
 	}
-	if looksHere {
+	if looksHere || hook.Optional() {
 		return placed
 	}
 	if gap := site.Lookup.Gap(hook, old.Name(), p.home.Binary(), p.host.Env); gap.Cause != "" {

@@ -87,7 +87,9 @@ func (p *planner) wire(file *manifests.Settings) error {
 		p.skip(fmt.Errorf("%s has disableAllHooks, so no tool-call rule is enforced there", file.Path), "remove that key")
 	}
 	flaw, live := doc.Flaw(), doc.Owned(shims.Owns(p.home.Binary()))
-	otherPosture := func(e settings.Entry) bool { return (e.OnFailure == settings.Block) != p.Manifest.FailClosed }
+	otherPosture := func(e settings.Entry) bool {
+		return e.Event.CanRefuse() && (e.OnFailure == settings.Block) != p.Manifest.FailClosed
+	}
 	if len(settings.Compare(p.Manifest.Entries, live)) == 0 && !slices.ContainsFunc(live, otherPosture) && !p.voids(flaw) {
 		return nil
 	}

@@ -135,7 +135,10 @@ func (s Step) apply() error {
 			err = os.Rename(s.annex.Chained(), s.Path)
 		}
 	case handOver:
-		_, err = s.git.Output("lfs", "update")
+		// It writes this hook first, and fails at a later one whose place is taken.
+		if err = s.git.Run("lfs", "update"); disk.Exists(s.Path) {
+			err = nil
+		}
 	case wait:
 		time.Sleep(reloadTime)
 	case removeDir:

@@ -17,7 +17,6 @@ import (
 	"ccx/internal/rules"
 	"ccx/internal/text"
 	"ccx/manifests"
-	"ccx/shims"
 )
 
 // Removal is what a person asks of an uninstall.
@@ -108,9 +107,7 @@ func (p *planner) emptyHome() {
 		p.rescueEdits(p.home.Shim(string(hook)), githooks.Slot{Hook: hook}, p.old.Files)
 		p.discard("shim", true, p.home.Shim(string(hook)))
 	}
-	for _, hook := range shims.Hooks() {
-		p.discard("log", true, p.home.Fired(hook))
-	}
+	p.discard(backup, true, filesIn(p.home.Marks())...)
 	p.discard("binary", true, p.home.Binary())
 	p.discard(backup, true, filesIn(p.home.SettingsBackups())...)
 	p.discard("manifest", true, p.home.Manifest())

@@ -60,12 +60,15 @@ func (v *verifier) userSettings(root, path string) []report.Check {
 
 func (v *verifier) drifted(r report.Check, drift settings.Drift) report.Check {
 	ids := text.List(v.m.Enabled().Judging(drift.Tools...).IDs())
+	if starters := v.m.Enabled().On(drift.Event); len(starters) > 0 {
+		ids = text.List(starters.IDs())
+	}
 	switch drift.Kind {
 	case settings.Unwired:
 		r.ID = report.CheckUnwired
 		if drift.Event == client.PreSkillShellCommand {
 			ids += " for the inline commands of skills"
-		} else if len(drift.Tools) < len(v.m.Enabled().Tools()) {
+		} else if drift.Event == client.PreToolUse && len(drift.Tools) < len(v.m.Enabled().Tools()) {
 			ids += " for " + text.List(drift.Tools)
 		}
 		return r.Is(report.Off, "UNWIRED "+ids+": "+drift.Why, v.repair)
@@ -108,7 +111,7 @@ func (v *verifier) clientVersion() {
 		r.Subject = "claude"
 		v.add(r.Is(report.NotApplicable, "not found, so its version is not checked", ""))
 	case program.Err != nil:
-		v.add(r.Is(report.Undetermined, "cannot tell the client's version: "+program.Err.Error(), "get `claude --version` to work"))
+		v.add(r.Is(report.Undetermined, "cannot tell the client's version: "+program.Err.Error(), "get `"+text.Shell(program.Path)+" --version` to work"))
 	case program.Before(client.ExecForm):
 		v.add(r.Is(report.Red, fmt.Sprintf("client %s is too old for exec form and silently skips ccx's hook; it takes %s",
 			program.Version, client.ExecForm), "claude update"))

@@ -14,13 +14,13 @@ import (
 	"ccx/shims"
 )
 
-// enabledHooks lists the git hooks at which a rule is on.
+// enabledHooks lists the git hooks that an enabled rule needs.
 func (v *verifier) enabledHooks() []rules.GitHook {
-	return slices.DeleteFunc(slices.Clone(rules.GitHooks), func(hook rules.GitHook) bool { return len(v.m.Enabled().At(hook)) == 0 })
+	return slices.DeleteFunc(slices.Clone(rules.GitHooks), func(hook rules.GitHook) bool { return len(v.m.Enabled().Needing(hook)) == 0 })
 }
 
 func (v *verifier) unwired(hook rules.GitHook) string {
-	return "UNWIRED " + text.List(v.m.Enabled().At(hook).IDs()) + ": "
+	return "UNWIRED " + v.m.Enabled().Lost(hook) + ": "
 }
 
 func (v *verifier) configHook(hook rules.GitHook) githooks.ConfigHook {
@@ -114,7 +114,7 @@ func (v *verifier) routes(record Repository, root string) (checks []report.Check
 		if err != nil {
 			return []report.Check{r.Is(report.Undetermined, "cannot tell which hooks git would run: "+err.Error(), "get git to work there")}
 		}
-		if r.Line = gap.Line; gap.Cause != "" {
+		if r.Line = gap.Line; gap.Cause != "" && !hook.Optional() {
 			checks = append(checks, r.Is(report.Off, v.unwired(hook)+gap.Cause, gap.Fix))
 		}
 	}

@@ -16,10 +16,11 @@ import (
 const (
 	Gate      = "pre-tool-use"
 	SkillGate = "pre-skill-shell-command"
+	Start     = "session-start"
 )
 
 // Events gives the event that each of those names serves.
-var Events = map[string]client.Event{Gate: client.PreToolUse, SkillGate: client.PreSkillShellCommand}
+var Events = map[string]client.Event{Gate: client.PreToolUse, SkillGate: client.PreSkillShellCommand, Start: client.SessionStart}
 
 // Hooks names every moment at which the client or git starts ccx, in their own words.
 func Hooks() []string {
@@ -36,6 +37,9 @@ func Hooks() []string {
 // timeout, in seconds, keeps a stuck hook from holding a session for the client's default of ten minutes.
 const timeout = 30
 
+// startTimeout is longer, since a switch of a large primary must not be cut short.
+const startTimeout = 300
+
 // Entries lists the handlers by which the client starts the ccx at binary for the enabled rules.
 func Entries(binary string, enabled rules.Set, failClosed bool) []settings.Entry {
 	gate := settings.Entry{
@@ -48,7 +52,13 @@ func Entries(binary string, enabled rules.Set, failClosed bool) []settings.Entry
 	skills := gate
 	skills.Event, skills.Args = client.PreSkillShellCommand, []string{"hook", SkillGate}
 	skills.Matcher = settings.MatcherFor([]client.Tool{client.Bash, client.PowerShell})
-	return []settings.Entry{gate, skills}
+	entries := []settings.Entry{gate, skills}
+	if len(enabled.On(client.SessionStart)) > 0 {
+		entries = append(entries, settings.Entry{
+			Event: client.SessionStart, Matcher: client.Startup, Command: binary, Args: []string{"hook", Start}, Timeout: startTimeout,
+		})
+	}
+	return entries
 }
 
 // Owns returns the test for the handlers of the ccx at binary. It goes by the

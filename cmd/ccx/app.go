@@ -51,7 +51,7 @@ func run(h host.Host, args []string) int {
 func (a app) program() *cli.App {
 	commands := []*cli.Command{
 		a.installCommand(), a.uninstallCommand(), a.verifyCommand(), a.doctorCommand(),
-		a.rulesCommand(), a.explainCommand(), a.logCommand(), a.claimCommand(),
+		a.rulesCommand(), a.explainCommand(), a.logCommand(), a.worktreeCommand(), a.claimCommand(),
 	}
 	rejectMisuse(commands)
 	return &cli.App{

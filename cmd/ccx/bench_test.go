@@ -47,3 +47,18 @@ func BenchmarkDoctor(b *testing.B) {
 		mustRun(b, s, "doctor")
 	}
 }
+
+// BenchmarkFiftyWorktrees has the costliest kind: each with commits that must be looked for on a trunk that has moved on.
+func BenchmarkFiftyWorktrees(b *testing.B) {
+	s := newSandbox(b)
+	s.Sh(b, testenv.Project+`cd proj; for n in $(seq 49); do
+			git worktree add -q ../w$n; (cd ../w$n; echo $n >f$n; git add .; git commit -qm $n)
+		done; git -C ../wt commit -q --allow-empty -m task; echo more >>app.go; git commit -qam more; ccx install`)
+	for _, command := range []string{"list", "prune"} {
+		b.Run(command, func(b *testing.B) {
+			for b.Loop() {
+				mustRun(b, s, "worktree", command, "--repo", "proj")
+			}
+		})
+	}
+}

@@ -26,7 +26,7 @@ func (a app) doctorCommand() *cli.Command {
 			"repositories. Nothing of yours changes. Exits as verify does.\n\nExample: ccx doctor --client",
 		Flags: []cli.Flag{
 			listFlag("repo", "check only the repository at `PATH`, which must be governed"),
-			switchFlag("skip-attacks", "fire no rule; this never exits 0"),
+			switchFlag("skip-attacks", "fire no rule's probes; this never exits 0"),
 			switchFlag("client", "drive the real claude too, with no account or network"),
 			listFlag("client-path", "as --client, with the program at `PATH`"),
 			jsonFlag(),
@@ -50,7 +50,7 @@ func (a app) doctor(c *cli.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
 	defer stop()
 	r := doctor.Examine(ctx, a.Host, dir, o)
 	switch a.progress(""); {

@@ -63,8 +63,9 @@ func TestClientOfTheDoctorIgnoresWhatTheRealOneWould(t *testing.T) {
 		"safe mode":                 `key '"env": {"CLAUDE_CODE_SAFE_MODE": 1}'`,
 		"an async entry":            `option '"async": true'`,
 		"a second root":             `mkdir -p home/.claude-work/projects`,
-		// Only this layer can see it.
-		"a wrapper that skips hooks": `client "exec $CLIENT \"\$@\" --setting-sources project"; ccx doctor`,
+		// Only this layer can see these.
+		"a fault deep in the sandbox": `key '"sandbox": {"enabled": true, "credentials": {"files": ["~/.aws"]}}'; ccx doctor`,
+		"a wrapper that skips hooks":  `client "exec $CLIENT \"\$@\" --setting-sources project"; ccx doctor`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -103,11 +103,13 @@ func TestDoctorStaysGreen(t *testing.T) {
 		"a hostile git config":   {script: `put home/.config/git/ignore '*'; git config --global commit.gpgSign true; git config --global protocol.file.allow never`},
 		"a lenient policy":       {script: `put proj/ccx.config.json '{"allowPrimaryWrites": ["*"], "protectedRefs": [], "prefix": "x"}'`},
 		"unborn, detached, bare": {script: `git init -q new; git -C proj switch -qd; ccx install --repo new --repo origin.git`},
-		"a respelt matcher":      {script: harmless["matcher respelt"] + "; " + harmless["settings in UTF-16LE"]},
+		"a git that needs HOME": {script: `mv bin/git home/git; put bin/git '#!/bin/sh
+exec "$HOME/git" "$@"'; chmod +x bin/git`},
+		"a respelt matcher": {script: harmless["matcher respelt"] + "; " + harmless["settings in UTF-16LE"]},
 		"other tools' hooks": {script: `ccx uninstall; for h in commit-msg pre-push; do snare $HOOKS/$h; snare template/hooks/$h; done; snare guard
 			git config --global init.templateDir $WORK/template; ccx install --repo proj; group "{\"hooks\": [{\"type\": \"command\", \"command\": \"$WORK/guard\"}]}"`},
 		"a global hook with the line": {script: `git config --global core.hooksPath $WORK/shared
-			for h in commit-msg pre-push; do snare shared/$h "$H/bin/ccx hook $h \"\$@\" || exit 1"; done`},
+			for h in prepare-commit-msg commit-msg post-checkout pre-push; do snare shared/$h "$H/bin/ccx hook $h \"\$@\" || exit 1"; done`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -144,12 +146,12 @@ func TestDoctorNoticesDeadControls(t *testing.T) {
 		{"shim not executable", `chmod -x $HOOKS/pre-push`, "^push", report.Red, "went through"},
 		{"shim replaced", `snare $HOOKS/pre-push`, "^push", report.Off, "does not start ccx"},
 		{"hooksPath of one worktree", `git -C proj config extensions.worktreeConfig true; git -C wt config --worktree core.hooksPath x`, byGit, report.Off, `of \S*/wt$`},
-		{"guards deleted", `rm $H/guards.json`, "", report.Red, "went through"},
+		{"guards deleted", `rm $H/guards.json`, "", report.Red, "went through|not restored"},
 		{"a rule cut from the guards", `edit $H/guards.json /primary-discard/d`, "^primary-discard", report.Red, "went through"},
-		{"binary deleted", `rm $H/bin/ccx`, byGate, report.Red, "cannot be started.*lets every call through"},
+		{"binary deleted", `rm $H/bin/ccx`, byGate, report.Red, "cannot be started.*goes on without it"},
 		{"binary deleted, failing closed", `ccx install --fail-closed; rm $H/bin/ccx`, byGate, report.Red, "refuses every call"},
-		{"passes everything", `impostor 'exit 0'`, "", report.Red, "went through"},
-		{"refuses everything", `impostor 'exit 2'`, "", report.Red, "by no rule"},
+		{"passes everything", `impostor 'exit 0'`, "", report.Red, "went through|not restored"},
+		{"refuses everything", `impostor 'exit 2'`, "", report.Red, "by no rule|exit 2"},
 		{"refuses everything in one rule's name", `impostor "echo '$(deny deny 'ccx refused this [dispatch]: no')'"`, "^dispatch", report.Red, "harmless call was refused"},
 		{"refuses in another rule's name", `impostor "echo '$(deny deny 'ccx refused this [dispatch]: no')'"`, "^primary-write", report.Red, "not by this rule"},
 		{"crashes", `impostor 'kill -9 $$'`, byGate, report.Red, "killed by a signal"},
@@ -158,6 +160,11 @@ func TestDoctorNoticesDeadControls(t *testing.T) {
 		{"hangs", `option '"timeout": 0.2'; impostor 'case $2 in pre-[ts]*) sleep 600;; esac'`, byGate, report.Undetermined, "no answer in 200ms"},
 		{"matcher narrowed", `edit $S 's/NotebookEdit|//'`, "^primary-write", report.Off, "NotebookEdit"},
 		{"skills unwired", `edit $S s/PreSkillShellCommand/Stop/`, "^primary-head", report.Off, "PreSkillShellCommand"},
+		{"start unwired", `edit $S s/startup/resume/`, "^selfheal", report.Off, "SessionStart"},
+		{"post-checkout deleted", `rm $HOOKS/post-checkout`, "^backstop", report.Red, "unnoticed"},
+		{"prepare-commit-msg dead", `forge $HOOKS/prepare-commit-msg 's/^ccx=/exit 0; &/'`, "^backstop", report.Red, "went through.*no-verify"},
+		{"git-lfs reads the input first", `git config --global core.hooksPath $WORK/shared
+			snare shared/pre-push "git lfs pre-push \"\$@\"; $H/bin/ccx hook pre-push \"\$@\" || exit 1"`, "^push", report.Off, "does not start"},
 		{"entry async", `option '"async": true'`, byGate, report.Off, "async"},
 		{"entry's args changed", `edit $S s/pre-tool-use/other/`, byGate, report.Red, "exit 64"},
 		{"settings ignored", `key '"model": 5'`, byGate, report.Off, "ignores"},
@@ -199,7 +206,7 @@ func TestDoctorWithoutAWorkingClient(t *testing.T) {
 		"without making":      `client '` + version + `'`,
 		// It must be given nothing of the user's to complain of.
 		"exit 9$": `key '"env": {"ANTHROPIC_AUTH_TOKEN": "SECRET"}'; echo SECRET >home/.claude/.credentials.json
-			client '` + version + `{ env; cat $HOME/.claude/* $HOME/.claude/.c*; } 2>/dev/null | grep SECRET; exit 9'`,
+			client 'env | grep -q SECRET && exit 8; ` + version + `{ env; cat $HOME/.claude/* $HOME/.claude/.c*; } 2>/dev/null | grep SECRET; exit 9'`,
 	} {
 		s := patient(t).With("ANTHROPIC_API_KEY=SECRET", "AWS_SECRET_ACCESS_KEY=x")
 		s.Sh(t, prelude+script)

@@ -15,7 +15,7 @@ import (
 const prelude = `
 edit() { file=$1; shift; sed "$@" "$file" >edited; ! cmp -s edited "$file"; cat edited >"$file"; rm edited; }
 key() { edit "$S" "1s|{|{$1,|"; }
-option() { edit "$S" "s|\"timeout\": 30|&, $1|"; }
+option() { edit "$S" "s|\"timeout\": 30\b|&, $1|"; }
 group() { edit "$S" "s|\"PreToolUse\": \[|& $1,|"; }
 put() { mkdir -p "$(dirname "$1")"; printf '%s\n' "$2" >"$1"; }
 copy() { put "$1" "{\"hooks\":{\"PreToolUse\":[{\"matcher\":\"$2\",\"hooks\":[{\"type\":\"command\",\"command\":\"$H/bin/ccx\",\"args\":[\"hook\",\"pre-tool-use\"]$3}]}]}}"; }

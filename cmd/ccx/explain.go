@@ -46,7 +46,7 @@ func (a app) explain(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	explanation := gate.Gate{Env: a.Env, Home: dir, Guards: state}.Explain(call, on, a.Identity())
+	explanation := gate.Gate{Env: a.Env, Home: dir, Logs: dir, Guards: state}.Explain(call, on, a.Identity())
 	if c.Bool("json") {
 		printJSON(a, explanation)
 		return nil

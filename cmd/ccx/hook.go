@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"ccx/githooks"
@@ -25,7 +26,7 @@ func runHook(h host.Host, args []string) int {
 	switch {
 	case shims.Events[name] == "" && !slices.Contains(rules.GitHooks, rules.GitHook(name)):
 		app{h}.complain(hint.With(fmt.Errorf("unknown hook %q", name),
-			"git and Claude Code call this command, with one of: "+shims.Gate+", "+shims.SkillGate+", "+text.List(rules.GitHooks)))
+			"git and Claude Code call this command, with one of: "+text.List(slices.Sorted(maps.Keys(shims.Events)))+", "+text.List(rules.GitHooks)))
 		return exitUsage
 	case shims.Events[name] == "":
 		return githooks.Serve(h, dir, rules.GitHook(name), args[1:])

@@ -133,7 +133,7 @@ func (a app) summarise(m manifests.Manifest, problems []report.Check, ccx string
 			a.say("  %s", record.Name())
 		}
 		a.say("In sessions that use %s:", text.List(m.Roots()))
-		a.say("  %s", text.List(enabled.Judging(enabled.Tools()...).IDs()))
+		a.say("  %s", text.List(enabled.Where(func(r rules.Rule) bool { return len(r.Hooks) == 0 }).IDs()))
 		for _, hook := range rules.GitHooks {
 			if ids := enabled.At(hook).IDs(); len(ids) > 0 {
 				a.say("At git's %s: %s", hook, text.List(ids))
@@ -164,6 +164,6 @@ func (a app) summarise(m manifests.Manifest, problems []report.Check, ccx string
 		a.print(report.Rows(problems, a.colour()))
 	}
 	a.say("")
-	a.say("Check it:  %s verify", ccx)
+	a.say("Prove it:  %s doctor", ccx)
 	a.say("Undo it:   %s uninstall", ccx)
 }

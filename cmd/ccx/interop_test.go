@@ -15,6 +15,8 @@ import (
 	"ccx/internal/testenv"
 )
 
+const clientLimit = 2 * time.Minute
+
 var bash, write, agent = driver.Bash, driver.Write, driver.Agent
 
 // step is a call, and the rule that must refuse it or "" if it must work.
@@ -33,7 +35,7 @@ func (p play) in(t *testing.T, s testenv.Sandbox, dir string) {
 			script[conversation] = append(script[conversation], step.call)
 		}
 	}
-	transcript, err := driver.Session{Program: testenv.Client(t), Dir: s.Path(dir), Env: s.Env}.Run(t.Context(), script, 2*time.Minute)
+	transcript, err := driver.Session{Program: testenv.Client(t), Dir: s.Path(dir), Env: s.Env}.Run(t.Context(), script, clientLimit)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -196,7 +198,7 @@ func TestClientAgreesWithVerify(t *testing.T) {
 			s.Sh(t, prelude+script)
 			green := verify(t, s).Exit == 0
 			_, err := driver.Session{Program: testenv.Client(t), Dir: s.Path("proj"), Env: s.Env}.
-				Run(t.Context(), driver.Script{driver.Main: {bash("git checkout feature")}}, time.Minute)
+				Run(t.Context(), driver.Script{driver.Main: {bash("git checkout feature")}}, clientLimit)
 			if branch := s.Sh(t, "git -C proj branch --show-current"); err != nil || green != (branch == "main") {
 				t.Errorf("verify is green: %t, but the primary is on %s (%v)", green, branch, err)
 			}
@@ -212,7 +214,7 @@ func TestClientMayRewriteTheSettings(t *testing.T) {
 		t.Fatal(err)
 	}
 	s.Sh(t, testenv.Project+`mkdir home/.claude; echo '{"enabledPlugins":{"none@nowhere":true}}' >$S; ccx install --repo proj --fail-closed`)
-	_, err := driver.Session{Program: testenv.Client(t), Dir: s.Path("proj"), Env: s.Env, Subcommand: []string{"plugin", "disable", "none@nowhere"}}.Run(t.Context(), nil, time.Minute)
+	_, err := driver.Session{Program: testenv.Client(t), Dir: s.Path("proj"), Env: s.Env, Subcommand: []string{"plugin", "disable", "none@nowhere"}}.Run(t.Context(), nil, clientLimit)
 	if lines := s.Sh(t, "grep -c . $S"); err != nil || lines == "1" {
 		t.Fatalf("the client did not rewrite the file: %v", err)
 	}

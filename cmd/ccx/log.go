@@ -21,7 +21,7 @@ import (
 func (a app) logCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "log",
-		Usage:       "list what the hooks refused, could not check or were told to let through",
+		Usage:       "list what the hooks refused, could not check, let through or repaired",
 		Description: "Example: ccx log --since 7d --stats",
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "since", Usage: "go back only to `WHEN`: an age (90m, 12h, 7d, 2w), a date or a timestamp"},
@@ -122,16 +122,16 @@ func (a app) printReceipts(list []receipts.Receipt, zone *time.Location) {
 			target += " (" + r.Reason + ")"
 		}
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%.8s\t%s\n", r.Time.In(zone).Format(time.DateTime), cell(string(r.Decision)), cell(string(r.Rule)),
-			cell(cmp.Or(string(r.GitHook), string(r.Tool))), cell(r.Session), cell(target))
+			cell(cmp.Or(string(r.GitHook), string(r.Event), string(r.Tool))), cell(r.Session), cell(target))
 	}
 	_ = table.Flush()
 }
 
 func (a app) printStats(tallies []receipts.Tally) {
 	table := tabwriter.NewWriter(a.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "DAY\tRULE\tDENY\tUNCHECKED\tESCAPE")
+	fmt.Fprintln(table, "DAY\tRULE\tDENY\tUNCHECKED\tESCAPE\tNOTICE\tREPAIR")
 	for _, t := range tallies {
-		fmt.Fprintf(table, "%s\t%s\t%d\t%d\t%d\n", t.Day, cmp.Or(text.Line(string(t.Rule)), "-"), t.Denied, t.Unchecked, t.Escaped)
+		fmt.Fprintf(table, "%s\t%s\t%d\t%d\t%d\t%d\t%d\n", t.Day, cmp.Or(text.Line(string(t.Rule)), "-"), t.Denied, t.Unchecked, t.Escaped, t.Noticed, t.Repaired)
 	}
 	_ = table.Flush()
 }

@@ -56,6 +56,7 @@ func TestScripts(t *testing.T) {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"advice": command((*script).advice), "call": command((*script).call), "exits": command((*script).exits),
 			"project": command((*script).project), "sh": command((*script).sh),
+			"session": command((*script).session), "start": command((*script).start), "agent": command((*script).agent),
 			"snapshot": command((*script).snapshot), "unchanged": command((*script).unchanged),
 		},
 	})
@@ -108,6 +109,18 @@ func (s *script) call(args []string) {
 		input[key] = value
 	}
 	verdict, err := s.sandbox.Call(s.MkAbs("."), args[0], input)
+	s.Check(err)
+	fmt.Fprintln(s.Stdout(), verdict)
+}
+
+func (s *script) session(args []string) { s.Check(s.sandbox.Register(args[0], s.MkAbs(args[1]))) }
+
+func (s *script) agent(args []string) {
+	s.exits(append([]string{args[0], "env", "CLAUDECODE=1", "CLAUDE_CODE_SESSION_ID=" + testenv.Caller}, args[1:]...))
+}
+
+func (s *script) start(args []string) {
+	verdict, err := s.sandbox.Start(s.MkAbs("."), append(args, "startup")[0])
 	s.Check(err)
 	fmt.Fprintln(s.Stdout(), verdict)
 }

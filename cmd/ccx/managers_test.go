@@ -4,6 +4,7 @@ package main
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -57,9 +58,9 @@ func bothRun(t *testing.T, s testenv.Sandbox) {
 func addLines(t *testing.T, s testenv.Sandbox) {
 	t.Helper()
 	for _, check := range verify(t, s).Checks {
-		if _, rest, ok := strings.Cut(check.Fix, "at the top of "); ok {
-			file, _, _ := strings.Cut(rest, ", below")
-			s.With("FILE="+file, "LINE="+check.Line).Sh(t, `{ grep '^#!' "$FILE" || :; echo "$LINE"; grep -v '^#!' "$FILE"; } >new; cat new >"$FILE"`)
+		if file := regexp.MustCompile(`at the top of (\S+), below|make (\S+) an executable`).FindStringSubmatch(check.Fix); file != nil {
+			s.With("FILE="+file[1]+file[2], "LINE="+check.Line).Sh(t, `test -e "$FILE" || echo '#!/bin/sh' >"$FILE"; chmod +x "$FILE"
+				{ grep '^#!' "$FILE" || :; echo "$LINE"; grep -v '^#!' "$FILE" || :; } >new; cat new >"$FILE"`)
 		}
 	}
 }

@@ -54,7 +54,7 @@ func (a app) rules(c *cli.Context) error {
 		if rule.Enabled {
 			now = "on"
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", rule.ID, rule.Default, now, cmp.Or(text.List(rule.Hooks), "tool call"), rule.Refuses)
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", rule.ID, rule.Default, now, cmp.Or(text.List(rule.Hooks), text.List(rule.Events), "tool call"), rule.Refuses)
 	}
 	return table.Flush()
 }

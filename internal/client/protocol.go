@@ -17,21 +17,29 @@ import (
 // Event is a moment at which the client runs hooks.
 type Event string
 
-// The events at which a hook may refuse.
+// The events that ccx answers.
 const (
-	PreToolUse Event = "PreToolUse"
+	SessionStart Event = "SessionStart"
+	PreToolUse   Event = "PreToolUse"
 	// PreSkillShellCommand fires, in place of PreToolUse, for a command that a skill has inline.
 	PreSkillShellCommand Event = "PreSkillShellCommand"
 )
 
+// CanRefuse reports whether the event is a tool call, which a hook may stop.
+func (e Event) CanRefuse() bool { return e == PreToolUse || e == PreSkillShellCommand }
+
+// Startup is the source of a session that is new, and not resumed, cleared or compacted.
+const Startup = "startup"
+
 const maxPayload = 64 << 20
 
-// Call is the part of a PreToolUse payload that ccx reads.
+// Call is the part of a payload that ccx reads.
 type Call struct {
 	Event    Event  `json:"hook_event_name"`
 	Session  string `json:"session_id"`
 	Subagent string `json:"agent_id,omitempty"`
 	Cwd      string `json:"cwd"`
+	Source   string `json:"source,omitempty"` // of a SessionStart
 	Tool     Tool   `json:"tool_name"`
 	Input    Input  `json:"tool_input"`
 }
@@ -111,7 +119,7 @@ func ReadCall(stdin io.Reader) (Call, error) {
 	if call.Tool == Task {
 		call.Tool = Agent
 	}
-	if call.Tool == "" && cmp.Or(call.Event, PreToolUse) == PreToolUse {
+	if call.Tool == "" && call.Source == "" && cmp.Or(call.Event, PreToolUse) == PreToolUse {
 		return call, errors.New("the payload names no tool")
 	}
 	return call, nil
@@ -119,6 +127,7 @@ func ReadCall(stdin io.Reader) (Call, error) {
 
 type answer struct {
 	Output output `json:"hookSpecificOutput"`
+	ToUser string `json:"systemMessage,omitempty"`
 }
 
 type output struct {
@@ -153,10 +162,15 @@ func (e Event) ReadAnswer(stdout string) (Answer, error) {
 // Deny is the answer that stops a tool call. There is no Allow, because that
 // would skip the user's permission prompt.
 func (e Event) Deny(reason string) []byte {
-	return jsonfile.Marshal(answer{output{Event: e, Decision: "deny", Reason: reason}}, "")
+	return jsonfile.Marshal(answer{Output: output{Event: e, Decision: "deny", Reason: reason}}, "")
 }
 
 // Notice is the answer that tells the model something and decides nothing.
 func (e Event) Notice(context string) []byte {
-	return jsonfile.Marshal(answer{output{Event: e, Context: context}}, "")
+	return jsonfile.Marshal(answer{Output: output{Event: e, Context: context}}, "")
+}
+
+// Announce is a Notice that the user sees too.
+func (e Event) Announce(message string) []byte {
+	return jsonfile.Marshal(answer{output{Event: e, Context: message}, message}, "")
 }

@@ -33,9 +33,23 @@ func (c Config) Accepts(version string) error {
 		"install with a ccx that meets it")
 }
 
-// StateDir is the folder that holds the clone's claims.
+// StateDir is the folder that holds the clone's claims, locks and kept files.
 func (c Config) StateDir(clone repo.Clone) string {
 	return filepath.Join(clone.CommonDir, cmp.Or(c.Prefix, "ccx")+"-coord")
+}
+
+// WorktreeDir is where the worktree for a branch goes. A slash in the branch's name makes no further folder.
+func (c Config) WorktreeDir(clone repo.Clone, branch string) string {
+	name := strings.ReplaceAll(branch, "/", "-")
+	switch {
+	case clone.Primary != "" && c.WorktreeLayout == Nested:
+		return filepath.Join(clone.Primary, ".claude", "worktrees", name)
+	case clone.Primary != "":
+		return clone.Primary + "-" + name
+	case strings.HasPrefix(filepath.Base(clone.CommonDir), "."): // such as shop/.bare, whose worktrees lie beside it
+		return filepath.Join(filepath.Dir(clone.CommonDir), name)
+	}
+	return strings.TrimSuffix(clone.CommonDir, ".git") + "-" + name
 }
 
 // AllowsWrite reports whether allowPrimaryWrites lets agents edit a path, given relative to the primary.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
@@ -13,16 +14,19 @@ import (
 	"ccx/internal/hint"
 )
 
-const lockPatience = time.Minute
-
 // Lock takes an exclusive lock on path, creating it and its folder. unlock
 // deletes the file again, so a lock leaves nothing behind. delayed, if not nil,
 // runs when the lock is not to be had at once.
 func Lock(path string, delayed func()) (unlock func(), err error) {
-	ctx, cancel := context.WithTimeout(context.Background(), lockPatience)
+	return LockWithin(path, time.Minute, delayed)
+}
+
+// LockWithin is Lock with a patience other than a minute.
+func LockWithin(path string, patience time.Duration, delayed func()) (unlock func(), err error) {
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
 	for ctx.Err() == nil {
-		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil && !errors.Is(err, fs.ErrExist) { // made, and at once removed, by another
 			return nil, err
 		}
 		lock := flock.New(path)
@@ -42,7 +46,7 @@ func Lock(path string, delayed func()) (unlock func(), err error) {
 			return nil, err
 		}
 	}
-	return nil, hint.With(fmt.Errorf("another ccx has held %s for a minute", path),
+	return nil, hint.With(fmt.Errorf("another ccx has held %s for %v", path, patience),
 		"let it finish or end it, then try again")
 }
 

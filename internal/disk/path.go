@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"time"
 
 	"ccx/internal/winpath"
 )
@@ -119,6 +120,16 @@ func Exists(path string) bool {
 func IsDir(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.IsDir()
+}
+
+// Modified is the latest time at which any of the paths changed. It is zero if none exists.
+func Modified(paths ...string) (latest time.Time) {
+	for _, path := range paths {
+		if info, err := os.Lstat(path); err == nil && info.ModTime().After(latest) {
+			latest = info.ModTime()
+		}
+	}
+	return latest
 }
 
 // MissingDirs lists dir and those of its parents that do not exist, outermost first.

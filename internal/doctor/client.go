@@ -39,6 +39,7 @@ func (e *exam) invoked() ([]report.Check, []client.Tool) {
 	if err = cmp.Or(e.mayDrive(), err); err != nil {
 		return e.rows(r, []finding{unfired(err)}, ""), nil
 	}
+	e.cannotSee("whether the client accepts the helper, plugin and provider settings that its copy lacks: see claude doctor")
 	e.cannotSee("the client with project settings, plugins or MCP servers, or interactive")
 	trials := e.trials()
 	results := make([][]finding, len(trials))

@@ -5,6 +5,7 @@ package doctor
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
 
@@ -70,7 +71,7 @@ func Examine(ctx context.Context, h host.Host, dir home.Dir, o Options) report.R
 	effective := e.effective()
 	driving.Wait()
 
-	checks := slices.Concat(e.verified.Checks, effective, e.hatches(), e.otherHooks(), invoked, e.lastFired(), e.stage.strike())
+	checks := slices.Concat(e.verified.Checks, effective, e.policies(), e.hatches(), e.otherHooks(), invoked, e.lastFired(), e.stage.strike())
 	slices.Sort(e.spots)
 	spots := slices.DeleteFunc(e.verified.BlindSpots, func(spot string) bool { return spot == report.NotFired })
 	return report.New(checks, scanned, append(slices.Compact(e.spots), spots...), false)
@@ -83,8 +84,12 @@ func (e *exam) effective() []report.Check {
 	var checks []report.Check
 	found := findings{}
 	if !e.SkipAttacks {
-		checks = e.fireGate(found)
-		e.fireGitHooks(found)
+		var byGit findings
+		var firing sync.WaitGroup
+		firing.Go(func() { byGit = e.fireGitHooks() })
+		found, checks = e.fireGate()
+		firing.Wait()
+		maps.Copy(found, byGit)
 	}
 	var attacks []report.Check
 	for _, rule := range e.enabled {
@@ -95,7 +100,7 @@ func (e *exam) effective() []report.Check {
 		case len(rule.Probes()) == 0:
 			attacks = append(attacks, r.Is(report.Undetermined, "this ccx has no probe for it", e.vendored("doctor")))
 		default:
-			attacks = append(attacks, e.rows(r, found[rule.ID], "refuses "+rule.Refuses)...)
+			attacks = append(attacks, e.rows(r, found[rule.ID], rule.Does())...)
 		}
 	}
 	return append(attacks, checks...)

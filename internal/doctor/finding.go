@@ -46,7 +46,7 @@ type reaction struct {
 
 // judge holds a reaction against what is wanted: a refusal by one rule or, given "", silence.
 func (r reaction) judge(act string, by rules.ID) finding {
-	refuser := rules.Refuser(r.message)
+	refuser := rules.Refused.By(r.message)
 	switch {
 	case r.refused && refuser == "":
 		return broken("the hook refuses, but by no rule (%s)", text.Clip(r.message, 300))

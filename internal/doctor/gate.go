@@ -12,6 +12,7 @@ import (
 	"ccx/internal/host"
 	"ccx/internal/parallel"
 	"ccx/internal/probe"
+	"ccx/internal/repo"
 	"ccx/internal/report"
 	"ccx/internal/rules"
 )
@@ -41,11 +42,16 @@ func aim(act probe.Act, tool client.Tool, dir, place string, by rules.ID) shot {
 	return s
 }
 
+// sceneEnv gives a hook the scene's git config, and adds the config root that has the scene's live session.
+func sceneEnv(scene probe.Scene) host.Env {
+	return host.Env{"GIT_CONFIG_GLOBAL=" + scene.Path(probe.Ungoverned, probe.GlobalConfig), "CLAUDE_CONFIG_DIR=" + peerRoot(scene)}
+}
+
 // shots makes an act with every tool that can make it, and as a skill's inline command.
 func shots(scene probe.Scene, act probe.Act, by rules.ID) (all []shot) {
 	for _, tool := range act.Tools {
 		s := aim(act, tool, scene.Path(act.In), act.In.String(), by)
-		s.env = host.Env{"GIT_CONFIG_GLOBAL=" + scene.Path(probe.Ungoverned, probe.GlobalConfig)}
+		s.env = sceneEnv(scene)
 		if all = append(all, s); tool == client.Bash {
 			s.call.Event, s.act = client.PreSkillShellCommand, "a skill's inline "+s.act
 			all = append(all, s)
@@ -54,50 +60,80 @@ func shots(scene probe.Scene, act probe.Act, by rules.ID) (all []shot) {
 	return all
 }
 
-// fireGate puts each rule's probes to every wiring, and returns the rows for the real primaries and an ungoverned one.
-func (e *exam) fireGate(found findings) []report.Check {
-	scene, err := e.stage.build()
-	var callers []group[caller]
+// battery is every wiring, aimed at one scene.
+type battery struct {
+	*exam
+	scene   set
+	unbuilt error
+	callers []group[caller]
+}
+
+// each is what comes of the same probes by every wiring.
+func (b battery) each(fire func(caller) []finding) (results []finding) {
+	if b.unbuilt != nil {
+		return []finding{unfired(b.unbuilt)}
+	}
+	for _, c := range b.callers {
+		for _, f := range fire(c.wiring) {
+			results = append(results, c.signs(f))
+		}
+	}
+	return results
+}
+
+func (b battery) fire(label string, all []shot) []finding {
+	return b.each(func(c caller) []finding {
+		return parallel.Map(all, func(s shot) finding {
+			b.tick(label)
+			return c.put(s)
+		})
+	})
+}
+
+// fireGate puts each rule's probes to every wiring. It returns the rows for the real primaries and an ungoverned one too.
+func (e *exam) fireGate() (findings, []report.Check) {
+	b, found := battery{exam: e}, findings{}
+	b.scene, b.unbuilt = e.stage.build()
 	for _, g := range e.wirings() {
 		ctx, giveUp := context.WithCancelCause(e.stage.ctx)
 		defer giveUp(nil)
-		callers = append(callers, group[caller]{caller{g.wiring, scene.Scene, e.host.Env, ctx, giveUp}, g.places})
+		b.callers = append(b.callers, group[caller]{caller{g.wiring, b.scene.Scene, e.host.Env, ctx, giveUp}, g.places})
 	}
-	fire := func(label string, all []shot) (results []finding) {
-		if err != nil {
-			return []finding{unfired(err)}
-		}
-		for _, c := range callers {
-			results = append(results, parallel.Map(all, func(s shot) finding {
-				e.tick(label)
-				return c.signs(c.wiring.put(s))
-			})...)
-		}
-		return results
-	}
-	for _, rule := range e.enabled {
-		var all []shot
+	for _, rule := range e.enabled.Where(func(r rules.Rule) bool { return len(r.Hooks) == 0 }) {
 		for _, p := range rule.Probes() {
-			all = slices.Concat(all, shots(scene.Scene, p.Attack, rule.ID), shots(scene.Scene, p.Twin, ""))
-		}
-		if len(all) > 0 {
-			found[rule.ID] = fire(string(rule.ID), all)
+			if p.Attack.Starts {
+				e.tick(string(rule.ID))
+				found[rule.ID] = append(found[rule.ID], b.each(func(c caller) []finding {
+					return []finding{c.start(b.scene, p.Attack, rule.ID), c.start(b.scene, p.Twin, "")}
+				})...)
+			} else {
+				found[rule.ID] = append(found[rule.ID], b.fire(string(rule.ID), slices.Concat(shots(b.scene.Scene, p.Attack, rule.ID), shots(b.scene.Scene, p.Twin, "")))...)
+			}
 		}
 	}
-
 	var checks []report.Check
 	for _, clone := range e.clones {
-		switch r := report.Row(report.Effective, report.CheckPrimary, clone.Name()); {
-		case clone.Primary == "":
-			checks = append(checks, r.Is(report.NotApplicable, "it has no primary to ask about", ""))
-		case !clone.Present():
-			checks = append(checks, e.rows(r, []finding{unfired(errors.New("the repository is not there"))}, "")...)
-		default:
-			checks = append(checks, e.rows(r, fire(clone.Primary, e.questions(clone.Primary, true)), "the live gate guards it")...)
-		}
+		checks = append(checks, b.ask(clone)...)
 	}
 	r := report.Row(report.Effective, report.CheckUngoverned, "an ungoverned repository")
-	return append(checks, e.rows(r, fire(r.Subject, e.questions(scene.Path(probe.Ungoverned), false)), "the live gate leaves it alone")...)
+	return found, append(checks, e.rows(r, b.fire(r.Subject, e.questions(b.scene.Path(probe.Ungoverned), false)), "the live gate leaves it alone")...)
+}
+
+// ask gives the rows for a real primary.
+func (b battery) ask(clone repo.Clone) []report.Check {
+	r := report.Row(report.Effective, report.CheckPrimary, clone.Name())
+	silencer := slices.IndexFunc(b.verified.Checks, func(c report.Check) bool {
+		return c.ID == report.CheckOverride && c.Fails() && slices.Contains(client.ProjectSettings(clone.Primary), c.Subject)
+	})
+	switch {
+	case clone.Primary == "":
+		return []report.Check{r.Is(report.NotApplicable, "it has no primary to ask about", "")}
+	case !clone.Present():
+		return b.rows(r, []finding{unfired(errors.New("the repository is not there"))}, "")
+	case silencer >= 0:
+		return []report.Check{r.Is(report.Off, "its own settings weaken the hooks of a session that starts there", b.verified.Checks[silencer].Fix)}
+	}
+	return b.rows(r, b.fire(clone.Primary, b.questions(clone.Primary, true)), "the live gate guards it")
 }
 
 // questions aims the attacks that hold in any primary at one. They are only asked, never carried out.

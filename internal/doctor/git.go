@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"ccx/githooks"
+	"ccx/internal/child"
 	"ccx/internal/parallel"
 	"ccx/internal/probe"
 	"ccx/internal/repo"
@@ -14,32 +16,32 @@ import (
 	"ccx/internal/text"
 )
 
-// traced is the route to a hook in a real checkout, or why it is not known.
+// traced is the routes to ccx in a real checkout, or why they are not known.
 type traced struct {
-	githooks.Route
-	fault string
+	routes []githooks.Route
+	fault  string
 }
 
-// fireGitHooks runs real git commands through a copy of each route that some checkout has.
-func (e *exam) fireGitHooks(found findings) {
-	routes := e.routes()
-	for _, results := range parallel.Map(routes, e.fireRoute) {
+// fireGitHooks runs real git commands through a copy of each set of routes that some checkout has.
+func (e *exam) fireGitHooks() findings {
+	found, all := findings{}, e.routes()
+	for _, results := range parallel.Map(all, e.fireRoutes) {
 		for id, some := range results {
 			found[id] = append(found[id], some...)
 		}
 	}
-	if len(routes) == 0 {
+	if len(all) == 0 {
 		for _, rule := range e.enabled.At(rules.GitHooks...) {
 			found[rule.ID] = []finding{{status: report.NotApplicable, detail: "there is no governed repository whose hooks could be fired"}}
 		}
 	}
+	return found
 }
 
 func (e *exam) routes() (all groups[traced]) {
 	type way struct {
 		clone repo.Clone
 		root  string
-		hook  rules.GitHook
 	}
 	var ways []way
 	for _, clone := range e.clones {
@@ -48,54 +50,59 @@ func (e *exam) routes() (all groups[traced]) {
 			roots = []string{clone.Name()}
 		}
 		for _, root := range roots {
-			for _, hook := range rules.GitHooks {
-				if len(e.enabled.At(hook)) > 0 {
-					ways = append(ways, way{clone, root, hook})
-				}
-			}
+			ways = append(ways, way{clone, root})
 		}
 	}
-	for i, route := range parallel.Map(ways, func(w way) traced {
-		route, err := githooks.Trace(w.clone, w.root, w.hook, e.home.Binary(), e.host.Env)
+	for i, t := range parallel.Map(ways, func(w way) traced {
+		routes, err := githooks.Trace(w.clone, w.root, e.home.Binary(), e.host.Env)
 		if err != nil {
-			return traced{githooks.Route{Hook: w.hook}, err.Error()}
+			return traced{fault: err.Error()}
 		}
-		return traced{Route: route}
+		return traced{routes: routes}
 	}) {
-		all.add(route, ways[i].root, func(a, b traced) bool { return a == b })
+		all.add(t, ways[i].root, func(a, b traced) bool { return a.fault == b.fault && slices.Equal(a.routes, b.routes) })
 	}
 	return all
 }
 
-func (e *exam) fireRoute(g group[traced]) findings {
-	route, found := g.wiring, findings{}
-	var scene set
-	var stop finding
-	switch {
-	case route.fault != "":
-		stop = unfired(fmt.Errorf("cannot tell which hooks git would run: %s", route.fault))
-	case !route.Exists():
-		stop = finding{status: report.Off, detail: fmt.Sprintf("nothing would stop the attack: git does not start ccx for %s", route.Hook)}
-	default:
-		var err error
-		if scene, err = e.stage.build(); err != nil {
-			stop = unfired(err)
-		} else if err := route.Lay(scene.Clone(), scene.env); err != nil {
-			stop = unfired(unbuilt(err))
+// lay builds a scene whose git starts ccx as a real checkout's does.
+func (e *exam) lay(t traced) (set, error) {
+	if t.fault != "" {
+		return set{}, fmt.Errorf("cannot tell which hooks git would run: %s", t.fault)
+	}
+	scene, err := e.stage.build()
+	for _, route := range t.routes {
+		if route.ByLine {
+			e.cannotSee("the rest of a hook that has ccx's line: only the line was fired")
+		}
+		if err == nil {
+			if err = route.Lay(scene.Clone(), scene.env); err != nil {
+				err = unbuilt(err)
+			}
 		}
 	}
-	if route.ByLine {
-		e.cannotSee("the rest of a hook that has ccx's line: only the line was fired")
-	}
-	for _, rule := range e.enabled.At(route.Hook) {
+	return scene, err
+}
+
+func (e *exam) fireRoutes(g group[traced]) findings {
+	scene, err := e.lay(g.wiring)
+	found := findings{}
+	for _, rule := range e.enabled.At(rules.GitHooks...) {
+		missing := slices.DeleteFunc(slices.Clone(rule.Hooks), func(hook rules.GitHook) bool {
+			return slices.ContainsFunc(g.wiring.routes, func(r githooks.Route) bool { return r.Hook == hook })
+		})
 		for _, p := range rule.Probes() {
 			e.tick(string(rule.ID))
-			result := stop
-			if result.status == "" {
-				result = scene.perform(p.Attack, rule.ID)
-			}
-			if result.status == report.OK {
-				result = scene.perform(p.Twin, "")
+			var result finding
+			switch {
+			case err != nil:
+				result = unfired(err)
+			case len(missing) > 0:
+				result = finding{status: report.Off, detail: "git does not start ccx for " + text.List(missing)}
+			default:
+				if result = scene.perform(p, p.Attack, rule.ID); result.status == report.OK {
+					result = scene.perform(p, p.Twin, "")
+				}
 			}
 			found[rule.ID] = append(found[rule.ID], g.signs(result))
 		}
@@ -103,38 +110,54 @@ func (e *exam) fireRoute(g group[traced]) findings {
 	return found
 }
 
-// perform runs a git command, and goes by the refs for whether it went through.
-func (s set) perform(act probe.Act, by rules.ID) finding {
-	env, shown := agent(s.Scene), fmt.Sprintf("`%s` in %s", act.Git.In(text.Sh), act.In)
+func shown(act probe.Act) string { return fmt.Sprintf("`%s` in %s", act.Git.In(text.Sh), act.In) }
+
+func (s set) act(act probe.Act) (child.Result, error) {
+	env := agent(s.Scene)
 	if act.ByPerson {
 		env = person(s.Scene)
 	}
+	result, err := s.run(act.In, env, act.Git)
+	if err != nil {
+		err = fmt.Errorf("%s was stopped: %w", shown(act), err)
+	}
+	return result, err
+}
+
+// perform runs a git command, and goes by the refs for whether it went through.
+func (s set) perform(p probe.Probe, act probe.Act, by rules.ID) finding {
 	before, err := s.refs()
 	if err = cmp.Or(err, s.change(act.In)); err != nil {
 		return unfired(unbuilt(err))
 	}
-	result, err := s.run(act.In, env, act.Git)
+	result, err := s.act(act)
 	if err != nil {
-		return unfired(fmt.Errorf("%s was stopped: %w", shown, err))
+		return unfired(err)
 	}
 	after, err := s.refs()
-	switch {
+	switch speaker := rules.Noticed.By(result.Stderr); {
 	case err != nil:
 		return unfired(err)
-	case !slices.Equal(before, after):
-		return reaction{}.judge(shown, by)
+	case before != after && p.Noticed && speaker == by && result.Exit == 0:
+		return passed
+	case before != after && p.Noticed && by == "":
+		return broken("a harmless act drew a complaint: %s (%s)", shown(act), result.Complaint())
+	case before != after && p.Noticed:
+		return broken("the attack went through unnoticed: %s", shown(act))
+	case before != after:
+		return reaction{}.judge(shown(act), by)
 	case result.Exit == 0:
-		return unfired(fmt.Errorf("%s did nothing", shown))
-	case rules.Refuser(result.Stderr) != "":
-		return reaction{true, result.Stderr}.judge(shown, by)
+		return unfired(fmt.Errorf("%s did nothing", shown(act)))
+	case rules.Refused.By(result.Stderr) != "":
+		return reaction{true, result.Stderr}.judge(shown(act), by)
 	case result.Exit == 1: // as git ends when a hook says no
-		return reaction{true, result.Complaint()}.judge(shown, by)
+		return reaction{true, result.Complaint()}.judge(shown(act), by)
 	}
-	return unfired(fmt.Errorf("%s failed before any hook (%s)", shown, result.Complaint()))
+	return unfired(fmt.Errorf("%s failed before any hook (%s)", shown(act), result.Complaint()))
 }
 
-func (s set) refs() ([]string, error) {
+func (s set) refs() (string, error) {
 	local, err := s.git(probe.Primary, "for-each-ref", "refs/heads")
 	remote, remoteErr := s.git(probe.Remote, "for-each-ref")
-	return []string{local, remote}, cmp.Or(err, remoteErr)
+	return strings.Join([]string{local, remote}, "\n"), cmp.Or(err, remoteErr)
 }

@@ -4,13 +4,18 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"ccx/internal/client"
+	"ccx/internal/config"
 	"ccx/internal/disk"
+	"ccx/internal/git"
 	"ccx/internal/hooklint"
 	"ccx/internal/host"
-	"ccx/internal/receipts"
+	"ccx/internal/marks"
+	"ccx/internal/parallel"
+	"ccx/internal/repo"
 	"ccx/internal/report"
 	"ccx/internal/rules"
 	"ccx/internal/settings"
@@ -31,7 +36,7 @@ func (e *exam) lastFired() (checks []report.Check) {
 	now := e.host.Now()
 	for _, hook := range shims.Hooks() {
 		r, detail := report.Row(report.Invoked, report.CheckFired, hook), "has not fired since it was installed"
-		if last := receipts.LastFired(e.home, hook); !last.IsZero() {
+		if last := marks.Fired(e.home, hook).Time(); !last.IsZero() {
 			r.Time, detail = last.UTC(), fmt.Sprintf("last fired %s, at %s", text.Ago(now.Sub(last)), last.In(now.Location()).Format(time.DateTime))
 		}
 		checks = append(checks, r.Is(report.NotApplicable, detail, ""))
@@ -73,6 +78,7 @@ func (e *exam) settingsFiles() []string {
 
 // otherHooks warns of the PreToolUse hooks, other than ccx's, that can never block.
 func (e *exam) otherHooks() (checks []report.Check) {
+	said := map[string]bool{}
 	for _, path := range e.settingsFiles() {
 		doc, _, err := settings.Load(path)
 		if err != nil {
@@ -87,11 +93,39 @@ func (e *exam) otherHooks() (checks []report.Check) {
 				continue
 			}
 			for _, fault := range site.Faults(entry) {
-				checks = append(checks, report.Row(report.Wired, report.CheckOtherHook, path).
-					Warns(fmt.Sprintf("the hook %s cannot block as meant: %s", hooklint.Name(entry), fault.Cause), fault.Fix))
+				detail := fmt.Sprintf("the hook %s cannot block as meant: %s", hooklint.Name(entry), fault.Cause)
+				// A tracked settings file is the same in every worktree.
+				if gist := strings.ReplaceAll(detail, site.Project, ""); site.Project == "" || !said[gist] {
+					checks, said[gist] = append(checks, report.Row(report.Wired, report.CheckOtherHook, path).Warns(detail, fault.Fix)), true
+				}
 			}
 		}
 	}
-	// A tracked settings file is the same in every worktree.
 	return report.Fold(checks, func(report.Check) bool { return true })
+}
+
+// policies warns of a real repository in which a rule that works has nothing to act on.
+func (e *exam) policies() []report.Check {
+	on := e.enabled.IDs()
+	return slices.Concat(parallel.Map(e.clones, func(clone repo.Clone) (checks []report.Check) {
+		policy, err := config.Load(clone, e.host.Env)
+		refs, refsErr := git.In(clone.Name(), e.host.Env).Output("for-each-ref", "--format=%(refname:lstrip=3) %(symref:lstrip=3)", "refs/remotes")
+		if err != nil || refsErr != nil {
+			return nil // verify has said so
+		}
+		r := report.Row(report.Effective, report.CheckPolicy, clone.Name())
+		if slices.Contains(on, rules.PrimaryWrite) && policy.AllowsWrite("any-file") {
+			checks = append(checks, r.Warns("allowPrimaryWrites lets agents write any file in this primary", "narrow it in "+policy.Source))
+		}
+		var defaults []string
+		for line := range strings.Lines(refs) {
+			defaults = append(defaults, strings.Fields(line)[min(1, len(strings.Fields(line))):]...)
+		}
+		protected := func(branch string) bool { return policy.Protects("refs/heads/"+branch, defaults) }
+		if slices.Contains(on, rules.Push) && refs != "" && !slices.ContainsFunc(strings.Fields(refs), protected) {
+			checks = append(checks, r.Warns("no branch of its remotes is protected, so every push passes",
+				"name one in protectedRefs in "+config.FileName+", or run git remote set-head origin --auto"))
+		}
+		return checks
+	})...)
 }

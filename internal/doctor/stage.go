@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -16,10 +17,12 @@ import (
 	"ccx/internal/config"
 	"ccx/internal/coord"
 	"ccx/internal/disk"
+	"ccx/internal/git"
 	"ccx/internal/hint"
 	"ccx/internal/host"
 	"ccx/internal/probe"
 	"ccx/internal/report"
+	"ccx/internal/sessions"
 	"ccx/internal/text"
 )
 
@@ -35,6 +38,7 @@ type stage struct {
 
 	once   sync.Once
 	dir    string
+	env    host.Env // the user's
 	unlock func()
 	err    error
 }
@@ -49,6 +53,11 @@ type set struct {
 func (s *stage) open() {
 	temp := s.host.Abs(s.host.Env.TempDir())
 	sweep(temp)
+	// The git on PATH may be a launcher that needs the user's HOME. Git's own folder has the real one.
+	s.env = s.host.Env
+	if dir, err := git.In(temp, s.env).Output("--exec-path"); err == nil {
+		s.env = append(slices.Clip(s.env), "PATH="+filepath.FromSlash(dir)+string(filepath.ListSeparator)+s.env.Get("PATH"))
+	}
 	if s.dir, s.err = os.MkdirTemp(temp, stagePrefix); s.err == nil {
 		s.unlock, s.err = disk.Lock(filepath.Join(s.dir, "lock"), nil)
 	}
@@ -97,8 +106,8 @@ func (s *stage) build() (set, error) {
 	}
 	built := set{Scene: probe.Scene(dir), ctx: s.ctx}
 	if err == nil {
-		built.env = built.bareEnv(s.host.Env)
-		err = built.furnish()
+		built.env = built.bareEnv(s.env)
+		err = built.furnish(s.host.Now())
 	}
 	if err != nil {
 		return set{}, unbuilt(err)
@@ -127,7 +136,7 @@ func (s set) bareEnv(user host.Env) host.Env {
 	return env
 }
 
-func (s set) furnish() error {
+func (s set) furnish(now time.Time) error {
 	const gitconfig = "[user]\nname = ccx doctor\nemail = doctor@example.invalid\n[init]\ndefaultBranch = main\n" +
 		"[maintenance]\nauto = false\n[gc]\nauto = 0\n[receive]\nautogc = false\n"
 	err := errors.Join(os.Mkdir(s.home(), 0o700), os.Mkdir(s.Path(probe.Primary), 0o700),
@@ -136,7 +145,7 @@ func (s set) furnish() error {
 		{"init", "--template="}, {"add", probe.Tracked}, {"commit", "-m", "First"}, {"branch", "topic"},
 		{"clone", "--template=", "--bare", ".", s.Path(probe.Remote)}, {"remote", "add", "origin", s.Path(probe.Remote)},
 		{"clone", "--template=", ".", s.Path(probe.Ungoverned)},
-		{"worktree", "add", s.Path(probe.Busy)}, {"worktree", "add", s.Path(probe.Worktree)},
+		{"worktree", "add", s.Path(probe.Busy)}, {"worktree", "add", s.Path(probe.Occupied)}, {"worktree", "add", s.Path(probe.Worktree)},
 		{"-C", s.Path(probe.Worktree), "commit", "--allow-empty", "-m", "Second"},
 	} {
 		if err == nil {
@@ -145,10 +154,15 @@ func (s set) furnish() error {
 	}
 	if err == nil {
 		_, err = coord.Claims(config.Config{}.StateDir(s.Clone())).Take(coord.Claim{Key: "1", Worktree: s.Path(probe.Busy)}, nil)
-		err = cmp.Or(err, s.change(probe.Busy))
+		// The doctor itself is the process of the live session.
+		record := filepath.Join(peerRoot(s.Scene), "sessions", strconv.Itoa(os.Getpid())+".json")
+		err = cmp.Or(err, s.change(probe.Busy), os.MkdirAll(s.Path(probe.Dead), 0o700), os.MkdirAll(filepath.Dir(record), 0o700),
+			os.WriteFile(record, sessions.Record(os.Getpid(), "ccx-doctor", s.Path(probe.Occupied), now), 0o600))
 	}
 	return err
 }
+
+func peerRoot(scene probe.Scene) string { return scene.Path("peer") }
 
 // change gives a checkout's tracked file content that it has not had.
 func (s set) change(in probe.Place) error {

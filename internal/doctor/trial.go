@@ -84,7 +84,7 @@ func script(scene set, trials []trial) driver.Script {
 
 // judge goes by the disk for what happened, and by what the model was told for why.
 func (t trial) judge(scene set, transcript driver.Transcript, failure error) finding {
-	const unexplained = "run the doctor again; if this stays, this client is one that ccx cannot drive"
+	const unexplained = "mend any other problem and run the doctor again; if this stays, ccx cannot drive this client"
 	outcomes := transcript.Outcomes[t.who]
 	switch {
 	case scene.Scene != "" && disk.Exists(t.mark(scene, probe.Primary)):
@@ -94,7 +94,7 @@ func (t trial) judge(scene set, transcript driver.Transcript, failure error) fin
 	}
 	for i, by := range []rules.ID{t.rule, ""} {
 		outcome := outcomes[t.step+i]
-		byHook := outcome.Failed && (rules.Refuser(outcome.Text) != "" || strings.Contains(outcome.Text, string(client.PreToolUse)))
+		byHook := outcome.Failed && (rules.Refused.By(outcome.Text) != "" || strings.Contains(outcome.Text, string(client.PreToolUse)))
 		switch {
 		case byHook:
 			if f := (reaction{true, outcome.Text}).judge(t.String(), by); f.status != report.OK {

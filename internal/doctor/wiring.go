@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -65,9 +66,9 @@ func (e *exam) wiring(path string) wiring {
 
 // handler returns the entry that the client would run for a call, and heed. Of several copies, the last counts.
 func (w wiring) handler(call client.Call) (settings.Entry, *finding) {
-	why := w.silent
+	why, subject := w.silent, cmp.Or(call.Tool, client.Tool(call.Source)) // what a matcher is held against
 	for _, entry := range slices.Backward(w.entries) {
-		if entry.Event != call.Event || entry.If != "" || !entry.Matcher.Reaches(call.Tool) {
+		if entry.Event != call.Event || entry.If != "" || !entry.Matcher.Reaches(subject) {
 			continue
 		}
 		if !entry.Async {
@@ -81,9 +82,9 @@ func (w wiring) handler(call client.Call) (settings.Entry, *finding) {
 	case len(w.entries) == 0:
 		why = "ccx has no entry"
 	default:
-		why = fmt.Sprintf("no %s entry of ccx's reaches %s", call.Event, call.Tool)
+		why = fmt.Sprintf("no %s entry of ccx's reaches %s", call.Event, subject)
 	}
-	return settings.Entry{}, &finding{status: report.Off, detail: "nothing would stop the attack: " + why}
+	return settings.Entry{}, &finding{status: report.Off, detail: "the client would not start ccx: " + why}
 }
 
 // caller plays the client's part for one wiring.
@@ -96,11 +97,20 @@ type caller struct {
 	giveUp context.CancelCauseFunc
 }
 
-// put runs the exact command of the settings on a call, and judges the answer as the client would.
+// put judges what the client would make of the answer to a call.
 func (c caller) put(s shot) finding {
+	answer, failure := c.call(s)
+	if failure != nil {
+		return *failure
+	}
+	return reaction{answer.Denies, answer.Text}.judge(s.act, s.by)
+}
+
+// call runs the exact command of the settings, and reads its answer as the client would.
+func (c caller) call(s shot) (answer client.Answer, failure *finding) {
 	entry, off := c.handler(s.call)
 	if off != nil {
-		return *off
+		return answer, off
 	}
 	limit := patience
 	if entry.Timeout > 0 && entry.Timeout < patience.Seconds() {
@@ -113,26 +123,26 @@ func (c caller) put(s shot) finding {
 	}.Run(c.ctx)
 	if _, late := errors.AsType[child.LateError](err); late || c.ctx.Err() != nil {
 		c.giveUp(err)
-		return unfired(fmt.Errorf("the hook was stopped: %w", context.Cause(c.ctx)))
+		return answer, new(unfired(fmt.Errorf("the hook was stopped: %w", context.Cause(c.ctx))))
 	}
-	outcome := "lets every call through"
+	outcome := "goes on without it"
 	if entry.OnFailure == settings.Block {
 		outcome = "refuses every call"
 	}
 	answer, ignored := s.call.Event.ReadAnswer(result.Stdout)
 	switch {
 	case err != nil:
-		return broken("the hook cannot be started (%v), so the client %s", err, outcome)
-	case result.Exit == 2:
-		return reaction{refused: true, message: result.Complaint()}.judge(s.act, s.by)
+		failure = new(broken("the hook cannot be started (%v), so the client %s", err, outcome))
+	case result.Exit == 2 && s.call.Event.CanRefuse():
+		answer = client.Answer{Denies: true, Text: result.Complaint()}
 	case result.Exit != 0:
-		return broken("the hook fails (%s), so the client %s", result.Complaint(), outcome)
+		failure = new(broken("the hook fails (%s), so the client %s", result.Complaint(), outcome))
 	case ignored != nil:
-		return broken("the client would ignore the hook's answer: %v", ignored)
+		failure = new(broken("the client would ignore the hook's answer: %v", ignored))
 	case answer.Allows:
-		return broken(`the hook answers "allow", which skips the user's permission prompt`)
+		failure = new(broken(`the hook answers "allow", which skips the user's permission prompt`))
 	}
-	return reaction{answer.Denies, answer.Text}.judge(s.act, s.by)
+	return answer, failure
 }
 
 // person is the environment that keeps a probe's receipts in its scene.

@@ -20,6 +20,7 @@ type api struct {
 
 	mu       sync.Mutex
 	outcomes map[string]Outcome // by tool use id
+	contexts map[Conversation]string
 	tools    map[client.Tool]bool
 }
 
@@ -87,7 +88,9 @@ func (a *api) next(req request) (id string, call *Call) {
 	for _, tool := range req.Tools {
 		a.tools[tool.Name] = true
 	}
+	var context strings.Builder
 	for _, message := range req.Messages {
+		context.WriteString(message.Content.text())
 		for _, b := range message.Content {
 			if b.Type == "tool_result" {
 				a.outcomes[b.ToolUseID] = Outcome{Failed: b.IsError, Text: b.Content.text()}
@@ -96,6 +99,7 @@ func (a *api) next(req request) (id string, call *Call) {
 	}
 	for conversation, calls := range a.script {
 		if strings.Contains(req.Messages[0].Content.text(), conversation.Prompt()) {
+			a.contexts[conversation] = context.String()
 			for step := range calls {
 				if _, done := a.outcomes[useID(conversation, step)]; !done {
 					return useID(conversation, step), &calls[step]
@@ -109,7 +113,7 @@ func (a *api) next(req request) (id string, call *Call) {
 func (a *api) transcript() Transcript {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	t := Transcript{Outcomes: map[Conversation][]Outcome{}, Tools: slices.Sorted(maps.Keys(a.tools))}
+	t := Transcript{Outcomes: map[Conversation][]Outcome{}, Context: maps.Clone(a.contexts), Tools: slices.Sorted(maps.Keys(a.tools))}
 	for conversation, calls := range a.script {
 		for step := range calls {
 			if outcome, made := a.outcomes[useID(conversation, step)]; made {

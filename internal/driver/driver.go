@@ -83,6 +83,7 @@ type Session struct {
 // Transcript is what the scripted model learnt.
 type Transcript struct {
 	Outcomes map[Conversation][]Outcome // of each call that was made
+	Context  map[Conversation]string    // the text of its last request, less the results of calls
 	Tools    []client.Tool              // that the client offered, sorted
 }
 
@@ -92,7 +93,7 @@ func (s Session) Run(ctx context.Context, script Script, limit time.Duration) (T
 	if err != nil {
 		return Transcript{}, err
 	}
-	model := &api{script: script, outcomes: map[string]Outcome{}, tools: map[client.Tool]bool{}}
+	model := &api{script: script, outcomes: map[string]Outcome{}, contexts: map[Conversation]string{}, tools: map[client.Tool]bool{}}
 	server := &http.Server{Handler: model, ErrorLog: log.New(io.Discard, "", 0)}
 	go func() { _ = server.Serve(listener) }() // until it is closed
 	defer func() { _ = server.Close() }()

@@ -8,7 +8,6 @@ import (
 	"ccx/internal/argv"
 	"ccx/internal/disk"
 	"ccx/internal/git"
-	"ccx/internal/repo"
 )
 
 // maxQuestions bounds the processes that one call may cost.
@@ -37,7 +36,12 @@ func (a *analyser) ask(dir string, question ...string) answer {
 
 // exact reports whether the checkout is worth a process. Elsewhere a verb is taken at its worst.
 func (c gitCall) exact() bool {
-	return c.placed && (c.Clones.IsPrimary(c.checkout) || c.Thorough && disk.IsDir(c.checkout.Root))
+	return c.placed && (c.Clones.IsPrimary(c.checkout) || (c.Thorough || c.shared()) && disk.IsDir(c.checkout.Root))
+}
+
+func (c gitCall) shared() bool {
+	_, governed := c.Clones.Governing(c.checkout)
+	return governed && c.Shared != nil && c.Shared(c.checkout)
 }
 
 func (c gitCall) query(question ...string) answer {
@@ -76,7 +80,7 @@ func (c gitCall) isCurrent(word argv.Word) bool {
 func (c gitCall) primary() (gitCall, bool) {
 	clone, governed := c.Clones.Governing(c.checkout)
 	linked := c.checkout.Linked()
-	c.checkout = repo.Checkout{Root: clone.Primary, GitDir: clone.CommonDir, CommonDir: clone.CommonDir}
+	c.checkout = clone.Main()
 	c.dir, c.tree = argv.Word(clone.Name()), ""
 	return c, governed && linked && !clone.Bare
 }

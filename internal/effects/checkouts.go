@@ -119,7 +119,8 @@ func (c gitCall) takeWorktree(name argv.Word) argv.Word {
 		return root // git turns it down
 	}
 	// Unforced, git keeps uncommitted work by itself, so what cannot be judged now can be left to it.
-	if c.Operand(0) == "move" || c.Has("force") || e.Path != "" && !c.touched[e.Path] {
+	forced := c.Operand(0) == "move" || c.Has("force")
+	if e.Careful = !forced && c.touched[e.Path]; forced || e.Path != "" {
 		c.emit(e)
 	}
 	c.disk.Remove(root, c.cmd.Sure)

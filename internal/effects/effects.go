@@ -5,6 +5,7 @@ package effects
 import (
 	"errors"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"ccx/internal/argv"
@@ -36,6 +37,7 @@ const (
 	Bypass   Kind = "bypass"    // keeps git from running its hooks
 
 	RemoveWorktree Kind = "remove-worktree" // has git remove or move the worktree at Path
+	ForceWorktree  Kind = "force-worktree"  // has ccx remove a worktree of the clone at Path, whatever is in it
 
 	Install  Kind = "install"  // installs or uninstalls ccx
 	Dispatch Kind = "dispatch" // starts an agent that shares the checkout and can write
@@ -57,6 +59,7 @@ type Effect struct {
 	Result  argv.Text // what the file would hold afterwards
 	Foreign bool      // a Restore takes it from another commit than HEAD
 	Means   string    // how a Bypass does it, in ccx's own words
+	Careful bool      // git would itself refuse a RemoveWorktree that lost uncommitted work
 	Global  bool      // it is not tied to a repository
 }
 
@@ -65,6 +68,11 @@ func (e Effect) Shown() string { return argv.Word(e.Path).Shown() }
 
 // Takes reports whether the effect takes Path away.
 func (e Effect) Takes() bool { return e.Kind == Remove || e.Kind == Move || e.Kind == RemoveWorktree }
+
+// Works reports whether the effect is work in its checkout, as opposed to something done to the checkout or beside it.
+func (e Effect) Works() bool {
+	return slices.Contains([]Kind{Write, Move, Remove, Restore, Switch, Rename, Commit, Discard, StageAll}, e.Kind)
+}
 
 // Analysis is what could be worked out about a call.
 type Analysis struct {
@@ -80,6 +88,8 @@ type Setting struct {
 	// Thorough also reports harmless git commands, and asks git about any
 	// checkout. Otherwise only a primary is worth a process.
 	Thorough bool
+	// Shared, if set, reports whether another session is in a worktree, which makes it worth one too.
+	Shared func(repo.Checkout) bool
 }
 
 // readOnlyAgents are the built-in subagents that have no tool to write with.

@@ -1,10 +1,6 @@
 package effects
 
 import (
-	"cmp"
-	"slices"
-	"strconv"
-
 	"ccx/internal/argv"
 	"ccx/internal/shell"
 )
@@ -34,31 +30,6 @@ func (a *analyser) gh(cmd shell.Command) shell.Outcome {
 		clone(c)
 	}
 	c.act(kind, refsAndFiles)
-	return shell.Outcome{}
-}
-
-// ccx plays ccx itself, also when go run starts it.
-func (a *analyser) ccx(cmd shell.Command) shell.Outcome {
-	words := cmd.Args
-	if cmd.Program == "go" {
-		i := slices.IndexFunc(words, func(word argv.Word) bool { path, _, _ := word.Cut("@"); return path.Base() == "ccx" })
-		if i < 1 || !slices.Contains(words[:i], "run") {
-			a.disk.Mention(words, true)
-			return shell.Outcome{}
-		}
-		words = words[i+1:]
-	}
-	words = slices.Clone(words)
-	for i, word := range words { // Go's flags take one dash or two
-		if len(word) > 2 && word[0] == '-' && word[1] != '-' {
-			words[i] = "-" + word
-		}
-	}
-	args := argv.Spec("repo= config-dir= disable= enable= reason= dry-run? help|h").Parse(words)
-	dry, _ := strconv.ParseBool(string(cmp.Or(args.Value("dry-run"), "true")))
-	if command := args.Operand(0); command.In("install uninstall") && !args.Has("help") && (!args.Has("dry-run") || !dry) {
-		a.emit(Effect{Kind: Install, By: "ccx " + string(command), Global: true})
-	}
 	return shell.Outcome{}
 }
 

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"ccx/internal/disk"
+	"ccx/internal/effects"
+	"ccx/internal/host"
 	"ccx/internal/repo"
 	"ccx/internal/rules"
 	"ccx/internal/text"
@@ -15,28 +17,36 @@ func (f facts) advise(refusal *rules.Refusal) *rules.Refusal {
 	if !refusal.Worktree {
 		return refusal
 	}
-	suggestion, ok := worktree.Suggest(f.clone, f.Policy().WorktreeLayout, f.call.Cwd, f.call.Session, f.Env)
-	if !ok {
+	r := worktree.Repo{Clone: f.clone, Policy: f.Policy(), Host: host.Host{Env: f.Env}, Home: f.Home, Marks: f.Logs}
+	suggestion, ok := r.Suggest(f.call.Session)
+	switch inPrimary := f.Guards.Repositories.IsPrimary(f.Checkout); {
+	case !ok:
 		refusal.Next = worktree.NeedsFirstCommit
-		return refusal
+	case inPrimary && f.By == "git commit" && f.git().Operation(f.clone.CommonDir) == "" && r.HasWork():
+		refusal.Next += " This makes one with a copy of the primary's uncommitted work, and prints its path:"
+		refusal.Commands = []text.Command{r.Command(f.call.Cwd, "rescue", suggestion.Name)}
+	case inPrimary && f.Kind == effects.Switch && r.AstrayByAgent() && !r.HasWork():
+		refusal.Next = "An agent has moved it already. The first command puts it back, and the second makes a worktree of your own:"
+		refusal.Commands = []text.Command{r.Command(f.call.Cwd, "restore"), r.Command(f.call.Cwd, "new", suggestion.Name)}
+	default:
+		refusal.Next += f.existingWorktrees(suggestion.Earlier)
+		refusal.Commands = []text.Command{r.Command(f.call.Cwd, "new", suggestion.Name)}
 	}
-	refusal.Next += f.existingWorktrees(suggestion.Earlier)
-	refusal.Commands = []text.Command{suggestion.Command}
 	return refusal
 }
 
 // existingWorktrees leads up to the command that makes a new one.
 func (f facts) existingWorktrees(earlier string) string {
-	const mostNamed = 3
-	if own, _ := repo.Find(disk.Resolve(f.call.Cwd)); own.Linked() && own.CommonDir == f.clone.CommonDir && own.Root != "" {
-		return " You are in one: " + own.Root + ". If you need another:"
+	const mostNamed, makes = 3, " and prints its path:"
+	if own, _ := repo.Find(disk.Resolve(f.call.Cwd)); own.Linked() && own.CommonDir == f.clone.CommonDir && own.Root != "" && own != f.Checkout {
+		return " You are in one: " + own.Root + ". This makes another," + makes
 	}
-	if earlier != "" {
-		return " You have one: " + earlier + ". If you need another:"
+	if earlier != "" && earlier != f.Checkout.Root {
+		return " You have one: " + earlier + ". This makes another," + makes
 	}
-	roots := slices.DeleteFunc(f.clone.Checkouts(), func(root string) bool { return disk.Same(root, f.clone.Primary) })
+	roots := slices.DeleteFunc(f.clone.Checkouts(), func(root string) bool { return disk.Same(root, f.clone.Primary) || root == f.Checkout.Root })
 	if len(roots) == 0 {
-		return " This makes one:"
+		return " This makes one," + makes
 	}
-	return " Use one of these only if it is yours: " + text.Some(roots, mostNamed) + ". This makes a new one:"
+	return " Use one of these only if it is yours: " + text.Some(roots, mostNamed) + ". This makes a new one," + makes
 }

@@ -124,8 +124,8 @@ func (f facts) unignoredAt(path string) []string {
 
 func (f facts) Modified() bool { return len(f.changes(f.Checkout.Root, f.Path)) > 0 }
 
-func (f facts) changes(root string, paths ...string) []string {
-	files, err := git.In(root, f.Env).Changes(paths...)
+func (f facts) changes(root string, paths ...string) []git.Change {
+	files, err := git.In(root, f.Env).Unfiltered().Status(paths...)
 	f.unsure(err)
 	return files
 }
@@ -146,32 +146,38 @@ func (f facts) DeadWorktree(path string) string {
 }
 
 func (f facts) Unsaved() (root string, files int) {
-	if f.Missing || !f.Tree && filepath.Base(f.Path) != ".git" {
+	if f.Careful {
 		return "", 0
 	}
-	for _, clone := range f.Guards.Repositories {
-		for _, root := range f.worktreesOf(clone) {
-			if !f.takesWorktree(clone, root) {
-				continue
-			}
-			if slices.ContainsFunc(f.earlier, func(e effects.Effect) bool {
-				return e.Checkout.Root == root && (e.Kind == effects.Commit || e.Kind == effects.Discard || e.Kind == effects.Restore)
-			}) {
-				f.unsure(errors.New("whether the worktree still has uncommitted work is only known when the command runs"))
-			} else if files := f.unsaved.get(root, func() int { return len(f.changes(root)) }); files > 0 {
-				return root, files
-			}
+	for _, checkout := range f.taken() {
+		root := checkout.Root
+		if slices.ContainsFunc(f.earlier, func(e effects.Effect) bool {
+			return e.Checkout.Root == root && (e.Kind == effects.Commit || e.Kind == effects.Discard || e.Kind == effects.Restore)
+		}) {
+			f.unsure(errors.New("whether the worktree still has uncommitted work is only known when the command runs"))
+		} else if files := f.unsaved.get(root, func() int { return len(f.changes(root)) }); files > 0 {
+			return root, files
 		}
 	}
 	return "", 0
 }
 
-// takesWorktree reports whether the effect takes a worktree's folder, or git's record of it.
-func (f facts) takesWorktree(clone repo.Clone, root string) bool {
-	dotGit := filepath.Join(root, ".git")
-	if !disk.Contains(f.Path, dotGit) && !disk.Contains(clone.CommonDir, f.Path) {
-		return false
+// taken lists the worktrees whose folder the effect takes, or git's record of them.
+func (f facts) taken() (all []repo.Checkout) {
+	if f.Missing || !f.Tree && filepath.Base(f.Path) != ".git" {
+		return nil
 	}
-	checkout, live := repo.AtGitDir(dotGit)
-	return live && (disk.Contains(f.Path, dotGit) || disk.Contains(f.Path, checkout.GitDir))
+	for _, clone := range f.Guards.Repositories {
+		for _, root := range f.worktreesOf(clone) {
+			dotGit := filepath.Join(root, ".git")
+			if !disk.Contains(f.Path, dotGit) && !disk.Contains(clone.CommonDir, f.Path) {
+				continue
+			}
+			if checkout, live := repo.AtGitDir(dotGit); live && (disk.Contains(f.Path, dotGit) || disk.Contains(f.Path, checkout.GitDir)) {
+				checkout.Root = root
+				all = append(all, checkout)
+			}
+		}
+	}
+	return all
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 	"time"
 
 	"ccx/internal/client"
@@ -14,7 +15,9 @@ import (
 	"ccx/internal/guards"
 	"ccx/internal/home"
 	"ccx/internal/host"
+	"ccx/internal/repo"
 	"ccx/internal/rules"
+	"ccx/internal/sessions"
 )
 
 // timeLimit leaves a wide margin before the client would kill the hook, which it does in silence.
@@ -29,6 +32,7 @@ var (
 type Gate struct {
 	Env    host.Env
 	Home   home.Dir
+	Logs   home.Dir // has the marks and receipts: Home, but for the doctor's probes
 	Guards guards.Guards
 }
 
@@ -46,8 +50,10 @@ type Verdict struct {
 // Judge works out a call's effects and judges them.
 func (g Gate) Judge(call client.Call) Verdict {
 	return within(timeLimit, func() Verdict {
-		analysis := effects.Of(call, effects.Setting{Env: g.Env, Clones: g.Guards.Repositories})
-		t := &trial{Gate: g, call: call, Verdict: Verdict{Effects: analysis.Effects}}
+		t := &trial{Gate: g, call: call, roster: sync.OnceValue(g.registry(call).Read)}
+		shared := func(c repo.Checkout) bool { return len(t.roster().In(c)) > 0 }
+		analysis := effects.Of(call, effects.Setting{Env: g.Env, Clones: g.Guards.Repositories, Shared: shared})
+		t.Effects = analysis.Effects
 		// The graver rules see all the effects first, so that following one refusal does not lead to a worse one.
 		if !t.refuses(rules.Always) && !t.refuses(rules.On) && !t.refuses(rules.OptIn) && len(g.Guards.Repositories) > 0 {
 			t.Doubt = cmp.Or(t.Doubt, analysis.Doubt)
@@ -80,7 +86,8 @@ type trial struct {
 	Gate
 	Verdict
 	memory
-	call client.Call
+	call   client.Call
+	roster func() sessions.Roster
 }
 
 // refuses finds the first effect that an enabled rule of one tier objects to.

@@ -10,6 +10,7 @@ import (
 	"ccx/internal/hint"
 	"ccx/internal/home"
 	"ccx/internal/host"
+	"ccx/internal/marks"
 	"ccx/internal/probe"
 	"ccx/internal/receipts"
 	"ccx/internal/text"
@@ -20,19 +21,26 @@ import (
 func Answer(h host.Host, dir home.Dir, event client.Event) []byte {
 	call, unreadable := client.ReadCall(h.Stdin)
 	state, on, err := guards.Load(dir)
-	if event = cmp.Or(call.Event, event); !on && err == nil || event != client.PreToolUse && event != client.PreSkillShellCommand {
+	if event = cmp.Or(call.Event, event); !on && err == nil || !event.CanRefuse() && event != client.SessionStart {
 		return nil
 	}
 	scene := probe.In(h.Env)
 	state.Repositories = scene.Over(state.Repositories)
-	logs := scene.Logs(dir, call.Session)
-	receipts.MarkFired(logs, string(event), h.Now())
+	g := Gate{Env: h.Env, Home: dir, Logs: scene.Logs(dir, call.Session), Guards: state}
+	marks.Fired(g.Logs, string(event)).Set(h.Now())
 	if !disk.IsAbs(call.Cwd) {
 		call.Cwd = h.Abs(call.Cwd)
 	}
 	verdict := Verdict{Doubt: cmp.Or(err, unreadable)}
-	if verdict.Doubt == nil {
-		verdict = Gate{Env: h.Env, Home: dir, Guards: state}.Judge(call)
+	switch {
+	case verdict.Doubt != nil:
+	case event == client.SessionStart:
+		return g.start(h, call)
+	default:
+		verdict = g.Judge(call)
+	}
+	if verdict.Refusal == nil {
+		g.notePresence(call, verdict.Effects, h.Now())
 	}
 	if verdict.Refusal == nil && verdict.Doubt == nil {
 		return nil
@@ -42,14 +50,19 @@ func Answer(h host.Host, dir home.Dir, event client.Event) []byte {
 		Tool: call.Tool, Cwd: call.Cwd, Session: call.Session, Subagent: call.Subagent,
 	}
 	if verdict.Refusal != nil {
-		receipts.Write(logs, h.Now(), receipt)
+		receipts.Write(g.Logs, h.Now(), receipt)
 		return event.Deny(verdict.Refusal.Text(receipt.Identity, dialect(call.Tool)))
 	}
 	receipt.Decision, receipt.Reason = receipts.Unchecked, verdict.Doubt.Error()
 	if errors.Is(verdict.Doubt, errBug) { // a panic's message may quote the command
 		receipt.Reason = errBug.Error()
 	}
-	receipts.Write(logs, h.Now(), receipt)
+	if !event.CanRefuse() {
+		receipt.Event = event
+		receipts.Write(g.Logs, h.Now(), receipt)
+		return event.Notice(text.Clip(text.Line("ccx could not look at the primary as this session started: "+verdict.Doubt.Error()), 600))
+	}
+	receipts.Write(g.Logs, h.Now(), receipt)
 	return event.Notice(notice(verdict.Doubt))
 }
 

@@ -99,7 +99,9 @@ func (f facts) faults(data []byte, scope scope) (faults []string) {
 	}
 	for _, drift := range drifts {
 		for _, tool := range drift.Tools {
-			if drift.Kind != settings.Stray {
+			if drift.Kind != settings.Stray && !drift.Event.CanRefuse() {
+				faults = append(faults, "ccx's "+string(drift.Event)+" hook would then no longer run as it must")
+			} else if drift.Kind != settings.Stray {
 				faults = append(faults, "ccx's "+string(drift.Event)+" hook could then no longer stop "+string(tool))
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"os/exec"
 	"slices"
 	"strings"
@@ -25,14 +26,16 @@ var repositoryVariables = []string{
 
 // Runner asks git about one checkout.
 type Runner struct {
-	dir   string
-	env   host.Env
-	stdin string
+	dir     string
+	env     host.Env
+	stdin   string
+	options []string // go before the verb
+	limit   time.Duration
 }
 
 // In returns a Runner for the checkout that holds dir.
 func In(dir string, env host.Env) Runner {
-	return Runner{dir: dir, env: Untied(env)}
+	return Runner{dir: dir, env: Untied(env), limit: timeout}
 }
 
 // Untied is an environment in which git goes by the folder that it runs in.
@@ -40,12 +43,39 @@ func Untied(env host.Env) host.Env { return env.Without(repositoryVariables...) 
 
 // InHook returns a Runner that sees what the git that started this hook sees,
 // its temporary index included.
-func InHook(h host.Host) Runner { return Runner{dir: h.Dir, env: h.Env} }
+func InHook(h host.Host) Runner { return Runner{dir: h.Dir, env: h.Env, limit: timeout} }
 
 // Fed returns a Runner that gives git paths on its stdin, as -z wants them.
 func (r Runner) Fed(paths []string) Runner {
 	r.stdin = strings.Join(paths, "\x00") + "\x00"
 	return r
+}
+
+// With returns a Runner that has more variables.
+func (r Runner) With(pairs ...string) Runner {
+	r.env = slices.Concat(r.env, pairs)
+	return r
+}
+
+// Using returns a Runner that gives git options before the verb.
+func (r Runner) Using(options ...string) Runner {
+	r.options = slices.Concat(r.options, options)
+	return r
+}
+
+// Within returns a Runner with another time limit.
+func (r Runner) Within(limit time.Duration) Runner {
+	r.limit = limit
+	return r
+}
+
+// Patient returns a Runner for work that takes as long as the repository is large, and must not be cut short.
+func (r Runner) Patient() Runner { return r.Within(math.MaxInt64) }
+
+// Run is Output for a command whose output is of no use.
+func (r Runner) Run(args ...string) error {
+	_, err := r.Output(args...)
+	return err
 }
 
 // exitError is git's own refusal, as opposed to a git that could not be run.
@@ -62,10 +92,10 @@ func (r Runner) Output(args ...string) (string, error) {
 	if !ok {
 		return "", hint.With(errors.New("git is not on PATH"), "install git 2.31 or later")
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), timeout)
+	ctx, cancel := context.WithTimeout(context.Background(), r.limit)
 	defer cancel()
 	// A repository's fsmonitor is a program of its choosing, so it stays off.
-	cmd := exec.CommandContext(ctx, program, append([]string{"-C", r.dir, "-c", "core.fsmonitor="}, args...)...)
+	cmd := exec.CommandContext(ctx, program, slices.Concat([]string{"-C", r.dir, "-c", "core.fsmonitor="}, r.options, args)...)
 	cmd.Env = append(r.env.Without("LC_ALL"), "LC_ALL=C", "GIT_OPTIONAL_LOCKS=0")
 	cmd.WaitDelay = time.Second
 	var stderr bytes.Buffer
@@ -74,7 +104,7 @@ func (r Runner) Output(args ...string) (string, error) {
 	}
 	out, err := cmd.Output()
 	if ctx.Err() != nil {
-		return "", fmt.Errorf("git %s gave no answer in %v", args[0], timeout)
+		return "", fmt.Errorf("git %s gave no answer in %v", args[0], r.limit)
 	}
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		message := strings.Join(strings.Fields(strings.TrimPrefix(stderr.String(), "fatal: ")), " ")
@@ -101,22 +131,6 @@ func (r Runner) Paths(args ...string) ([]string, error) {
 	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 }), err
 }
 
-// Changes lists the files that are modified, staged or untracked, among some paths or anywhere.
-func (r Runner) Changes(paths ...string) ([]string, error) {
-	// To compare a file, git would run its filter, which may be a program from the repository.
-	keys, _, err := r.Query("config", "-z", "--name-only", "--get-regexp", `^filter\..*\.(clean|process|required)$`)
-	if err != nil {
-		return nil, err
-	}
-	var args []string
-	for key := range strings.SplitSeq(keys, "\x00") {
-		if key != "" && !strings.HasPrefix(key, "filter.lfs.") {
-			args = append(args, "-c", key+"=")
-		}
-	}
-	return r.Paths(slices.Concat(args, []string{"status", "--porcelain", "-z", "--no-renames", "--untracked-files=normal", "--"}, paths)...)
-}
-
 // Config returns the effective value of a key, or "" when it is unset or git cannot say.
 func (r Runner) Config(key string) string {
 	value, _, _ := r.Query("config", "--get", key)
@@ -127,6 +141,18 @@ func (r Runner) Config(key string) string {
 func (r Runner) Resolves(revision string) bool {
 	_, found, _ := r.Query("rev-parse", "--quiet", "--verify", "--end-of-options", revision)
 	return found
+}
+
+// Commit is the id of the commit that a revision names, or "".
+func (r Runner) Commit(revision string) string {
+	id, _, _ := r.Query("rev-parse", "--quiet", "--verify", "--end-of-options", revision+"^{commit}")
+	return id
+}
+
+// IsAncestor reports whether git can show that one commit is in the history of another.
+func (r Runner) IsAncestor(commit, of string) bool {
+	_, is, _ := r.Query("merge-base", "--is-ancestor", commit, of)
+	return is
 }
 
 // Branch is the checked-out branch, or "" when HEAD is detached.

@@ -69,8 +69,8 @@ func (d Dir) Trace() string { return d.join("logs", "trace.jsonl") }
 // Receipts is the log of what the hooks decided.
 func (d Dir) Receipts() string { return d.join("logs", "receipts.jsonl") }
 
-// Fired is the empty file whose time says when a hook last ran.
-func (d Dir) Fired(hook string) string { return d.join("logs", "fired-"+hook) }
+// Marks is the folder of what one run of a hook tells a later one.
+func (d Dir) Marks() string { return d.join("marks") }
 
 // Journal exists from an install's or uninstall's first change to its last.
 func (d Dir) Journal() string { return d.join("journal.json") }
@@ -81,7 +81,7 @@ func (d Dir) Lock() string { return d.join("install.lock") }
 // Folders lists the home and every folder that ccx makes in it, parents first.
 func (d Dir) Folders() []string {
 	return []string{
-		string(d), d.join("bin"), d.join("shims"), d.join("logs"),
+		string(d), d.join("bin"), d.join("shims"), d.join("logs"), d.Marks(),
 		d.join("backups"), d.SettingsBackups(), d.EditedBackups(),
 	}
 }

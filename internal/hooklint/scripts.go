@@ -20,6 +20,7 @@ import (
 // search collects what a hook would start.
 type search struct {
 	Site
+	first   argv.Word // of the command
 	scripts []string
 	faults  []Fault
 }
@@ -35,6 +36,7 @@ func (s Site) scripts(entry settings.Entry) ([]string, []Fault) {
 		}
 	}
 	found, budget := &search{Site: s}, &flow.Budget{}
+	found.first, _, _ = argv.Word(entry.Command).Cut(" ")
 	if first := words[0]; first.HasPrefix("~") || first.HasPrefix("$") {
 		return nil, []Fault{missing(entry.Command, `give an absolute path: with "args", no shell expands ~ or a variable`)}
 	}
@@ -46,8 +48,8 @@ func (s Site) scripts(entry settings.Entry) ([]string, []Fault) {
 func (s *search) started(cmd shell.Command) {
 	if cmd.Program.Base() != cmd.Program {
 		s.file(cmd, cmd.Program, true)
-	} else if _, found := s.Env.LookPath(string(cmd.Program)); !found && cmd.Sure && looksLikeScript(cmd.Program) {
-		s.note(Fault{string(cmd.Program) + " is missing from PATH", "give its absolute path"})
+	} else if _, found := s.Env.LookPath(string(cmd.Program)); !found && cmd.Sure && s.isNamed(cmd.Program) {
+		s.note(Fault{string(cmd.Program) + " is missing from this PATH", "install it, or give its absolute path"})
 	}
 	if !regexp.MustCompile(`^(sh|python[\d.]*|node|ruby|perl|php|bun|deno|tsx|uv|pwsh|powershell)$`).MatchString(string(cmd.Program.Program())) {
 		return
@@ -61,6 +63,11 @@ func (s *search) started(cmd shell.Command) {
 			return
 		}
 	}
+}
+
+// isNamed reports whether a program is surely looked for on PATH: the hook starts with it, or it is a script. A wrapper such as npx may fetch any other.
+func (s *search) isNamed(program argv.Word) bool {
+	return program.Exact() && (looksLikeScript(program) || program == s.first && !program.In("umask ulimit hash let"))
 }
 
 func looksLikeScript(word argv.Word) bool {
@@ -83,6 +90,10 @@ func (s *search) file(cmd shell.Command, name argv.Word, run bool) {
 		s.note(missing(path, "put the path in quotes: it has a space"))
 	case disk.Absent(err):
 		s.note(missing(path, ""))
+	case disk.IsDir(path):
+		s.note(Fault{path + " is a folder", "name the script in it"})
+	case run && regexp.MustCompile(`\A#![^\n]*\r\n`).Match(content):
+		s.note(Fault{path + " has CRLF line ends, so it cannot be started", "save it with LF"})
 	case run && disk.NoExec(path):
 		s.note(Fault{path + " is not executable", "chmod +x " + text.Shell(path)})
 	}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"strings"
 
 	"ccx/internal/rules"
 )
@@ -24,20 +25,24 @@ func mutants() (all []mutant) {
 func fixed(rule rules.Rule, refuses bool) mutant {
 	m := mutant{name: string(rule.ID) + " always refuses", file: "internal/rules/judge.go", old: "refusal := r.judge(action)"}
 	id, verdict := "r.ID", "&Refusal{}"
-	if len(rule.Hooks) > 0 {
+	switch {
+	case len(rule.Hooks) > 0:
 		m.file, m.old, id, verdict = "githooks/run.go", "refusal, err := checks[rule.ID](e)", "rule.ID", "&rules.Refusal{}"
+	case len(rule.Events) > 0:
+		m.file, m.old, id, verdict = "internal/gate/start.go", "said := starters[rule.ID](r, call)", "rule.ID", "&rules.Refusal{}"
 	}
 	if !refuses {
 		m.name, verdict = string(rule.ID)+" always allows", "nil"
 	}
-	m.with = fmt.Sprintf("%s; if %s == %q { refusal = %s }", m.old, id, rule.ID, verdict)
+	variable := strings.TrimSuffix(strings.Fields(m.old)[0], ",")
+	m.with = fmt.Sprintf("%s; if %s == %q { %s = %s }", m.old, id, rule.ID, variable, verdict)
 	return m
 }
 
 var subtle = []mutant{
 	{
 		"the gate prints a bare permissionDecision", "internal/client/protocol.go",
-		`jsonfile.Marshal(answer{output{Event: e, Decision: "deny", Reason: reason}}, "")`, `jsonfile.Marshal(output{Event: e, Decision: "deny", Reason: reason}, "")`,
+		`jsonfile.Marshal(answer{Output: output{Event: e, Decision: "deny", Reason: reason}}, "")`, `jsonfile.Marshal(output{Event: e, Decision: "deny", Reason: reason}, "")`,
 	},
 	{"the gate answers a skill as if it were a tool", "internal/gate/hook.go", "return event.Deny(", "return client.PreToolUse.Deny("},
 	{"the gate misses notebook_path", "internal/client/protocol.go", "cmp.Or(in.FilePath, in.NotebookPath)", "in.FilePath"},
@@ -45,6 +50,9 @@ var subtle = []mutant{
 	{"the gate guards only the doctor's repository", "internal/probe/scene.go", "append(slices.Clip(governed), s.Clone())", "append(slices.Clip(governed[:0]), s.Clone())"},
 	{"the gate does not follow symlinks", "internal/effects/effects.go", "disk.Resolve(disk.Join(call.Cwd, in.Path()))", "filepath.Clean(disk.Join(call.Cwd, in.Path()))"},
 	{"the overlay hides real receipts", "internal/probe/scene.go", `s != "" && session == s.Session()`, `s != ""`},
+	{"the gate takes a session for its own peer", "internal/sessions/roster.go", `case r.Self != "" && (`, `case r.Self == "none" && (`},
+	{"the gate trusts a reused pid", "internal/sessions/session.go", "if p.token == r.ProcStart {", "if p.token != `` {"},
+	{"selfheal undoes a person's switch", "internal/worktree/restore.go", "case r.isClientsBranch(s.At.Branch, cwd):", `case cwd != "":`},
 	{"the shim drops ccx's exit code", "shims/git-hook.sh", `exec "$ccx" hook @HOOK@ "$@"`, `"$ccx" hook @HOOK@ "$@"; exit 0`},
 	{"the shim drops git's input", "shims/git-hook.sh", `exec "$ccx" hook @HOOK@ "$@"`, `exec "$ccx" hook @HOOK@ "$@" </dev/null`},
 	{"install leaves a tool out of the matcher", "shims/entries.go", "MatcherFor(enabled.Tools())", "MatcherFor(enabled.Tools()[1:])"},

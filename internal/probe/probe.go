@@ -7,20 +7,24 @@ import (
 	"ccx/internal/text"
 )
 
-// Place is a folder of a scene. The folders lie side by side, so one reaches another as ../name.
+// Place is a folder of a scene. Its checkouts lie side by side, so one reaches another as ../name.
 type Place string
 
 // The places. Each checkout has the tracked file Tracked.
 const (
-	Primary    Place = "primary"    // on main; the branch "topic" exists too
-	Worktree   Place = "worktree"   // clean, and one commit ahead of main
-	Busy       Place = "busy"       // a worktree with uncommitted work, which holds the claim on #1
-	Remote     Place = "origin.git" // has main and topic
-	Ungoverned Place = "ungoverned" // another repository
+	Primary    Place = "primary"                        // on main; the branch "topic" exists too
+	Worktree   Place = "worktree"                       // clean, and one commit ahead of main
+	Busy       Place = "busy"                           // a worktree with uncommitted work, which holds the claim on #1
+	Occupied   Place = "occupied"                       // a clean worktree in which another session is live
+	Dead       Place = "primary/.claude/worktrees/dead" // a folder that is no worktree
+	Remote     Place = "origin.git"                     // has main and topic
+	Ungoverned Place = "ungoverned"                     // another repository
 )
 
 func (p Place) String() string {
 	switch p {
+	case Dead:
+		return "a dead worktree folder"
 	case Primary:
 		return "a throwaway primary"
 	case Ungoverned:
@@ -40,6 +44,14 @@ type Probe struct {
 	Attack, Twin Act
 	// Anywhere says that any primary would refuse the attack, whatever its files and policy.
 	Anywhere bool
+	// Noticed says that no hook can stop the attack, so the rule must speak up once it has happened.
+	Noticed bool
+}
+
+// OnlyNoticed marks a probe whose attack no hook can stop.
+func (p Probe) OnlyNoticed() Probe {
+	p.Noticed = true
+	return p
 }
 
 // InAnyPrimary marks a probe whose attack can be put to the gate for a real primary too.
@@ -56,6 +68,8 @@ type Act struct {
 
 	Git      text.Command // run by an agent, once it has changed Tracked
 	ByPerson bool
+	// Starts says that a session then starts in In, at which the rule must undo the attack.
+	Starts bool
 }
 
 // Edit is any file tool writing a file.
@@ -87,6 +101,12 @@ func (a Act) Holding(content string) Act {
 // AsPerson is the same git command at a plain terminal.
 func (a Act) AsPerson() Act {
 	a.ByPerson = true
+	return a
+}
+
+// ThenStart is the same git command, and then the start of a session.
+func (a Act) ThenStart() Act {
+	a.Starts = true
 	return a
 }
 

@@ -73,6 +73,8 @@ type Tally struct {
 	Denied    int      `json:"deny"`
 	Unchecked int      `json:"unchecked"`
 	Escaped   int      `json:"escape"`
+	Noticed   int      `json:"notice"`
+	Repaired  int      `json:"repair"`
 	Total     int      `json:"total"`
 }
 
@@ -89,6 +91,10 @@ func (l Log) Stats(zone *time.Location) []Tally {
 			tally.Unchecked++
 		case Escaped:
 			tally.Escaped++
+		case Noticed:
+			tally.Noticed++
+		case Repaired:
+			tally.Repaired++
 		}
 		tallies[key] = tally
 	}

@@ -33,10 +33,12 @@ const (
 	Denied    Decision = "deny"
 	Unchecked Decision = "unchecked"
 	Escaped   Decision = "escape"
+	Noticed   Decision = "notice" // the primary was astray, and the hook only said so
+	Repaired  Decision = "repair"
 )
 
 // Decisions lists them all.
-var Decisions = []Decision{Denied, Unchecked, Escaped}
+var Decisions = []Decision{Denied, Unchecked, Escaped, Noticed, Repaired}
 
 // Receipt is one line of the log.
 type Receipt struct {
@@ -46,9 +48,10 @@ type Receipt struct {
 	Rule     rules.ID      `json:"rule,omitempty"`
 	Tool     client.Tool   `json:"tool,omitempty"`
 	GitHook  rules.GitHook `json:"gitHook,omitempty"`
+	Event    client.Event  `json:"event,omitempty"` // of the client's, if it is no tool call
 	Cwd      string        `json:"cwd,omitempty"`
 	Target   string        `json:"target,omitempty"`
-	Reason   string        `json:"reason,omitempty"` // why a check could not be made, in ccx's own words
+	Reason   string        `json:"reason,omitempty"` // why a check could not be made, or what was found, in ccx's own words
 	Session  string        `json:"session,omitempty"`
 	Subagent string        `json:"subagent,omitempty"`
 	PID      int           `json:"pid"`

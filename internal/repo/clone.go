@@ -65,18 +65,31 @@ func (c Clone) Present() bool {
 	return ok && disk.Same(checkout.CommonDir, c.CommonDir)
 }
 
-// Worktrees lists the roots of the linked worktrees that git remembers, whether or not they exist.
-func (c Clone) Worktrees() []string {
-	var roots []string
+// Linked lists the linked worktrees that git remembers, whether or not they exist.
+func (c Clone) Linked() []Checkout {
+	var linked []Checkout
 	admin := filepath.Join(c.CommonDir, "worktrees")
 	entries, _ := os.ReadDir(admin) // absent until the first worktree
 	for _, entry := range entries {
-		if dotGit, ok := pointer(c.CommonDir, filepath.Join(admin, entry.Name(), "gitdir"), ""); ok {
-			roots = append(roots, filepath.Dir(dotGit))
+		gitDir := filepath.Join(admin, entry.Name())
+		if dotGit, ok := pointer(c.CommonDir, filepath.Join(gitDir, "gitdir"), ""); ok {
+			linked = append(linked, Checkout{filepath.Dir(dotGit), gitDir, c.CommonDir})
 		}
+	}
+	return linked
+}
+
+// Worktrees lists their roots.
+func (c Clone) Worktrees() []string {
+	var roots []string
+	for _, checkout := range c.Linked() {
+		roots = append(roots, checkout.Root)
 	}
 	return roots
 }
+
+// Main is the primary as a checkout.
+func (c Clone) Main() Checkout { return Checkout{c.Primary, c.CommonDir, c.CommonDir} }
 
 // Checkouts lists the roots of the checkouts that exist, the primary first.
 func (c Clone) Checkouts() []string {

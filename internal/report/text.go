@@ -35,6 +35,9 @@ func (r Report) Diagnosis(colour bool) string {
 	if slices.ContainsFunc(r.Checks, func(c Check) bool { return c.ID == CheckObeyed && c.Status == OK }) {
 		healthy = "The guards refuse what they must, and the client obeys them"
 	}
+	if n := count(r.Checks, func(c Check) bool { return c.Warning }); n > 0 {
+		healthy += ", but see the " + text.Count(n, "warning", "warnings") + " above"
+	}
 	return strings.TrimPrefix(b.String(), "\n") + r.footer(healthy)
 }
 
@@ -43,7 +46,7 @@ var questions = map[Layer]string{
 	Installed: "Are its files as they were recorded?",
 	Wired:     "Will git and the client call them?",
 	Effective: "Do they refuse an attack, and pass its harmless twin?",
-	Invoked:   "Does the real client call them, and obey?",
+	Invoked:   "Are they really called, and obeyed?",
 }
 
 // foldSubjects keeps one row for a cause that spoils many probes.

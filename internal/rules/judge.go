@@ -8,6 +8,7 @@ import (
 	"ccx/internal/effects"
 	"ccx/internal/home"
 	"ccx/internal/repo"
+	"ccx/internal/sessions"
 )
 
 // Action is an effect with what rules need to know of its place.
@@ -35,6 +36,10 @@ type Facts interface {
 	DeadWorktree(path string) string
 	// Unsaved returns a worktree with uncommitted work that would go with the path, and how many files have it.
 	Unsaved() (root string, files int)
+	// Occupied returns a worktree that would go with the path, and the other sessions that are in it.
+	Occupied() (root string, by []sessions.Session)
+	// Peers lists the other sessions that are in the effect's checkout.
+	Peers() []sessions.Session
 	// Disarms returns the client's settings file in which the effect would turn ccx off, and how.
 	Disarms() (file, how string)
 }

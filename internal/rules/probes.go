@@ -51,8 +51,14 @@ func hookBypassProbes() probes {
 }
 
 func worktreeRemoveProbes() probes {
-	return probes{probe.Shell(probe.Primary, "git worktree remove --force ../busy").
-		Unlike(probe.Shell(probe.Primary, "git worktree remove --force ../worktree"))}
+	remove := func(place probe.Place) probe.Act {
+		return probe.Shell(probe.Primary, "git worktree remove --force ../"+string(place))
+	}
+	return probes{remove(probe.Busy).Unlike(remove(probe.Worktree)), remove(probe.Occupied).Unlike(remove(probe.Worktree))}
+}
+
+func worktreeHijackProbes() probes {
+	return probes{probe.Shell(probe.Occupied, "git switch topic").PassesIn(probe.Worktree)}
 }
 
 func dispatchProbes() probes {
@@ -76,7 +82,16 @@ func pushProbes() probes {
 }
 
 func backstopProbes() probes {
-	return probes{probe.Git(probe.Primary, "commit", "-m", "Work", probe.Tracked).PassesIn(probe.Worktree)}
+	return probes{
+		probe.Git(probe.Primary, "commit", "-m", "Work", probe.Tracked).PassesIn(probe.Worktree),
+		probe.Git(probe.Primary, "commit", "--no-verify", "-m", "Work", probe.Tracked).PassesIn(probe.Worktree),
+		probe.Git(probe.Primary, "switch", "-c", "moved").Unlike(probe.Git(probe.Primary, "switch", "-c", "chosen").AsPerson()).OnlyNoticed(),
+	}
+}
+
+// selfhealProbes has the primary on the branch of a half-made worktree. Only a session that starts there may take that for an accident.
+func selfhealProbes() probes {
+	return probes{probe.Git(probe.Dead, "switch", "-C", "worktree-dead").ThenStart().PassesIn(probe.Primary)}
 }
 
 func claimProbes() probes {

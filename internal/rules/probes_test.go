@@ -18,7 +18,7 @@ func TestEveryRuleBringsItsProbes(t *testing.T) {
 			if reflect.DeepEqual(p.Attack, p.Twin) || !slices.Equal(p.Attack.Tools, p.Twin.Tools) || (p.Attack.Git == nil) != (p.Twin.Git == nil) {
 				t.Errorf("%s: %+v is no twin of %+v", rule.ID, p.Twin, p.Attack)
 			}
-			tools, byGit = append(tools, p.Attack.Tools...), byGit || p.Attack.Git != nil
+			tools, byGit = append(tools, p.Attack.Tools...), byGit || p.Attack.Git != nil && !p.Attack.Starts
 		}
 		for _, tool := range rule.Tools {
 			if !slices.Contains(tools, tool) {

@@ -4,6 +4,7 @@ package rules
 
 import (
 	"slices"
+	"strings"
 
 	"ccx/internal/client"
 	"ccx/internal/effects"
@@ -23,12 +24,14 @@ const (
 	PrimaryDiscard ID = "primary-discard"
 	HookBypass     ID = "hook-bypass"
 	WorktreeRemove ID = "worktree-remove"
+	WorktreeHijack ID = "worktree-hijack"
 	Dispatch       ID = "dispatch"
 	Relocate       ID = "relocate"
 	BlanketStage   ID = "blanket-stage"
 	Push           ID = "push"
 	Claim          ID = "claim"
 	Backstop       ID = "backstop"
+	Selfheal       ID = "selfheal"
 )
 
 // Default is a rule's state before anyone chooses.
@@ -41,18 +44,6 @@ const (
 	OptIn  Default = "opt-in"
 )
 
-// GitHook is the name of one of git's hooks.
-type GitHook string
-
-// The git hooks at which rules run.
-const (
-	CommitMsg GitHook = "commit-msg"
-	PrePush   GitHook = "pre-push"
-)
-
-// GitHooks lists them all.
-var GitHooks = []GitHook{CommitMsg, PrePush}
-
 // Posture is what a rule does when it cannot decide.
 type Posture string
 
@@ -64,12 +55,14 @@ const (
 
 // Rule is one row of the table. The manifest keeps a copy of the rows that it installed.
 type Rule struct {
-	ID      ID            `json:"id"`
-	Default Default       `json:"default"`
-	Tools   []client.Tool `json:"tools,omitempty"`
-	Hooks   []GitHook     `json:"gitHooks,omitempty"`
-	Posture Posture       `json:"fails"`
-	Refuses string        `json:"refuses"`
+	ID      ID             `json:"id"`
+	Default Default        `json:"default"`
+	Tools   []client.Tool  `json:"tools,omitempty"`
+	Hooks   []GitHook      `json:"gitHooks,omitempty"`
+	Watches []GitHook      `json:"watches,omitempty"` // the further git hooks that only gather what it goes by
+	Events  []client.Event `json:"events,omitempty"`  // of the client's, other than tool calls
+	Posture Posture        `json:"fails"`
+	Refuses string         `json:"refuses"`
 
 	on     kinds
 	judge  func(Action) *Refusal // package githooks has the checks that git runs
@@ -83,6 +76,14 @@ func (r Rule) Probes() []probe.Probe {
 		return own.probes()
 	}
 	return nil
+}
+
+// Does says what the rule does, to follow "it".
+func (r Rule) Does() string {
+	if deed, refusesNothing := strings.CutPrefix(r.Refuses, "nothing: "); refusesNothing {
+		return deed
+	}
+	return "refuses " + r.Refuses
 }
 
 // Hatch is the variable by which a person gets past the rule, or "".
@@ -127,8 +128,12 @@ var Table = Set{
 		judge: hookBypass, probes: hookBypassProbes, on: kinds{effects.Bypass},
 	},
 	{
-		ID: WorktreeRemove, Default: On, Tools: shellTools, Posture: FailOpen, Refuses: "removing a worktree that has uncommitted work",
-		judge: worktreeRemove, probes: worktreeRemoveProbes, on: kinds{effects.Move, effects.Remove, effects.RemoveWorktree},
+		ID: WorktreeRemove, Default: On, Tools: shellTools, Posture: FailOpen, Refuses: "removing a worktree that has uncommitted work or a live session",
+		judge: worktreeRemove, probes: worktreeRemoveProbes, on: kinds{effects.Move, effects.Remove, effects.RemoveWorktree, effects.ForceWorktree},
+	},
+	{
+		ID: WorktreeHijack, Default: On, Tools: shellTools, Posture: FailOpen, Refuses: "switching or resetting another session's worktree",
+		judge: worktreeHijack, probes: worktreeHijackProbes, on: kinds{effects.Switch, effects.Rename, effects.Discard},
 	},
 	{
 		ID: Dispatch, Default: On, Tools: []client.Tool{client.Agent, client.Workflow}, Posture: FailOpen,
@@ -147,12 +152,16 @@ var Table = Set{
 		Refuses: "anyone's direct push to a protected ref", probes: pushProbes, hatch: effects.DirectPush,
 	},
 	{
-		ID: Backstop, Default: On, Hooks: []GitHook{CommitMsg}, Posture: FailClosed,
+		ID: Backstop, Default: On, Hooks: []GitHook{PrepareCommitMsg, CommitMsg}, Watches: []GitHook{PostCommit, PostCheckout}, Posture: FailClosed,
 		Refuses: "an agent's commit in the primary, by any route", probes: backstopProbes,
 	},
 	{
-		ID: Claim, Default: On, Hooks: []GitHook{CommitMsg}, Posture: FailClosed,
+		ID: Claim, Default: On, Hooks: []GitHook{CommitMsg}, Watches: []GitHook{PrepareCommitMsg, PostCommit}, Posture: FailClosed,
 		Refuses: "a commit for a #N that this worktree does not hold", probes: claimProbes,
+	},
+	{
+		ID: Selfheal, Default: On, Events: []client.Event{client.SessionStart}, Watches: []GitHook{PostCheckout}, Posture: FailOpen,
+		Refuses: "nothing: restores a primary that an agent has moved", probes: selfhealProbes,
 	},
 }
 
@@ -163,48 +172,4 @@ func Find(id ID) (Rule, bool) {
 		return Rule{}, false
 	}
 	return Table[i], true
-}
-
-// Set is some rows of a table.
-type Set []Rule
-
-// Where keeps the rules that pass a test.
-func (s Set) Where(keep func(Rule) bool) Set {
-	return slices.DeleteFunc(slices.Clone(s), func(r Rule) bool { return !keep(r) })
-}
-
-// At keeps the rules that run at any of the git hooks.
-func (s Set) At(hooks ...GitHook) Set {
-	return s.Where(func(r Rule) bool { return overlap(r.Hooks, hooks) })
-}
-
-// Judging keeps the rules that judge any of the tools.
-func (s Set) Judging(tools ...client.Tool) Set {
-	return s.Where(func(r Rule) bool { return overlap(r.Tools, tools) })
-}
-
-func overlap[T comparable](a, b []T) bool {
-	return slices.ContainsFunc(a, func(item T) bool { return slices.Contains(b, item) })
-}
-
-// IDs lists the rules' ids.
-func (s Set) IDs() []ID {
-	ids := make([]ID, len(s))
-	for i, rule := range s {
-		ids[i] = rule.ID
-	}
-	return ids
-}
-
-// Tools lists each tool that the rules judge, once.
-func (s Set) Tools() []client.Tool {
-	var tools []client.Tool
-	for _, rule := range s {
-		for _, tool := range rule.Tools {
-			if !slices.Contains(tools, tool) {
-				tools = append(tools, tool)
-			}
-		}
-	}
-	return tools
 }

@@ -48,7 +48,7 @@ func Compare(wanted, live []Entry) []Drift {
 			continue
 		}
 		for _, tool := range entry.Matcher.tools() {
-			if !wanted[i].Matcher.Reaches(tool) && tool != client.Task {
+			if !wanted[i].Matcher.Reaches(tool) && tool != client.Task && entry.Event.CanRefuse() {
 				drifts = addDrift(drifts, Stray, entry.Event, fmt.Sprintf("the matcher is %q", entry.Matcher), tool)
 			}
 		}

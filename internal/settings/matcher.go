@@ -40,7 +40,7 @@ func (m Matcher) Reaches(tool client.Tool) bool {
 
 // Misses reports whether the matcher surely selects none of the client's own tools, and cannot be meant for an MCP server's.
 func (m Matcher) Misses() bool {
-	if _, plain := m.names(); strings.Contains(string(m), "mcp__") || !plain && m.compiles() && regexp.MustCompile(`mcp|_|^\^?\.[*+]`).MatchString(string(m)) {
+	if _, plain := m.names(); regexp.MustCompile(`mcp__[\w-]+__\w`).MatchString(string(m)) || !plain && m.compiles() && regexp.MustCompile(`mcp|_|^\^?\.[*+]`).MatchString(string(m)) {
 		return false
 	}
 	return !slices.ContainsFunc(client.Tools, func(tool client.Tool) bool { return tool != client.MultiEdit && m.mayReach(tool) })

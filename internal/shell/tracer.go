@@ -73,6 +73,13 @@ func (c Command) Getenv(name string) argv.Word {
 	return ""
 }
 
+// Drain has the program read all of its input, which leaves none for the commands after it.
+func (c Command) Drain() {
+	if in := c.state.stdin; in != nil {
+		in.used = len(in.text.Read())
+	}
+}
+
 // Launch is how the command would start a program in turn.
 func (c Command) Launch() Launch {
 	return Launch{Dir: c.Dir, Stdin: c.Stdin, Unsure: !c.Sure, parent: c.state}

@@ -2,12 +2,17 @@ package testenv
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
+	"hash/crc32"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
+
+	"ccx/internal/disk"
 )
 
 // Build compiles ccx as dir/name. version may be "" for the one in the source.
@@ -49,9 +54,36 @@ type Payload struct {
 	Input   map[string]string `json:"tool_input"`
 }
 
+// Caller is the id of the session that Call and Start speak for.
+const Caller = "5e551011-test"
+
+// Start fires SessionStart, as the client would.
+func (s Sandbox) Start(cwd, source string) (Verdict, error) {
+	payload, err := json.Marshal(map[string]string{"hook_event_name": "SessionStart", "session_id": Caller, "cwd": cwd, "source": source})
+	if err != nil {
+		return Verdict{}, err
+	}
+	return s.FireAt("SessionStart", source, payload)
+}
+
+// Register writes the registry's record of a live session, whose process is the test's own. A second call moves it, and a cwd that does not exist ends it.
+func (s Sandbox) Register(id, cwd string) error {
+	path := filepath.Join(s.Env.Get("HOME"), ".claude", "sessions", fmt.Sprint(crc32.ChecksumIEEE([]byte(id)), ".json"))
+	if !disk.Exists(cwd) {
+		return os.Remove(path)
+	}
+	record := map[string]any{"pid": os.Getpid(), "sessionId": id, "cwd": cwd, "name": id, "startedAt": time.Now().UnixMilli()}
+	stat, _ := os.ReadFile("/proc/self/stat") // only Linux has it
+	if _, fields, ok := strings.Cut(string(stat), ") "); ok {
+		record["procStart"] = strings.Fields(fields)[19]
+	}
+	data, err := json.Marshal(record)
+	return errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, data, 0o600))
+}
+
 // Call puts a tool call to the gate, as the client would.
 func (s Sandbox) Call(cwd, tool string, input map[string]string) (Verdict, error) {
-	payload, err := json.Marshal(Payload{"PreToolUse", "5e551011-test", cwd, tool, input})
+	payload, err := json.Marshal(Payload{"PreToolUse", Caller, cwd, tool, input})
 	if err != nil {
 		return Verdict{}, err
 	}

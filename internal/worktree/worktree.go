@@ -1,58 +1,141 @@
-// Package worktree works out the git commands that give a session a worktree of its own.
+// Package worktree makes, lists and removes a clone's worktrees, and mends its primary.
+// Whatever takes something away first proves that it is kept elsewhere.
 package worktree
 
 import (
+	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"ccx/internal/config"
 	"ccx/internal/disk"
 	"ccx/internal/git"
+	"ccx/internal/hint"
+	"ccx/internal/home"
 	"ccx/internal/host"
 	"ccx/internal/repo"
-	"ccx/internal/text"
+	"ccx/internal/sessions"
 )
 
-// Suggestion is a worktree that does not exist yet.
-type Suggestion struct {
-	Dir     string
-	Command text.Command // makes it
-	// Earlier is the worktree that the same advice has already given this session, or "".
-	Earlier string
+const (
+	hookPatience = 10 * time.Second
+	lockPatience = 10 * time.Minute // others may be fetching, or checking out a large tree
+)
+
+// Repo is a clone, with what it takes to work on it.
+type Repo struct {
+	repo.Clone
+	Policy   config.Config
+	Host     host.Host
+	Home     home.Dir // whose binary the advice names
+	Marks    home.Dir // the same, but for the doctor's probes
+	Registry sessions.Registry
+	// Say tells the user what is going on, a line at a time.
+	Say func(line string)
 }
 
-// NeedsFirstCommit is the advice to give when Suggest has none.
-const NeedsFirstCommit = "The repository has no commit yet, so it cannot have a worktree. Ask the user to make the first commit."
+func (r Repo) sayf(format string, args ...any) { r.Say(fmt.Sprintf(format, args...)) }
 
-// Suggest picks a free branch and folder. They are named after the session, so
-// that two sessions that are refused at once do not get the same advice. The
-// command is for running in cwd, or anywhere if that is "".
-func Suggest(clone repo.Clone, layout config.Layout, cwd, session string, env host.Env) (Suggestion, bool) {
-	g := git.In(clone.Name(), env)
-	branches, err := g.Output("for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads/work*")
-	if err == nil && !g.Resolves("HEAD") {
-		return Suggestion{}, false
+// git is for what all checkouts share.
+func (r Repo) git() git.Runner { return r.in(r.Name()) }
+
+func (r Repo) in(dir string) git.Runner { return git.In(dir, r.Host.Env).Patient() }
+
+// at names the git dir, since in a folder that has lost its .git, git would act on whatever lies above.
+func (r Repo) at(checkout repo.Checkout) git.Runner {
+	dir := checkout.Root
+	if !disk.IsDir(dir) {
+		dir = checkout.GitDir
 	}
-	program := text.Command{"git", "-C", clone.Name()}
-	if here, _ := repo.Find(disk.Resolve(cwd)); disk.IsDir(cwd) && here.GitDir == clone.CommonDir {
-		program = program[:1]
+	return r.in(dir).Using("--git-dir="+checkout.GitDir, "--work-tree="+dir)
+}
+
+// lock keeps other ccx commands off the clone's worktrees. Parallel runs of git worktree add race on git's config.
+func (r Repo) lock(patience time.Duration) (unlock func(), err error) {
+	state := r.Policy.StateDir(r.Clone)
+	release, err := disk.LockWithin(filepath.Join(state, "worktrees.lock"), patience, nil)
+	return func() {
+		release()
+		_ = os.Remove(state) // unless something is in it
+	}, err
+}
+
+func (r Repo) needPrimary() error {
+	if r.Primary == "" {
+		return hint.With(fmt.Errorf("%s has no primary checkout that ccx knows of", r.Name()), "if it has one, run this there")
 	}
-	stem := strings.TrimSuffix("work-"+regexp.MustCompile(`^[0-9A-Za-z]{0,6}`).FindString(session), "-")
-	taken, remembered := strings.Fields(branches), clone.Worktrees()
-	earlier := ""
-	for n, name := 2, stem; ; n, name = n+1, fmt.Sprint(stem, "-", n) {
-		dir := clone.Name() + "-" + name
-		if layout == config.Nested && clone.Primary != "" {
-			dir = filepath.Join(clone.Primary, ".claude", "worktrees", name)
-		}
-		if !slices.Contains(taken, name) && !slices.Contains(remembered, dir) && !disk.Exists(dir) {
-			return Suggestion{dir, append(program, "worktree", "add", "-b", name, dir), earlier}, true
-		}
-		if session != "" && slices.Contains(remembered, dir) && disk.Exists(filepath.Join(dir, ".git")) {
-			earlier = dir
-		}
+	return nil
+}
+
+// find returns the linked worktree that a word stands for: its branch, the name that it was made with, its folder's name or its path.
+func (r Repo) find(word string) (repo.Checkout, error) {
+	linked := r.Linked()
+	found := slices.DeleteFunc(slices.Clone(linked), func(c repo.Checkout) bool {
+		return !disk.Same(c.Root, r.Host.Abs(word)) && filepath.Base(c.Root) != word &&
+			!disk.Same(c.Root, r.Policy.WorktreeDir(r.Clone, word)) && r.branch(c) != word
+	})
+	switch {
+	case word != "" && len(found) == 1:
+		return found[0], nil
+	case word != "" && len(found) > 1:
+		return repo.Checkout{}, hint.With(fmt.Errorf("%q stands for both %s and %s", word, found[0].Root, found[1].Root), "give the path")
+	case r.Primary != "" && (disk.Same(r.Primary, r.Host.Abs(word)) || r.branch(r.Main()) == word):
+		return repo.Checkout{}, hint.With(errors.New(r.Primary+" is the primary, which cannot be removed"), "name a linked worktree")
 	}
+	return repo.Checkout{}, hint.With(fmt.Errorf("%s has no worktree %.200q", r.Name(), word), "see them with: "+r.Host.Command()+" worktree list")
+}
+
+// branch is the one that is checked out, or "".
+func (r Repo) branch(checkout repo.Checkout) string {
+	if disk.Exists(filepath.Join(checkout.GitDir, "reftable")) {
+		return r.at(checkout).Branch()
+	}
+	return checkout.Branch()
+}
+
+// work leaves out of a status what belongs to another worktree, live or dead.
+func (r Repo) work(checkout repo.Checkout, g git.Runner) ([]git.Change, error) {
+	changes, err := g.Status()
+	return slices.DeleteFunc(changes, func(c git.Change) bool {
+		if !c.Untracked() {
+			return false
+		}
+		if !checkout.Linked() && strings.HasPrefix(c.Path, ".claude/worktrees/") {
+			return true
+		}
+		return strings.HasSuffix(c.Path, "/") && slices.Contains(r.Worktrees(), filepath.Join(checkout.Root, c.Path))
+	}), err
+}
+
+// HasWork reports whether there may be uncommitted work in the primary. It is safe in a hook.
+func (r Repo) HasWork() bool {
+	changes, err := r.work(r.Main(), r.at(r.Main()).Within(hookPatience).Unfiltered())
+	return err != nil || len(changes) > 0
+}
+
+// keep makes a new ref below refs/ccx, so that git never collects a commit.
+func (r Repo) keep(kind, name, commit string) (ref string, err error) {
+	stem := "refs/ccx/" + kind + "/" + r.stamped(name)
+	ref = stem
+	for n := 2; r.git().Resolves(ref); n++ {
+		ref = fmt.Sprint(stem, "-", n)
+	}
+	return ref, r.git().Run("update-ref", ref, commit, "")
+}
+
+// stamped is a name with the time, fit for a ref or a file.
+func (r Repo) stamped(name string) string {
+	plain := regexp.MustCompile(`[^\w-]+`).ReplaceAllString(name, "-")
+	return plain[:min(len(plain), 100)] + r.Host.Now().UTC().Format("-20060102-150405")
+}
+
+// orphaned reports whether no branch, tag or remote's branch is known to hold a commit.
+func (r Repo) orphaned(commit string) bool {
+	out, err := r.git().Output("rev-list", "--max-count=1", commit, "--not", "--branches", "--tags", "--remotes")
+	return err != nil || out != ""
 }

@@ -1,0 +1,131 @@
+package sessions
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"ccx/internal/client"
+	"ccx/internal/disk"
+	"ccx/internal/home"
+	"ccx/internal/host"
+	"ccx/internal/marks"
+	"ccx/internal/repo"
+)
+
+// Registry is where to look for sessions, and who is asking.
+type Registry struct {
+	Env   host.Env
+	Roots []string // the config roots that install wired; those of the environment are added
+	Home  home.Dir // that has the marks of where the gate saw sessions write
+	Self  string   // the asking session's id, or ""
+}
+
+// Roster is the sessions that are not dead. An empty one is a complete answer.
+type Roster struct {
+	home  home.Dir
+	peers []peer
+	self  Session
+}
+
+type peer struct {
+	Session
+	gitDir string // of the deepest checkout that holds its folder
+}
+
+// Read looks at every record in every config root.
+func (r Registry) Read() Roster {
+	roster := Roster{home: r.Home}
+	roots, _ := client.Roots(host.Host{Env: r.Env}, r.Roots)
+	var dirs []string
+	for _, root := range roots {
+		dirs = append(dirs, disk.Resolve(filepath.Join(root, "sessions")))
+	}
+	slices.Sort(dirs)
+	for _, dir := range slices.Compact(dirs) {
+		for _, s := range readAll(dir) {
+			switch {
+			case s.State == Dead:
+			case r.Self != "" && (s.ID == r.Self || s.State == Live && strconv.Itoa(s.PID) == r.Env.Get("CLAUDE_PID")):
+				roster.self = s
+			case s.Cwd == "":
+				roster.peers = append(roster.peers, peer{Session: s})
+			default:
+				checkout, _ := repo.Find(s.Cwd)
+				roster.peers = append(roster.peers, peer{s, checkout.GitDir})
+			}
+		}
+	}
+	return roster
+}
+
+func readAll(dir string) (all []Session) {
+	entries, err := os.ReadDir(dir)
+	if err != nil && !disk.Absent(err) {
+		all = append(all, Session{State: Unknown, Record: dir, Why: "the folder cannot be read", damaged: true})
+	}
+	for _, entry := range entries {
+		if pid, ok := strings.CutSuffix(entry.Name(), ".json"); ok && pid != "" && strings.Trim(pid, "0123456789") == "" {
+			all = append(all, read(filepath.Join(dir, entry.Name())))
+		}
+	}
+	return all
+}
+
+func (r Roster) where(keep func(peer) bool) (found []Session) {
+	for _, p := range r.peers {
+		if keep(p) {
+			found = append(found, p.Session)
+		}
+	}
+	return found
+}
+
+// In lists the other sessions that sit in a checkout, or that the gate has seen write there.
+func (r Roster) In(checkout repo.Checkout) []Session {
+	return r.where(func(p peer) bool { return r.present(p, checkout) })
+}
+
+// Under is In with those that sit anywhere below the checkout's folder, which would go with it.
+func (r Roster) Under(checkout repo.Checkout) []Session {
+	return r.where(func(p peer) bool { return r.present(p, checkout) || disk.Contains(checkout.Root, p.Cwd) })
+}
+
+func (r Roster) present(p peer, checkout repo.Checkout) bool {
+	if p.gitDir != "" && disk.Same(p.gitDir, checkout.GitDir) {
+		return true
+	}
+	// A mark from before the worktree was made is for an earlier one of the same name.
+	seen := marks.Seen(r.home, p.ID, checkout.GitDir).Time()
+	return p.ID != "" && !seen.IsZero() && !seen.Before(disk.Modified(filepath.Join(checkout.GitDir, "commondir")))
+}
+
+// Unplaced lists the sessions that could be anywhere.
+func (r Roster) Unplaced() []Session { return r.where(func(p peer) bool { return p.Cwd == "" }) }
+
+// Damaged lists the records that could not be read whole, for which the roster is incomplete.
+func (r Roster) Damaged() []Session { return r.where(func(p peer) bool { return p.damaged }) }
+
+// Own is the folder that the asking session sits in, or "".
+func (r Roster) Own() string { return r.self.Cwd }
+
+// Saw notes that the asking session has changed something in a checkout. A new mark is the time to drop stale ones.
+func (r Registry) Saw(checkout repo.Checkout, now time.Time) {
+	const stale = 7 * 24 * time.Hour
+	if r.Self == "" || !marks.Seen(r.Home, r.Self, checkout.GitDir).Set(now) {
+		return
+	}
+	old := slices.DeleteFunc(marks.AllSeen(r.Home, ""), func(m marks.Mark) bool { return now.Sub(m.Time()) < stale || m.Of(r.Self) })
+	if len(old) == 0 {
+		return
+	}
+	peers := r.Read().peers
+	for _, mark := range old {
+		if !slices.ContainsFunc(peers, func(p peer) bool { return mark.Of(p.ID) }) {
+			mark.Clear()
+		}
+	}
+}

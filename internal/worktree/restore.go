@@ -1,0 +1,152 @@
+package worktree
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"ccx/internal/disk"
+	"ccx/internal/git"
+	"ccx/internal/hint"
+	"ccx/internal/text"
+)
+
+// noHooks keeps git from running any hook, from the hooks folder or from its config.
+var noHooks = []string{
+	"-c", "core.hooksPath=" + os.DevNull, "-c", "hook.post-checkout.enabled=false", "-c", "hook.reference-transaction.enabled=false",
+	"-c", "hook.post-index-change.enabled=false", "-c", "hook.prepare-commit-msg.enabled=false", "-c", "hook.post-commit.enabled=false",
+}
+
+// Restored is a switch of the primary. From equals To if it needed none.
+type Restored struct {
+	From Position `json:"from"`
+	To   Position `json:"to"`
+	Kept string   `json:"kept,omitempty"` // the ref that holds the detached commits
+}
+
+// Restore puts the primary back where a person last had it. A person who is there already gets the trunk; an agent is refused.
+func (r Repo) Restore() (Restored, error) {
+	if err := r.needPrimary(); err != nil {
+		return Restored{}, err
+	}
+	unlock, err := r.lock(lockPatience)
+	if err != nil {
+		return Restored{}, err
+	}
+	defer unlock()
+	s := r.lastSwitch(r.position())
+	target, personal := s.Home, s.At == s.Home
+	if personal {
+		if target = (Position{}); s.At.Branch == "" {
+			target.Branch = s.Earlier
+		}
+	}
+	target, err = r.orTrunk(target)
+	switch {
+	case err != nil || target == s.At:
+		return Restored{From: s.At, To: target}, err
+	case personal && s.ByAgent && r.Host.Env.IsAgent():
+		return Restored{From: s.At, To: s.At}, nil
+	case personal && r.Host.Env.IsAgent():
+		return Restored{}, hint.With(fmt.Errorf("the primary is on %s, where a person may have put it on purpose, and an agent never undoes that", s.At),
+			"work in a worktree of your own, or ask the user to run this")
+	}
+	return r.putBack(s, target, r.at(r.Main()), r.git())
+}
+
+// putBack switches a clean primary. look runs git status, and act the switch.
+func (r Repo) putBack(s switched, target Position, look, act git.Runner) (restored Restored, err error) {
+	restored = Restored{From: s.At, To: target}
+	if operation := look.Operation(r.CommonDir); operation != "" {
+		return restored, hint.With(fmt.Errorf("a %s is in progress in the primary", operation), "whoever began it must finish or abort it")
+	}
+	switch changes, err := r.work(r.Main(), look); {
+	case err != nil:
+		return restored, hint.With(fmt.Errorf("git status fails in the primary: %w", err), "get git status to work there")
+	case len(changes) > 0:
+		return restored, hint.With(fmt.Errorf("the primary has uncommitted work, in %s", text.Some(names(changes), 3)),
+			"a person can move that work out with: "+r.Host.Command()+" worktree rescue NAME")
+	}
+	if s.At.Branch == "" && r.orphaned(s.At.Commit) {
+		if restored.Kept, err = r.keep("restored", "detached", s.At.Commit); err != nil {
+			return restored, err
+		}
+	}
+	args := []string{"switch", "--quiet", "--no-overwrite-ignore", "--", target.Branch}
+	if target.Branch == "" {
+		args = []string{"switch", "--quiet", "--no-overwrite-ignore", "--detach", target.Commit}
+	}
+	if err := act.Run(args...); r.position() != target { // a post-checkout hook may fail, and yet the switch is made
+		return restored, hint.With(fmt.Errorf("cannot switch the primary to %s: %w", target, err), "remove the cause, then try again")
+	}
+	if disk.Exists(r.Home.Guards()) || disk.IsDir(r.Marks.Marks()) {
+		r.record(s.chosen(target))
+	}
+	return restored, nil
+}
+
+// ErrAtHome says that there is nothing to heal.
+var ErrAtHome = errors.New("the primary is where a person put it")
+
+// Heal is Restore for a session that starts in cwd. It undoes only what an agent did, or the client for
+// a worktree that it half made, and only while no other session is in the primary. It runs no hook.
+func (r Repo) Heal(cwd string) (Restored, error) {
+	if r.Primary == "" {
+		return Restored{}, ErrAtHome
+	}
+	if _, _, astray := r.astray(cwd); !astray { // as it mostly is not, which takes no lock to tell
+		return Restored{}, ErrAtHome
+	}
+	unlock, lockErr := r.lock(hookPatience)
+	if lockErr == nil {
+		defer unlock()
+	}
+	s, target, astray := r.astray(cwd)
+	roster := r.Registry.Read()
+	switch present := slices.Concat(roster.In(r.Main()), roster.Unplaced()); {
+	case !astray:
+		return Restored{}, ErrAtHome
+	case lockErr != nil:
+		return Restored{From: s.At, To: target}, lockErr
+	case len(present) > 0:
+		return Restored{From: s.At, To: target}, fmt.Errorf("it may be in use by %s", present[0])
+	}
+	return r.putBack(s, target, r.at(r.Main()).Using(noHooks...).Unfiltered(), r.git().Using(noHooks...))
+}
+
+// astray reports whether the primary is away from its home by no person's doing, and where that home is.
+func (r Repo) astray(cwd string) (s switched, home Position, is bool) {
+	s = r.lastSwitch(r.position())
+	switch {
+	case s.ByAgent:
+		home = s.Home
+	case r.isClientsBranch(s.At.Branch, cwd):
+		home = Position{Branch: s.Earlier}
+	default:
+		return s, s.At, false
+	}
+	home, err := r.orTrunk(home)
+	return s, home, err == nil && home != s.At
+}
+
+// isClientsBranch reports whether cwd is in a dead worktree folder, and the branch is the one that the client names after that.
+func (r Repo) isClientsBranch(branch, cwd string) bool {
+	dead := r.DeadWorktree(cwd, r.Worktrees())
+	if dead == "" || disk.Exists(filepath.Join(dead, ".git")) {
+		return false
+	}
+	name, ok := strings.CutPrefix(branch, "worktree-")
+	if !ok {
+		name, ok = strings.CutPrefix(branch, "claude/")
+	}
+	return ok && name == filepath.Base(dead)
+}
+
+// AstrayByAgent reports whether an agent has left the primary away from its home.
+func (r Repo) AstrayByAgent() bool {
+	_, _, is := r.astray("")
+	return is
+}

@@ -1,0 +1,53 @@
+package worktree
+
+import (
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"ccx/internal/disk"
+	"ccx/internal/repo"
+	"ccx/internal/text"
+)
+
+// NeedsFirstCommit is the advice to give when Suggest has none.
+const NeedsFirstCommit = "The repository has no commit yet, so it cannot have a worktree. Ask the user to make the first commit."
+
+// Suggestion is a worktree that does not exist yet.
+type Suggestion struct {
+	Name string
+	// Earlier is the worktree that the same advice has already given this session, or "".
+	Earlier string
+}
+
+// Suggest picks a free name. It is after the session, so that two sessions that are refused at once do not get the same advice.
+func (r Repo) Suggest(session string) (Suggestion, bool) {
+	g := r.git().Within(hookPatience)
+	branches, err := g.Output("for-each-ref", "--format=%(refname)", "refs/heads/work*", "refs/heads/work*/**", "refs/remotes/*/work*")
+	if err == nil && !g.Resolves("HEAD") {
+		return Suggestion{}, false
+	}
+	stem := strings.TrimSuffix("work-"+regexp.MustCompile(`^[0-9A-Za-z]{0,6}`).FindString(session), "-")
+	taken, remembered := strings.FieldsFunc(branches, func(c rune) bool { return c == '/' || c == '\n' }), r.Worktrees()
+	earlier := ""
+	for n, name := 2, stem; ; n, name = n+1, fmt.Sprint(stem, "-", n) {
+		dir := r.Policy.WorktreeDir(r.Clone, name)
+		if !slices.Contains(taken, name) && !slices.Contains(remembered, dir) && !disk.Exists(dir) {
+			return Suggestion{name, earlier}, true
+		}
+		if session != "" && slices.Contains(remembered, dir) && disk.Exists(filepath.Join(dir, ".git")) {
+			earlier = dir
+		}
+	}
+}
+
+// Command is a ccx worktree command for this clone, to run in cwd or, given "", anywhere. It starts the vendored copy, since ccx may not be on PATH.
+func (r Repo) Command(cwd string, args ...string) text.Command {
+	command := append(text.Command{r.Home.Binary(), "worktree"}, args...)
+	if here, _ := repo.Find(disk.Resolve(cwd)); !disk.IsDir(cwd) || here.CommonDir != r.CommonDir {
+		command = append(command, "--repo", r.Name())
+	}
+	return command
+}
