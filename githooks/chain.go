@@ -44,7 +44,7 @@ func Serve(h host.Host, dir home.Dir, hook rules.GitHook, args []string) int {
 			fmt.Fprintf(h.Stderr, "ccx: cannot read git's list of refs: %v\n", err)
 			return 1
 		}
-		if h.Stdin = bytes.NewReader(input); dir != "" && !check(h, dir, hook, args) {
+		if dir != "" && !check(h, dir, hook, args, string(input)) {
 			return 1
 		}
 	}

@@ -1,10 +1,7 @@
 package githooks
 
 import (
-	"bufio"
-	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
@@ -14,23 +11,13 @@ import (
 	"ccx/internal/text"
 )
 
-// update is one line of what git gives pre-push.
-type update struct{ newID, ref, oldID string }
-
-func (u update) deletes() bool { return isNull(u.newID) }
-
-func isNull(id string) bool { return strings.Trim(id, "0") == "" }
-
 func checkPush(e *event) (*rules.Refusal, error) {
-	if len(e.args) == 0 {
-		return nil, errors.New("git named no remote")
-	}
-	remote := e.args[0]
-	updates, err := readUpdates(e.Stdin)
+	updates, err := e.updates()
 	updates = slices.DeleteFunc(updates, func(u update) bool { return isNull(u.oldID) }) // creating a ref passes
 	if err != nil || len(updates) == 0 {
 		return nil, err
 	}
+	remote := e.args[0]
 	policy, err := e.policy()
 	if err == nil {
 		defaults := e.defaultBranches(remote)
@@ -63,22 +50,6 @@ func (e *event) refusePush(remote string, u update) *rules.Refusal {
 		Next:     way + " Otherwise push the same commits as a branch, for review:",
 		Commands: []text.Command{{"git", "push", remote, fmt.Sprintf("%.12s:refs/heads/review-%.7[1]s", u.newID)}},
 	}
-}
-
-func readUpdates(stdin io.Reader) ([]update, error) {
-	var updates []update
-	lines := bufio.NewScanner(stdin)
-	for lines.Scan() {
-		// The first field is the source as typed, which may hold spaces: main@{1 day ago}.
-		switch fields := strings.Fields(lines.Text()); {
-		case len(fields) >= 4:
-			last := fields[len(fields)-3:]
-			updates = append(updates, update{last[0], last[1], last[2]})
-		case len(fields) > 0:
-			return nil, fmt.Errorf("git's list of refs has the unreadable line %.80q", lines.Text())
-		}
-	}
-	return updates, lines.Err()
 }
 
 // defaultBranches returns what the clone knows of a remote's default branch.

@@ -25,6 +25,8 @@ var checks = map[rules.ID]func(*event) (*rules.Refusal, error){
 	rules.Push:     checkPush,
 	rules.Backstop: checkBackstop,
 	rules.Claim:    checkClaim,
+	rules.Sequence: checkSequence,
+	rules.Leak:     checkLeak,
 }
 
 // event is one run of a git hook in a governed repository.
@@ -34,6 +36,7 @@ type event struct {
 	logs      home.Dir // where its receipts go
 	hook      rules.GitHook
 	args      []string
+	input     string
 	git       git.Runner
 	checkout  repo.Checkout
 	clone     repo.Clone
@@ -42,9 +45,9 @@ type event struct {
 
 // check applies the rules of one git hook and reports whether git may go on. It
 // fails closed: a check that cannot decide refuses, and names a way out.
-func check(h host.Host, dir home.Dir, hook rules.GitHook, args []string) bool {
+func check(h host.Host, dir home.Dir, hook rules.GitHook, args []string, input string) bool {
 	scene := probe.In(h.Env)
-	e := &event{Host: h, home: dir, logs: scene.Logs(dir, h.Env.Session()), hook: hook, args: args, git: git.InHook(h), checkout: currentCheckout(h)}
+	e := &event{Host: h, home: dir, logs: scene.Logs(dir, h.Env.Session()), hook: hook, args: args, input: input, git: git.InHook(h), checkout: currentCheckout(h)}
 	if disk.Exists(dir.Guards()) {
 		marks.Fired(e.logs, string(hook)).Set(h.Now())
 	}
@@ -133,7 +136,7 @@ func (e *event) repo() worktree.Repo {
 
 // record writes a receipt, and returns the identity that it bears.
 func (e *event) record(decision receipts.Decision, rule rules.ID, reason string) host.Identity {
-	identity := e.Identity()
+	identity := marks.Identity(e.Host, e.logs)
 	receipts.Write(e.logs, e.Now(), receipts.Receipt{
 		Tool: "git", Reason: reason, Identity: identity,
 		Decision: decision, Rule: rule, GitHook: e.hook, Cwd: e.Dir, Target: e.checkout.Root, Session: e.Env.Session(),

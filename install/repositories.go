@@ -10,6 +10,7 @@ import (
 
 	"ccx/githooks"
 	"ccx/internal/config"
+	"ccx/internal/coord"
 	"ccx/internal/disk"
 	"ccx/internal/repo"
 	"ccx/internal/rules"
@@ -122,7 +123,12 @@ func (p *planner) release(record manifests.Repository) {
 		}
 	}
 	policy, _ := config.Load(record.Clone, p.host.Env)
-	if state := policy.StateDir(record.Clone); disk.Exists(state) {
+	state := policy.StateDir(record.Clone)
+	// Nothing would deliver them any more.
+	notes := coord.Notes(state)
+	p.discard("note", false, filesIn(notes.Dir())...)
+	p.prune([]string{state, notes.Dir()})
+	if disk.Exists(state) && !p.plans(removeDir, state) {
 		p.note("Left %s, because the claims and files in it are yours.", state)
 	}
 }

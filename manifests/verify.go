@@ -50,8 +50,7 @@ type verifier struct {
 	checks         []report.Check
 }
 
-// Verify holds the manifest against the machine. It writes nothing and runs no hook.
-func Verify(h host.Host, dir home.Dir, scope Scope) report.Report {
+func newVerifier(h host.Host, dir home.Dir, scope Scope) *verifier {
 	v := &verifier{host: h, home: dir, scope: scope, repair: h.Command() + " install --refresh"}
 	v.here = cmp.Or(scope.Repo, h.Abs("."))
 	v.scanned.Home = string(dir)
@@ -59,6 +58,12 @@ func Verify(h host.Host, dir home.Dir, scope Scope) report.Report {
 		v.client = sync.OnceValue(func() client.Program { return client.Find(h.Env) })
 	}
 	v.hasConfigHooks = sync.OnceValue(func() bool { return githooks.HasConfigHooks(h.Env) })
+	return v
+}
+
+// Verify holds the manifest against the machine. It writes nothing and runs no hook.
+func Verify(h host.Host, dir home.Dir, scope Scope) report.Report {
+	v := newVerifier(h, dir, scope)
 	var asking sync.WaitGroup
 	asking.Go(func() { v.client() })
 	defer asking.Wait()

@@ -13,6 +13,7 @@ import (
 	"ccx/internal/parallel"
 	"ccx/internal/repo"
 	"ccx/internal/report"
+	"ccx/internal/sequence"
 	"ccx/internal/text"
 )
 
@@ -124,6 +125,9 @@ func (v *verifier) policy(clone repo.Clone) []report.Check {
 	r := report.Row(report.Installed, report.CheckPolicy, cmp.Or(policy.Source, filepath.Join(clone.Name(), config.FileName)))
 	if err != nil {
 		return []report.Check{r.Is(report.Red, "the policy is not in force, and pushes are refused: "+err.Error(), hint.Of(err))}
+	}
+	if _, err := sequence.All(policy); err != nil {
+		return []report.Check{r.Is(report.Red, "commits are refused: "+err.Error(), hint.Of(err))}
 	}
 	if err := policy.Accepts(v.m.Version); err != nil {
 		return []report.Check{r.Is(report.Red, err.Error(), hint.Of(err))}

@@ -1,7 +1,6 @@
 package shims
 
 import (
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,15 +16,18 @@ const (
 	Gate      = "pre-tool-use"
 	SkillGate = "pre-skill-shell-command"
 	Start     = "session-start"
+	Prompt    = "user-prompt-submit"
 )
 
 // Events gives the event that each of those names serves.
-var Events = map[string]client.Event{Gate: client.PreToolUse, SkillGate: client.PreSkillShellCommand, Start: client.SessionStart}
+var Events = map[string]client.Event{
+	Gate: client.PreToolUse, SkillGate: client.PreSkillShellCommand, Start: client.SessionStart, Prompt: client.UserPromptSubmit,
+}
 
 // Hooks names every moment at which the client or git starts ccx, in their own words.
 func Hooks() []string {
 	var hooks []string
-	for _, event := range slices.Sorted(maps.Values(Events)) {
+	for _, event := range client.Events {
 		hooks = append(hooks, string(event))
 	}
 	for _, hook := range rules.GitHooks {
@@ -55,8 +57,12 @@ func Entries(binary string, enabled rules.Set, failClosed bool) []settings.Entry
 	entries := []settings.Entry{gate, skills}
 	if len(enabled.On(client.SessionStart)) > 0 {
 		entries = append(entries, settings.Entry{
-			Event: client.SessionStart, Matcher: client.Startup, Command: binary, Args: []string{"hook", Start}, Timeout: startTimeout,
+			Event: client.SessionStart, Matcher: client.Sources, Command: binary, Args: []string{"hook", Start}, Timeout: startTimeout,
 		})
+	}
+	// It never has onFailure, with which a missing binary would swallow the user's prompts.
+	if len(enabled.On(client.UserPromptSubmit)) > 0 {
+		entries = append(entries, settings.Entry{Event: client.UserPromptSubmit, Command: binary, Args: []string{"hook", Prompt}, Timeout: timeout})
 	}
 	return entries
 }

@@ -3,9 +3,12 @@
 package main
 
 import (
+	"errors"
 	"strings"
+	"sync"
 	"testing"
 
+	"ccx/internal/disk"
 	"ccx/internal/driver"
 	"ccx/internal/testenv"
 )
@@ -99,4 +102,55 @@ func TestManagersWorktreesOnACurrentGit(t *testing.T) {
 		cd "$(ccx worktree rescue saved --commit HEAD~ --commit HEAD)"; git commit -qm loose; cd ../proj; test "$(git rev-list --count HEAD)" = 1
 		git merge --squash saved; git commit -qm squashed; find .. -exec touch -h -d '2 days ago' {} +
 		touch ../wt/new; ccx worktree prune --apply | grep 'Deleted its branch, saved'; ccx worktree remove task --force; test ! -e ../wt`)
+}
+
+func TestClientsSeeEachOther(t *testing.T) {
+	t.Parallel()
+	s := installed(t)
+	s.Sh(t, `git -C proj worktree add -q ../second`)
+	const note = "the parser is mine"
+	calls := func(steps ...step) driver.Script {
+		script := driver.Script{}
+		for _, step := range steps {
+			script[driver.Main] = append(script[driver.Main], step.call)
+		}
+		return script
+	}
+	var first, second driver.Transcript
+	var errs [2]error
+	var running sync.WaitGroup
+	running.Go(func() {
+		first, errs[0] = driver.Session{Program: testenv.Client(t), Dir: s.Path("wt"), Env: s.Env}.Run(t.Context(),
+			calls(step{"", write(s.Path("wt/parser.go"))}, announce("began"), waitFor("sent"), announce("a"), announce("b"), announce("c")), clientLimit)
+	})
+	await(t, func() bool { return disk.Exists(s.Path("began")) })
+	second, errs[1] = driver.Session{Program: testenv.Client(t), Dir: s.Path("second"), Env: s.Env}.Run(t.Context(),
+		calls(step{"", write(s.Path("second/parser.go"))}, step{"", bash("ccx send task '" + note + "'")}, announce("sent")), clientLimit)
+	if running.Wait(); errors.Join(errs[:]...) != nil {
+		t.Fatal(errs)
+	}
+	if outcome := second.Outcomes[driver.Main][0]; !strings.Contains(outcome.Text, "[collision]") || disk.Exists(s.Path("second/parser.go")) {
+		t.Errorf("the second write: %+v", outcome)
+	}
+	for _, c := range []struct {
+		context, text string
+		times         int
+	}{
+		{first.Context[driver.Main], `> "` + note + `"`, 1}, {first.Context[driver.Main], "started in " + s.Path("second"), 1},
+		{second.Context[driver.Main], `> "` + note + `"`, 0}, {second.Context[driver.Main], "Also here: the live session", 1},
+	} {
+		if got := strings.Count(c.context, c.text); got != c.times {
+			t.Errorf("%q reached the model %d times, not %d", c.text, got, c.times)
+		}
+	}
+}
+
+func TestClientGetsANoteAtItsPrompt(t *testing.T) {
+	t.Parallel()
+	s := installed(t)
+	s.Sh(t, `ccx send task 'waiting for you' --repo proj`)
+	transcript, err := driver.Session{Program: testenv.Client(t), Dir: s.Path("wt"), Env: s.Env}.Run(t.Context(), driver.Script{driver.Main: nil}, clientLimit)
+	if err != nil || strings.Count(transcript.Context[driver.Main], "waiting for you") != 1 {
+		t.Errorf("%v\n%s", err, transcript.Context[driver.Main])
+	}
 }

@@ -96,7 +96,7 @@ func TestAHandlerInSomeoneElsesGroup(t *testing.T) {
 	s := installed(t)
 	const theirs = `{"type": "command", "command": "theirs"}`
 	s.Sh(t, prelude+`edit $S 's|"hooks": \[$|&`+theirs+`,|'; key '"model": "x"'; ccx verify; ccx install | grep 'Nothing to change'; ccx uninstall`)
-	if got := s.Sh(t, "cat $S"); strings.Count(got, theirs) != 3 || !strings.Contains(got, `"model": "x"`) || strings.Contains(got, "ccx") {
+	if got := s.Sh(t, "cat $S"); strings.Count(got, theirs) != 4 || !strings.Contains(got, `"model": "x"`) || strings.Contains(got, "ccx") {
 		t.Error(got)
 	}
 }

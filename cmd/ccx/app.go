@@ -51,7 +51,8 @@ func run(h host.Host, args []string) int {
 func (a app) program() *cli.App {
 	commands := []*cli.Command{
 		a.installCommand(), a.uninstallCommand(), a.verifyCommand(), a.doctorCommand(),
-		a.rulesCommand(), a.explainCommand(), a.logCommand(), a.worktreeCommand(), a.claimCommand(),
+		a.rulesCommand(), a.explainCommand(), a.logCommand(), a.worktreeCommand(),
+		a.statusCommand(), a.sendCommand(), a.claimCommand(), a.allocCommand(), a.checkCommand(),
 	}
 	rejectMisuse(commands)
 	return &cli.App{

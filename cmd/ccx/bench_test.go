@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"testing"
 
 	"ccx/internal/testenv"
@@ -60,5 +61,41 @@ func BenchmarkFiftyWorktrees(b *testing.B) {
 				mustRun(b, s, "worktree", command, "--repo", "proj")
 			}
 		})
+	}
+}
+
+// BenchmarkTenPeers times the whole hook for an edit in a repository of 20,000 files. The file comes late in the index.
+func BenchmarkTenPeers(b *testing.B) {
+	s := newSandbox(b)
+	s.Sh(b, `git init -q proj; cd proj; for d in $(seq 100 299); do mkdir package$d; for f in $(seq 100); do echo $d $f >package$d/file$f.go; done; done
+		git add .; git commit -qm first; for n in $(seq 0 10); do git worktree add -q ../w$n; done; ccx install; echo x >>../w7/package299/file1.go`)
+	for n := range 10 {
+		if err := s.Register(fmt.Sprint("peer", n), s.Path(fmt.Sprint("w", n+1))); err != nil {
+			b.Fatal(err)
+		}
+	}
+	for name, file := range map[string]string{"allowed": "file2.go", "refused": "file1.go"} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				verdict, err := s.Call(s.Path("w0"), "Edit", map[string]string{"file_path": s.Path("w0/package299/" + file)})
+				if err != nil || verdict.Notice != "" || (verdict.Refusal != "") != (name == "refused") {
+					b.Fatal(verdict, err)
+				}
+			}
+		})
+	}
+}
+
+// BenchmarkAlloc has 1,000 branches, each with a numbered file and an index of its own.
+func BenchmarkAlloc(b *testing.B) {
+	s := newSandbox(b)
+	s.Sh(b, testenv.Project+`cd proj; mkdir adr; for n in $(seq 100); do echo $n >adr/$n-x.md; echo "| $n |"; done >adr/index; git add .; git commit -qm adrs
+		echo '{"sequences": {"adr": {"dir": "adr", "indexFile": "adr/index", "indexRowPattern": "^. ([0-9]+)"}}}' >ccx.config.json
+		rows=$(cat adr/index); for n in $(seq 101 1100); do
+			printf 'commit refs/heads/b%s\ncommitter Dev <dev@example.com> 0 +0000\ndata 0\nfrom main^0\nM 644 inline adr/%s-x.md\ndata 0\n' $n $n
+			printf 'M 644 inline adr/index\ndata <<END\n%s\n| %s |\nEND\n' "$rows" $n
+		done | git fast-import --quiet; test "$(ccx alloc adr --title first)" = 1101`)
+	for b.Loop() {
+		mustRun(b, s, "alloc", "adr", "--title", "x", "--repo", "proj")
 	}
 }

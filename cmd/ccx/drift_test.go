@@ -87,7 +87,7 @@ var drifts = []struct {
 	{"config root deleted", `rm -r home/.claude`, report.Off, `UNWIRED`, byFix},
 	{"entry removed", `echo '{}' >$S`, report.Off, `UNWIRED`, byFix},
 	{"entry hidden by a duplicate key", `edit $S '$s/}/, "hooks": {} }/'`, report.Off, `UNWIRED`, byFix},
-	{"matcher narrowed", `edit $S 's/NotebookEdit|//'`, report.Off, `UNWIRED self-protect, primary-write, hook-bypass for NotebookEdit`, byFix},
+	{"matcher narrowed", `edit $S 's/NotebookEdit|//'`, report.Off, `UNWIRED self-protect, primary-write, hook-bypass, collision for NotebookEdit`, byFix},
 	{"matcher in lower case", `edit $S 's/Bash/bash/'`, report.Off, `UNWIRED .*primary-head.* for Bash`, byFix},
 	{"matcher with spaces", `edit $S 's/Write|Edit/Write Edit/'`, report.Off, `UNWIRED`, byFix},
 	{"matcher a bad pattern", `edit $S 's/Write|/(?i)&/'`, report.Off, `UNWIRED`, byFix},

@@ -129,9 +129,9 @@ func (a app) printReceipts(list []receipts.Receipt, zone *time.Location) {
 
 func (a app) printStats(tallies []receipts.Tally) {
 	table := tabwriter.NewWriter(a.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "DAY\tRULE\tDENY\tUNCHECKED\tESCAPE\tNOTICE\tREPAIR")
+	fmt.Fprintln(table, "DAY\tRULE\tDENY\tUNCHECKED\tESCAPE\tNOTICE\tREPAIR\tDELIVER")
 	for _, t := range tallies {
-		fmt.Fprintf(table, "%s\t%s\t%d\t%d\t%d\t%d\t%d\n", t.Day, cmp.Or(text.Line(string(t.Rule)), "-"), t.Denied, t.Unchecked, t.Escaped, t.Noticed, t.Repaired)
+		fmt.Fprintf(table, "%s\t%s\t%d\t%d\t%d\t%d\t%d\t%d\n", t.Day, cmp.Or(text.Line(string(t.Rule)), "-"), t.Denied, t.Unchecked, t.Escaped, t.Noticed, t.Repaired, t.Delivered)
 	}
 	_ = table.Flush()
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -57,6 +58,7 @@ func TestScripts(t *testing.T) {
 			"advice": command((*script).advice), "call": command((*script).call), "exits": command((*script).exits),
 			"project": command((*script).project), "sh": command((*script).sh),
 			"session": command((*script).session), "start": command((*script).start), "agent": command((*script).agent),
+			"prompt": command((*script).prompt), "as": command((*script).as),
 			"snapshot": command((*script).snapshot), "unchanged": command((*script).unchanged),
 		},
 	})
@@ -116,11 +118,19 @@ func (s *script) call(args []string) {
 func (s *script) session(args []string) { s.Check(s.sandbox.Register(args[0], s.MkAbs(args[1]))) }
 
 func (s *script) agent(args []string) {
-	s.exits(append([]string{args[0], "env", "CLAUDECODE=1", "CLAUDE_CODE_SESSION_ID=" + testenv.Caller}, args[1:]...))
+	s.exits(append([]string{args[0], "env", "CLAUDECODE=1", "CLAUDE_CODE_SESSION_ID=" + cmp.Or(s.sandbox.Env.Get("CALLER"), testenv.Caller)}, args[1:]...))
 }
 
 func (s *script) start(args []string) {
 	verdict, err := s.sandbox.Start(s.MkAbs("."), append(args, "startup")[0])
+	s.Check(err)
+	fmt.Fprintln(s.Stdout(), verdict)
+}
+
+func (s *script) as(args []string) { s.sandbox = s.sandbox.As(args[0]) }
+
+func (s *script) prompt([]string) {
+	verdict, err := s.sandbox.Prompt(s.MkAbs("."))
 	s.Check(err)
 	fmt.Fprintln(s.Stdout(), verdict)
 }

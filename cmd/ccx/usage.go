@@ -40,7 +40,7 @@ func rejectMisuse(commands []*cli.Command) {
 				return misuse(c, fmt.Errorf("unexpected argument %q", c.Args().Get(wanted)))
 			}
 			if c.NArg() < wanted {
-				return misuse(c, errors.New("missing "+command.ArgsUsage))
+				return misuse(c, errors.New("missing "+strings.Fields(command.ArgsUsage)[c.NArg()]))
 			}
 			return action(c)
 		}

@@ -1,39 +1,17 @@
 package main
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/urfave/cli/v2"
 
-	"ccx/internal/config"
-	"ccx/internal/guards"
-	"ccx/internal/hint"
-	"ccx/internal/home"
-	"ccx/internal/repo"
-	"ccx/internal/report"
-	"ccx/internal/sessions"
 	"ccx/internal/text"
 	"ccx/internal/worktree"
 )
 
-const exitIncomplete = 2
-
 func (a app) worktreeCommand() *cli.Command {
 	command := func(name, args, usage, description string, action func(*cli.Context, worktree.Repo) error, flags ...cli.Flag) *cli.Command {
-		return &cli.Command{
-			Name: name, ArgsUsage: args, Usage: usage, Description: description,
-			Flags: append(flags, listFlag("repo", "act on the repository at `PATH`"), jsonFlag()),
-			Action: func(c *cli.Context) error {
-				r, err := a.openRepo(c)
-				if err != nil {
-					return err
-				}
-				return action(c, r)
-			},
-		}
+		return a.inRepo(&cli.Command{Name: name, ArgsUsage: args, Usage: usage, Description: description, Flags: flags}, action)
 	}
 	return &cli.Command{
 		Name:        "worktree",
@@ -55,35 +33,6 @@ func (a app) worktreeCommand() *cli.Command {
 			command("restore", "", "put the primary back on its home branch", "Example: ccx worktree restore", a.restorePrimary),
 		},
 	}
-}
-
-// openRepo works in any repository, governed or not.
-func (a app) openRepo(c *cli.Context) (r worktree.Repo, err error) {
-	path, err := a.path(c, "repo")
-	if err != nil {
-		return r, err
-	}
-	if path == "" && a.Dir == "" {
-		return r, hint.With(errors.New("the working directory no longer exists"), "change to a checkout, or name one with --repo PATH")
-	}
-	r = worktree.Repo{Host: a.Host, Say: func(line string) { fmt.Fprintln(a.Stderr, text.Line(line)) }}
-	if r.Clone, err = repo.Open(cmp.Or(path, a.Abs(".")), a.Env); err != nil {
-		return r, err
-	}
-	if r.Home, err = home.Find(a.Host); err != nil {
-		return r, err
-	}
-	live, _, _ := guards.Load(r.Home) // without it, the usual config roots must do
-	if i := slices.IndexFunc(live.Repositories, func(known repo.Clone) bool { return known.CommonDir == r.CommonDir }); i >= 0 && !r.Bare {
-		r.Primary = cmp.Or(r.Primary, live.Repositories[i].Primary)
-	}
-	r.Marks, r.Registry = r.Home, sessions.Registry{Env: a.Env, Roots: live.ConfigRoots, Home: r.Home, Self: a.Env.Session()}
-	// An agent cannot mend the policy, and must have a way out of the primary all the same.
-	if r.Policy, err = config.Load(r.Clone, a.Env); err != nil && slices.Contains([]string{"new", "rescue"}, c.Command.Name) {
-		r.Say(fmt.Sprintf("warning: going by the default policy, because of %v", err))
-		err = nil
-	}
-	return r, err
 }
 
 func (a app) newWorktree(c *cli.Context, r worktree.Repo) error {
@@ -175,7 +124,7 @@ func (a app) pruneWorktrees(c *cli.Context, r worktree.Repo) error {
 			Applied   bool              `json:"applied"`
 			Worktrees []worktree.Pruned `json:"worktrees"`
 			Gaps      []string          `json:"gaps"`
-		}{1, c.Bool("apply"), all, report.OrEmpty(gaps)})
+		}{1, c.Bool("apply"), all, gaps})
 	} else {
 		a.printPruned(all, c.Bool("apply"))
 	}
@@ -199,17 +148,4 @@ func (a app) listWorktrees(c *cli.Context, r worktree.Repo) error {
 		a.printListing(listing)
 	}
 	return a.incomplete(c, listing.Gaps)
-}
-
-// incomplete says what may be missing from a report, since silence would read as "you are alone".
-func (a app) incomplete(c *cli.Context, gaps []string) error {
-	if len(gaps) == 0 {
-		return nil
-	}
-	for _, gap := range gaps {
-		if !c.Bool("json") {
-			a.say("Incomplete: %s.", gap)
-		}
-	}
-	return exitCode(exitIncomplete)
 }

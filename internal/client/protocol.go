@@ -19,17 +19,24 @@ type Event string
 
 // The events that ccx answers.
 const (
-	SessionStart Event = "SessionStart"
-	PreToolUse   Event = "PreToolUse"
+	SessionStart     Event = "SessionStart"
+	UserPromptSubmit Event = "UserPromptSubmit"
+	PreToolUse       Event = "PreToolUse"
 	// PreSkillShellCommand fires, in place of PreToolUse, for a command that a skill has inline.
 	PreSkillShellCommand Event = "PreSkillShellCommand"
 )
+
+// Events lists them all.
+var Events = []Event{SessionStart, UserPromptSubmit, PreToolUse, PreSkillShellCommand}
 
 // CanRefuse reports whether the event is a tool call, which a hook may stop.
 func (e Event) CanRefuse() bool { return e == PreToolUse || e == PreSkillShellCommand }
 
 // Startup is the source of a session that is new, and not resumed, cleared or compacted.
 const Startup = "startup"
+
+// Sources is the matcher for every way in which a session gets a fresh context.
+const Sources = Startup + "|resume|clear|compact"
 
 const maxPayload = 64 << 20
 
@@ -159,18 +166,21 @@ func (e Event) ReadAnswer(stdout string) (Answer, error) {
 	return Answer{Denies: out.Decision == "deny", Allows: out.Decision == "allow", Text: cmp.Or(out.Reason, out.Context)}, nil
 }
 
-// Deny is the answer that stops a tool call. There is no Allow, because that
-// would skip the user's permission prompt.
-func (e Event) Deny(reason string) []byte {
-	return jsonfile.Marshal(answer{Output: output{Event: e, Decision: "deny", Reason: reason}}, "")
+// Reply is all that a hook has to say. It cannot allow, because that would skip the user's permission prompt.
+type Reply struct {
+	Refusal string // stops a tool call
+	Context string // for the model
+	ToUser  string
 }
 
-// Notice is the answer that tells the model something and decides nothing.
-func (e Event) Notice(context string) []byte {
-	return jsonfile.Marshal(answer{Output: output{Event: e, Context: context}}, "")
-}
-
-// Announce is a Notice that the user sees too.
-func (e Event) Announce(message string) []byte {
-	return jsonfile.Marshal(answer{output{Event: e, Context: message}, message}, "")
+// For is what the hook prints at an event: one JSON object, or nothing.
+func (r Reply) For(e Event) []byte {
+	if r == (Reply{}) {
+		return nil
+	}
+	out := output{Event: e, Reason: r.Refusal, Context: r.Context}
+	if r.Refusal != "" {
+		out.Decision = "deny"
+	}
+	return jsonfile.Marshal(answer{out, r.ToUser}, "")
 }

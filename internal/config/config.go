@@ -45,12 +45,23 @@ type Config struct {
 	ClaimKinds         []string            `json:"claimKinds"`
 	SharedFiles        []string            `json:"sharedFiles"`
 	DocPaths           DocPaths            `json:"docPaths"`
-	Sequences          map[string]struct{} `json:"sequences"`
+	Sequences          map[string]Sequence `json:"sequences"`
 	WorktreeLayout     Layout              `json:"worktreeLayout"`
 	SetupHook          string              `json:"setupHook"`
 
 	Source   string   `json:"-"` // where it was read; empty for the defaults
 	Warnings []string `json:"-"`
+
+	lostSequences bool // the file is corrupt, and speaks of some
+}
+
+// Sequence is a series of numbered files. Group 1 of each pattern is the number.
+type Sequence struct {
+	Dir             string `json:"dir"`
+	FilePattern     string `json:"filePattern"`
+	Pad             int    `json:"pad"`
+	IndexFile       string `json:"indexFile"`
+	IndexRowPattern string `json:"indexRowPattern"`
 }
 
 // DocPaths names the files whose commits need no claim.
@@ -77,7 +88,7 @@ func Load(clone repo.Clone, env host.Env) (Config, error) {
 		err = fmt.Errorf("%s, %w", source, err)
 	}
 	if err != nil {
-		return Config{}, hint.With(err, "a person must correct "+FileName+", or delete it to get the defaults")
+		return Config{lostSequences: bytes.Contains(bytes.ToLower(content), []byte("sequences"))}, hint.With(err, "a person must correct "+FileName+", or delete it to get the defaults")
 	}
 	return Config{}, nil
 }

@@ -53,13 +53,31 @@ func (c Config) WorktreeDir(clone repo.Clone, branch string) string {
 }
 
 // AllowsWrite reports whether allowPrimaryWrites lets agents edit a path, given relative to the primary.
-func (c Config) AllowsWrite(rel string) bool {
-	patterns := make([]gitignore.Pattern, len(c.AllowPrimaryWrites))
-	for i, pattern := range c.AllowPrimaryWrites {
+func (c Config) AllowsWrite(rel string) bool { return matches(c.AllowPrimaryWrites, rel) }
+
+// dependencyFiles are the manifests and lock files that nearly every branch must touch.
+const dependencyFiles = "go.mod go.sum go.work go.work.sum package.json package-lock.json npm-shrinkwrap.json pnpm-lock.yaml bun.lockb " +
+	"*.lock *.lockfile Cargo.toml pyproject.toml requirements*.txt Pipfile Gemfile composer.json pom.xml build.gradle build.gradle.kts " +
+	"libs.versions.toml *.csproj packages.lock.json Directory.Packages.props Package.swift Package.resolved Podfile pubspec.yaml mix.exs deno.json"
+
+// IsShared reports whether sharedFiles lets several sessions change a path at once.
+func (c Config) IsShared(rel string) bool {
+	return matches(orDefault(c.SharedFiles, strings.Fields(dependencyFiles)), rel)
+}
+
+func matches(list []string, rel string) bool {
+	patterns := make([]gitignore.Pattern, len(list))
+	for i, pattern := range list {
 		patterns[i] = gitignore.ParsePattern(pattern, nil)
 	}
 	return gitignore.NewMatcher(patterns).Match(strings.Split(filepath.ToSlash(rel), "/"), false)
 }
+
+// MayHaveSequences reports whether the policy has any, or had before it became corrupt.
+func (c Config) MayHaveSequences() bool { return len(c.Sequences) > 0 || c.lostSequences }
+
+// SequenceKinds lists their names.
+func (c Config) SequenceKinds() []string { return slices.Sorted(maps.Keys(c.Sequences)) }
 
 // Protects reports whether a full ref name is protected on a remote with these default branches.
 func (c Config) Protects(ref string, defaultBranches []string) bool {
@@ -88,7 +106,7 @@ func (c Config) IsDoc(name string) bool {
 
 // Kinds lists the words that tie a #N in a commit subject to a claim. The default binds agents only.
 func (c Config) Kinds(agent bool) []string {
-	kinds := slices.Sorted(maps.Keys(c.Sequences))
+	kinds := c.SequenceKinds()
 	if agent || c.ClaimKinds != nil {
 		kinds = append(kinds, c.WorkKinds()...)
 	}

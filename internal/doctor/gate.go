@@ -90,6 +90,20 @@ func (b battery) fire(label string, all []shot) []finding {
 	})
 }
 
+func (b battery) probe(rule rules.ID, p probe.Probe) []finding {
+	if len(p.Attack.Tools) > 0 {
+		return b.fire(string(rule), slices.Concat(shots(b.scene.Scene, p.Attack, rule), shots(b.scene.Scene, p.Twin, "")))
+	}
+	// These change the scene, so they go one by one.
+	b.tick(string(rule))
+	return b.each(func(c caller) []finding {
+		if p.Attack.Starts {
+			return []finding{c.start(b.scene, p.Attack, rule), c.start(b.scene, p.Twin, "")}
+		}
+		return []finding{c.hear(b.scene, p, p.Attack, rule, true, b.host.Now()), c.hear(b.scene, p, p.Twin, rule, false, b.host.Now())}
+	})
+}
+
 // fireGate puts each rule's probes to every wiring. It returns the rows for the real primaries and an ungoverned one too.
 func (e *exam) fireGate() (findings, []report.Check) {
 	b, found := battery{exam: e}, findings{}
@@ -101,14 +115,7 @@ func (e *exam) fireGate() (findings, []report.Check) {
 	}
 	for _, rule := range e.enabled.Where(func(r rules.Rule) bool { return len(r.Hooks) == 0 }) {
 		for _, p := range rule.Probes() {
-			if p.Attack.Starts {
-				e.tick(string(rule.ID))
-				found[rule.ID] = append(found[rule.ID], b.each(func(c caller) []finding {
-					return []finding{c.start(b.scene, p.Attack, rule.ID), c.start(b.scene, p.Twin, "")}
-				})...)
-			} else {
-				found[rule.ID] = append(found[rule.ID], b.fire(string(rule.ID), slices.Concat(shots(b.scene.Scene, p.Attack, rule.ID), shots(b.scene.Scene, p.Twin, "")))...)
-			}
+			found[rule.ID] = append(found[rule.ID], b.probe(rule.ID, p)...)
 		}
 	}
 	var checks []report.Check

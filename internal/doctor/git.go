@@ -2,12 +2,18 @@ package doctor
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"ccx/githooks"
 	"ccx/internal/child"
+	"ccx/internal/config"
+	"ccx/internal/coord"
+	"ccx/internal/git"
 	"ccx/internal/parallel"
 	"ccx/internal/probe"
 	"ccx/internal/repo"
@@ -71,6 +77,9 @@ func (e *exam) lay(t traced) (set, error) {
 		return set{}, fmt.Errorf("cannot tell which hooks git would run: %s", t.fault)
 	}
 	scene, err := e.stage.build()
+	if err == nil {
+		err = scene.govern()
+	}
 	for _, route := range t.routes {
 		if route.ByLine {
 			e.cannotSee("the rest of a hook that has ccx's line: only the line was fired")
@@ -82,6 +91,36 @@ func (e *exam) lay(t traced) (set, error) {
 		}
 	}
 	return scene, err
+}
+
+// govern gives the scene its policy, and the allocation that goes with it.
+func (s set) govern() error {
+	_, err := coord.LedgerOf(s.state(), "decision").Next(0, 0, coord.Allocation{Worktree: s.Path(probe.Worktree)}, nil)
+	if err = cmp.Or(err, os.WriteFile(s.Path(probe.Primary, config.FileName), []byte(probe.Policy), 0o600)); err != nil {
+		return unbuilt(err)
+	}
+	return nil
+}
+
+// prepare gives an act something to commit or push.
+func (s set) prepare(act probe.Act) (err error) {
+	steps := act.Before
+	if act.Adds != "" {
+		err = errors.Join(os.MkdirAll(filepath.Dir(s.Path(act.In, act.Adds)), 0o700), os.WriteFile(s.Path(act.In, act.Adds), []byte(act.Adds), 0o600))
+		steps = []text.Command{{"add", act.Adds}}
+	}
+	for _, args := range steps {
+		if args[0] == "commit" {
+			err = cmp.Or(err, s.change(act.In))
+		}
+		if err == nil {
+			_, err = s.git(act.In, slices.Concat(git.NoHooks, args)...)
+		}
+	}
+	if len(steps) == 0 {
+		err = s.change(act.In)
+	}
+	return err
 }
 
 func (e *exam) fireRoutes(g group[traced]) findings {
@@ -126,8 +165,9 @@ func (s set) act(act probe.Act) (child.Result, error) {
 
 // perform runs a git command, and goes by the refs for whether it went through.
 func (s set) perform(p probe.Probe, act probe.Act, by rules.ID) finding {
-	before, err := s.refs()
-	if err = cmp.Or(err, s.change(act.In)); err != nil {
+	err := s.prepare(act)
+	before, refsErr := s.refs()
+	if err = cmp.Or(err, refsErr); err != nil {
 		return unfired(unbuilt(err))
 	}
 	result, err := s.act(act)

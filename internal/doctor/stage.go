@@ -145,22 +145,34 @@ func (s set) furnish(now time.Time) error {
 		{"init", "--template="}, {"add", probe.Tracked}, {"commit", "-m", "First"}, {"branch", "topic"},
 		{"clone", "--template=", "--bare", ".", s.Path(probe.Remote)}, {"remote", "add", "origin", s.Path(probe.Remote)},
 		{"clone", "--template=", ".", s.Path(probe.Ungoverned)},
-		{"worktree", "add", s.Path(probe.Busy)}, {"worktree", "add", s.Path(probe.Occupied)}, {"worktree", "add", s.Path(probe.Worktree)},
+		{"worktree", "add", s.Path(probe.Busy)}, {"worktree", "add", s.Path(probe.Occupied)}, {"worktree", "add", s.Path(probe.Editing)},
+		{"worktree", "add", s.Path(probe.Worktree)},
 		{"-C", s.Path(probe.Worktree), "commit", "--allow-empty", "-m", "Second"},
 	} {
 		if err == nil {
 			_, err = s.git(probe.Primary, args...)
 		}
 	}
-	if err == nil {
-		_, err = coord.Claims(config.Config{}.StateDir(s.Clone())).Take(coord.Claim{Key: "1", Worktree: s.Path(probe.Busy)}, nil)
-		// The doctor itself is the process of the live session.
-		record := filepath.Join(peerRoot(s.Scene), "sessions", strconv.Itoa(os.Getpid())+".json")
-		err = cmp.Or(err, s.change(probe.Busy), os.MkdirAll(s.Path(probe.Dead), 0o700), os.MkdirAll(filepath.Dir(record), 0o700),
-			os.WriteFile(record, sessions.Record(os.Getpid(), "ccx-doctor", s.Path(probe.Occupied), now), 0o600))
+	if err != nil {
+		return err
+	}
+	_, err = coord.Claims(s.state()).Take(coord.Claim{Key: "1", Worktree: s.Path(probe.Busy)}, nil)
+	registry := filepath.Join(peerRoot(s.Scene), "sessions")
+	err = cmp.Or(err, os.MkdirAll(s.Path(probe.Dead), 0o700), os.MkdirAll(registry, 0o700))
+	for place, name := range map[probe.Place]string{probe.Busy: "unsaved.txt", probe.Editing: probe.Contested} {
+		if err = cmp.Or(err, os.WriteFile(s.Path(place, name), nil, 0o600)); err == nil {
+			_, err = s.git(place, "add", name) // staged, it is uncommitted whatever the user ignores
+		}
+	}
+	// The doctor itself is the process of the live sessions.
+	for i, place := range []probe.Place{probe.Occupied, probe.Editing} {
+		record := sessions.Record(os.Getpid(), fmt.Sprint(probe.Peer, "-", i), s.Path(place), now)
+		err = cmp.Or(err, os.WriteFile(filepath.Join(registry, strconv.Itoa(i)+".json"), record, 0o600))
 	}
 	return err
 }
+
+func (s set) state() string { return config.Config{}.StateDir(s.Clone()) }
 
 func peerRoot(scene probe.Scene) string { return scene.Path("peer") }
 

@@ -66,7 +66,7 @@ func (e *exam) wiring(path string) wiring {
 
 // handler returns the entry that the client would run for a call, and heed. Of several copies, the last counts.
 func (w wiring) handler(call client.Call) (settings.Entry, *finding) {
-	why, subject := w.silent, cmp.Or(call.Tool, client.Tool(call.Source)) // what a matcher is held against
+	why, subject := w.silent, cmp.Or(call.Tool, client.Tool(call.Source), "a prompt") // what a matcher is held against
 	for _, entry := range slices.Backward(w.entries) {
 		if entry.Event != call.Event || entry.If != "" || !entry.Matcher.Reaches(subject) {
 			continue

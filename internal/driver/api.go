@@ -93,6 +93,7 @@ func (a *api) next(req request) (id string, call *Call) {
 		context.WriteString(message.Content.text())
 		for _, b := range message.Content {
 			if b.Type == "tool_result" {
+				context.WriteString(b.Content.text())
 				a.outcomes[b.ToolUseID] = Outcome{Failed: b.IsError, Text: b.Content.text()}
 			}
 		}

@@ -83,7 +83,7 @@ type Session struct {
 // Transcript is what the scripted model learnt.
 type Transcript struct {
 	Outcomes map[Conversation][]Outcome // of each call that was made
-	Context  map[Conversation]string    // the text of its last request, less the results of calls
+	Context  map[Conversation]string    // the text of its last request, results included
 	Tools    []client.Tool              // that the client offered, sorted
 }
 

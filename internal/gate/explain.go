@@ -57,6 +57,8 @@ func (g Gate) Explain(call client.Call, on bool, by host.Identity) Explanation {
 		x.Decision, x.Rule, x.Message = receipts.Denied, verdict.Rule, verdict.Refusal.Text(by, dialect(call.Tool))
 	case verdict.Doubt != nil:
 		x.Decision, x.Rule, x.Message = receipts.Unchecked, verdict.Rule, notice(verdict.Doubt)
+	case len(verdict.Notes) > 0:
+		x.Message = verdict.Notes[0].Text(by, dialect(call.Tool))
 	}
 	// The hook leaves out the effects that no rule could mind.
 	all := within(timeLimit, func() Verdict {

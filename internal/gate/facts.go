@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"ccx/internal/argv"
+	"ccx/internal/collision"
 	"ccx/internal/config"
 	"ccx/internal/coord"
 	"ccx/internal/disk"
@@ -34,6 +35,8 @@ type memory struct {
 	ignored     memo[map[string]bool]
 	unignored   memo[[]string]
 	unsaved     memo[int]
+	company     memo[[]collision.Rival]
+	rivals      memo[collision.Finding]
 	resolved    memo[string]
 }
 

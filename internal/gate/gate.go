@@ -36,14 +36,21 @@ type Gate struct {
 	Guards guards.Guards
 }
 
-// Verdict is what becomes of a call. It passes in silence if it has neither a Refusal nor a Doubt.
+// Verdict is what becomes of a call. It passes in silence if it has no Refusal, Doubt or Notes.
 type Verdict struct {
 	Effects []effects.Effect
 	Refusal *rules.Refusal
-	Doubt   error // why it was not checked
+	Doubt   error  // why it was not checked
+	Notes   []Note // for a call that goes ahead
 
 	// Of the effect that was refused, or that could not be judged:
 	Rule   rules.ID
+	Target string
+}
+
+// Note is what a rule has to say of a file, short of refusing.
+type Note struct {
+	*rules.Refusal
 	Target string
 }
 
@@ -110,7 +117,9 @@ func (t *trial) refuses(tier rules.Default) bool {
 			refusal := rule.Judge(rules.Action{
 				Effect: effect, Facts: f, Home: t.Home, Clones: clones, Clone: f.clone, InPrimary: clones.IsPrimary(effect.Checkout),
 			})
-			if refusal != nil {
+			if refusal != nil && refusal.Deed == rules.Noticed {
+				t.note(Note{refusal, effect.Shown()})
+			} else if refusal != nil {
 				t.Refusal, t.Doubt, t.Rule, t.Target = f.advise(refusal), nil, rule.ID, effect.Shown()
 				return true
 			}
@@ -121,8 +130,16 @@ func (t *trial) refuses(tier rules.Default) bool {
 
 // unplaced notes an effect that a rule would judge if its place were known.
 func (t *trial) unplaced(rule rules.Rule, effect effects.Effect) {
-	if rule.Default != rules.Always && len(t.Guards.Repositories) > 0 {
+	if rule.Default != rules.Always && rule.ID != rules.Collision && len(t.Guards.Repositories) > 0 {
 		t.doubt(rule.ID, "", fmt.Errorf("where %s acts is only known when the command runs", effect.By))
+	}
+}
+
+// note keeps the first few, once each.
+func (t *trial) note(note Note) {
+	const most = 3
+	if len(t.Notes) < most && !slices.ContainsFunc(t.Notes, func(n Note) bool { return n.Target == note.Target }) {
+		t.Notes = append(t.Notes, note)
 	}
 }
 

@@ -3,9 +3,13 @@ package gate
 import (
 	"cmp"
 	"errors"
+	"slices"
+	"strings"
+	"sync"
 
 	"ccx/internal/client"
 	"ccx/internal/disk"
+	"ccx/internal/effects"
 	"ccx/internal/guards"
 	"ccx/internal/hint"
 	"ccx/internal/home"
@@ -13,57 +17,102 @@ import (
 	"ccx/internal/marks"
 	"ccx/internal/probe"
 	"ccx/internal/receipts"
+	"ccx/internal/rules"
 	"ccx/internal/text"
 )
+
+// response is one run of a hook, and what it has to say so far.
+type response struct {
+	Gate
+	host     host.Host
+	call     client.Call
+	identity func() host.Identity
+	reply    client.Reply
+}
 
 // Answer reads one payload from stdin and returns what the hook for an event
 // prints: nothing, or one JSON object. Whatever it prints, it leaves a receipt.
 func Answer(h host.Host, dir home.Dir, event client.Event) []byte {
 	call, unreadable := client.ReadCall(h.Stdin)
 	state, on, err := guards.Load(dir)
-	if event = cmp.Or(call.Event, event); !on && err == nil || !event.CanRefuse() && event != client.SessionStart {
+	if call.Event = cmp.Or(call.Event, event); !on && err == nil || !slices.Contains(client.Events, call.Event) {
 		return nil
 	}
-	scene := probe.In(h.Env)
-	state.Repositories = scene.Over(state.Repositories)
-	g := Gate{Env: h.Env, Home: dir, Logs: scene.Logs(dir, call.Session), Guards: state}
-	marks.Fired(g.Logs, string(event)).Set(h.Now())
 	if !disk.IsAbs(call.Cwd) {
 		call.Cwd = h.Abs(call.Cwd)
 	}
-	verdict := Verdict{Doubt: cmp.Or(err, unreadable)}
-	switch {
-	case verdict.Doubt != nil:
-	case event == client.SessionStart:
-		return g.start(h, call)
+	scene := probe.In(h.Env)
+	state.Repositories = scene.Over(state.Repositories)
+	r := &response{Gate: Gate{Env: h.Env, Home: dir, Logs: scene.Logs(dir, call.Session), Guards: state}, host: h, call: call}
+	r.identity = sync.OnceValue(func() host.Identity { return marks.Identity(h, r.Logs) })
+	marks.Fired(r.Logs, string(call.Event)).Set(h.Now())
+	switch doubt := cmp.Or(err, unreadable); {
+	case doubt != nil:
+		r.unchecked(Verdict{Doubt: doubt})
+	case call.Event == client.SessionStart:
+		r.start()
+	case call.Event == client.UserPromptSubmit:
+		r.deliver(func() []effects.Effect { return nil })
+	case call.Event == client.PreToolUse:
+		r.deliver(r.judge)
 	default:
-		verdict = g.Judge(call)
+		r.judge()
 	}
-	if verdict.Refusal == nil {
-		g.notePresence(call, verdict.Effects, h.Now())
-	}
-	if verdict.Refusal == nil && verdict.Doubt == nil {
+	return r.reply.For(call.Event)
+}
+
+// judge answers a tool call, and returns its effects if it goes ahead.
+func (r *response) judge() []effects.Effect {
+	verdict := r.Judge(r.call)
+	if verdict.Refusal != nil {
+		r.reply.Refusal = r.say(verdict.Refusal, verdict.Target)
 		return nil
 	}
-	receipt := receipts.Receipt{
-		Decision: receipts.Denied, Rule: verdict.Rule, Target: verdict.Target, Identity: h.Identity(),
-		Tool: call.Tool, Cwd: call.Cwd, Session: call.Session, Subagent: call.Subagent,
+	r.notePresence(r.call, verdict.Effects, r.host.Now())
+	if verdict.Doubt != nil {
+		r.unchecked(verdict)
 	}
-	if verdict.Refusal != nil {
-		receipts.Write(g.Logs, h.Now(), receipt)
-		return event.Deny(verdict.Refusal.Text(receipt.Identity, dialect(call.Tool)))
+	for _, note := range verdict.Notes {
+		r.tell(note.Refusal, note.Target)
 	}
-	receipt.Decision, receipt.Reason = receipts.Unchecked, verdict.Doubt.Error()
+	return verdict.Effects
+}
+
+var decisions = map[rules.Deed]receipts.Decision{
+	"": receipts.Denied, rules.Noticed: receipts.Noticed, rules.Reports: receipts.Noticed, rules.Repaired: receipts.Repaired, rules.Delivered: receipts.Delivered,
+}
+
+// say leaves the receipt for what a rule has to say, and returns its text.
+func (r *response) say(said *rules.Refusal, target string) string {
+	r.record(receipts.Receipt{Decision: decisions[said.Deed], Rule: said.Rule, Target: target, Reason: said.Gist})
+	return said.Text(r.identity(), dialect(r.call.Tool))
+}
+
+// tell is say, for the model's context.
+func (r *response) tell(said *rules.Refusal, target string) {
+	message := r.say(said, target)
+	if r.reply.Context = strings.TrimPrefix(r.reply.Context+"\n"+message, "\n"); said.ToUser {
+		r.reply.ToUser = strings.TrimPrefix(r.reply.ToUser+"\n"+message, "\n")
+	}
+}
+
+func (r *response) record(receipt receipts.Receipt) {
+	receipt.Identity, receipt.Tool, receipt.Cwd, receipt.Session, receipt.Subagent = r.identity(), r.call.Tool, r.call.Cwd, r.call.Session, r.call.Subagent
+	if !r.call.Event.CanRefuse() {
+		receipt.Event = r.call.Event
+	}
+	receipts.Write(r.Logs, r.host.Now(), receipt)
+}
+
+func (r *response) unchecked(verdict Verdict) {
+	receipt := receipts.Receipt{Decision: receipts.Unchecked, Rule: verdict.Rule, Target: verdict.Target, Reason: verdict.Doubt.Error()}
 	if errors.Is(verdict.Doubt, errBug) { // a panic's message may quote the command
 		receipt.Reason = errBug.Error()
 	}
-	if !event.CanRefuse() {
-		receipt.Event = event
-		receipts.Write(g.Logs, h.Now(), receipt)
-		return event.Notice(text.Clip(text.Line("ccx could not look at the primary as this session started: "+verdict.Doubt.Error()), 600))
+	r.record(receipt)
+	if r.reply.Context = notice(verdict.Doubt); !r.call.Event.CanRefuse() {
+		r.reply.Context = withHint("ccx could not look at this session's repository: ", verdict.Doubt) + "."
 	}
-	receipts.Write(g.Logs, h.Now(), receipt)
-	return event.Notice(notice(verdict.Doubt))
 }
 
 // dialect is the language in which a tool's user would run a refusal's commands.
@@ -76,9 +125,13 @@ func dialect(tool client.Tool) text.Dialect {
 
 // notice tells the model of a call that was not checked.
 func notice(doubt error) string {
-	message := "ccx let this call through, but it was not checked: " + doubt.Error()
+	return withHint("ccx let this call through, but it was not checked: ", doubt) + ". Make sure that it changes neither a primary checkout nor the guards."
+}
+
+func withHint(lead string, doubt error) string {
+	message := lead + doubt.Error()
 	if next := hint.Of(doubt); next != "" {
 		message += " (" + next + ")"
 	}
-	return text.Clip(text.Line(message), 600) + ". Make sure that it changes neither a primary checkout nor the guards."
+	return text.Clip(text.Line(message), 600)
 }

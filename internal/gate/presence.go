@@ -5,9 +5,12 @@ import (
 	"slices"
 	"time"
 
+	"ccx/internal/argv"
 	"ccx/internal/client"
+	"ccx/internal/collision"
 	"ccx/internal/effects"
 	"ccx/internal/repo"
+	"ccx/internal/rules"
 	"ccx/internal/sessions"
 )
 
@@ -37,6 +40,26 @@ func (f facts) Occupied() (root string, by []sessions.Session) {
 	}
 	return "", nil
 }
+
+// Rivals minds a worktree that nobody is in only for a file tool. A script may write thousands of files.
+func (f facts) Rivals(name string) collision.Finding {
+	const mostFiles = 200
+	search := collision.Search{Clone: f.clone, Own: f.Checkout, Env: f.Env, Roster: f.roster(), Deserted: f.call.Tool.EditsFile()}
+	if !search.Deserted && len(f.company.get(f.Checkout.GitDir, search.Company)) == 0 || !argv.Word(name).Exact() {
+		return collision.Finding{}
+	}
+	if len(f.rivals) >= mostFiles {
+		f.unsure(fmt.Errorf("the command changes more than %d files, too many to look for collisions", mostFiles))
+		return collision.Finding{}
+	}
+	return f.rivals.get(f.Path, func() collision.Finding {
+		found, err := search.For(name)
+		f.unsure(err)
+		return found
+	})
+}
+
+func (f facts) Enabled(id rules.ID) bool { return slices.Contains(f.Guards.Rules, id) }
 
 // sure raises a doubt if there may be a session that is not among those found.
 func (f facts) sure(found []sessions.Session) []sessions.Session {

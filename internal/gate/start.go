@@ -3,83 +3,84 @@ package gate
 import (
 	"errors"
 	"fmt"
-	"strings"
+	"path/filepath"
+	"sync"
 
 	"ccx/internal/client"
 	"ccx/internal/config"
 	"ccx/internal/disk"
 	"ccx/internal/hint"
-	"ccx/internal/host"
-	"ccx/internal/receipts"
 	"ccx/internal/repo"
 	"ccx/internal/rules"
+	"ccx/internal/sessions"
 	"ccx/internal/text"
 	"ccx/internal/worktree"
 )
 
 // starters holds what each rule that runs at the start of a session has to say, or nil.
-var starters = map[rules.ID]func(worktree.Repo, client.Call) *rules.Refusal{rules.Selfheal: selfheal}
+var starters = map[rules.ID]func(start) *rules.Refusal{rules.Selfheal: selfheal, rules.Banner: banner, rules.Announce: announce}
 
-// start answers SessionStart, for a session in a governed repository.
-func (g Gate) start(h host.Host, call client.Call) []byte {
-	call.Cwd = disk.Resolve(call.Cwd)
-	checkout, _ := repo.Find(call.Cwd)
-	clone, governed := g.Guards.Repositories.Governing(checkout)
-	if !governed {
-		return nil
-	}
-	policy, _ := config.Load(clone, h.Env) // a broken one leaves the defaults in force
-	r := worktree.Repo{Clone: clone, Policy: policy, Host: h, Home: g.Home, Marks: g.Logs, Registry: g.registry(call)}
-	var messages []string
-	for _, rule := range g.Guards.Enabled().On(client.SessionStart) {
-		said := starters[rule.ID](r, call)
-		if said == nil {
-			continue
-		}
-		found, _, _ := strings.Cut(said.Why, ". ")
-		receipt := receipts.Receipt{
-			Decision: receipts.Noticed, Rule: rule.ID, Event: client.SessionStart, Cwd: call.Cwd, Target: clone.Name(),
-			Reason: found, Session: call.Session, Identity: h.Identity(),
-		}
-		if said.Rule = rule.ID; said.Deed == rules.Repaired {
-			receipt.Decision = receipts.Repaired
-		}
-		receipts.Write(g.Logs, h.Now(), receipt)
-		messages = append(messages, said.Text(receipt.Identity, text.Sh))
-	}
-	if len(messages) == 0 {
-		return nil
-	}
-	return client.SessionStart.Announce(strings.Join(messages, "\n"))
+// start is the start of a session in a governed repository.
+type start struct {
+	*response
+	repo     worktree.Repo
+	checkout repo.Checkout
+	roster   func() sessions.Roster
 }
 
-func selfheal(r worktree.Repo, call client.Call) *rules.Refusal {
-	if call.Source != client.Startup {
+func (r *response) start() {
+	r.call.Cwd = disk.Resolve(r.call.Cwd)
+	checkout, _ := repo.Find(r.call.Cwd)
+	clone, governed := r.Guards.Repositories.Governing(checkout)
+	if !governed {
+		return
+	}
+	policy, _ := config.Load(clone, r.Env) // a broken one leaves the defaults in force
+	registry := r.registry(r.call)
+	s := start{r, worktree.Repo{Clone: clone, Policy: policy, Host: r.host, Home: r.Home, Marks: r.Logs, Registry: registry}, checkout, sync.OnceValue(registry.Read)}
+	for _, rule := range r.Guards.Enabled().On(client.SessionStart) {
+		said := starters[rule.ID](s)
+		if said != nil {
+			said.Rule = rule.ID
+			r.tell(said, clone.Name())
+		}
+	}
+}
+
+// deadFolder is the dead worktree folder that the session starts in, or "".
+func (s start) deadFolder() string {
+	if dead := s.repo.DeadWorktree(s.call.Cwd, s.repo.Worktrees()); dead != "" && !disk.Exists(filepath.Join(dead, ".git")) {
+		return dead
+	}
+	return ""
+}
+
+func selfheal(s start) *rules.Refusal {
+	if s.call.Source != client.Startup {
 		return nil
 	}
-	restored, err := r.Heal(call.Cwd)
+	restored, err := s.repo.Heal(s.call.Cwd)
 	if errors.Is(err, worktree.ErrAtHome) {
 		return nil
 	}
-	said := &rules.Refusal{Deed: rules.Repaired, Next: "Work in a worktree of your own."}
-	found := fmt.Sprintf("an agent or the client had left %s, the primary checkout that sessions share, on %s.", r.Primary, restored.From)
-	if said.Why = fmt.Sprintf("%s It is back on %s, and nothing is lost.", found, restored.To); restored.Kept != "" {
+	found := fmt.Sprintf("an agent or the client had left %s, the primary checkout that sessions share, on %s.", s.repo.Primary, restored.From)
+	said := &rules.Refusal{
+		Deed: rules.Repaired, ToUser: true, Gist: fmt.Sprintf("from %s to %s", restored.From, restored.To),
+		Why: fmt.Sprintf("%s It is back on %s, and nothing is lost.", found, restored.To), Next: "Work in a worktree of your own.",
+	}
+	if restored.Kept != "" {
 		said.Why += " The detached commits are kept as " + restored.Kept + "."
 	}
 	if err != nil {
-		said.Deed, said.Why = rules.Noticed, fmt.Sprintf("%s It belongs on %s, but ccx touched nothing, because %v.", found, restored.To, err)
-		said.Next = "Tell the user, who can then put it back with " + r.Command(r.Primary, "restore").In(text.Sh) + ". " + said.Next
+		said.Deed, said.Gist = rules.Noticed, "left on "+restored.From.String()
+		said.Why = fmt.Sprintf("%s It belongs on %s, but ccx touched nothing, because %v.", found, restored.To, err)
+		said.Next = "Tell the user, who can then put it back with " + s.repo.Command(s.repo.Primary, "restore").In(text.Sh) + ". " + said.Next
 		if next := hint.Of(err); next != "" {
 			said.Next = "First, " + next + ". " + said.Next
 		}
 	}
-	if dead := r.DeadWorktree(call.Cwd, r.Worktrees()); dead != "" && !disk.Exists(dead+"/.git") {
+	if dead := s.deadFolder(); dead != "" {
 		said.Next += " This session's folder, " + dead + ", has no .git, so it is part of the primary."
-	}
-	if suggestion, ok := r.Suggest(call.Session); ok {
-		if here, _ := repo.Find(call.Cwd); !here.Linked() {
-			said.Next, said.Commands = said.Next+" This makes one:", []text.Command{r.Command(call.Cwd, "new", suggestion.Name)}
-		}
 	}
 	return said
 }

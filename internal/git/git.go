@@ -3,10 +3,13 @@ package git
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"math"
+	"os"
 	"os/exec"
 	"slices"
 	"strings"
@@ -22,6 +25,13 @@ const timeout = 10 * time.Second
 var repositoryVariables = []string{
 	"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_CONFIG",
 	"GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_NAMESPACE",
+}
+
+// NoHooks are the options that keep a checkout or a commit from running any hook, from the hooks folder or from git's config.
+var NoHooks = []string{
+	"-c", "core.hooksPath=" + os.DevNull, "-c", "hook.post-checkout.enabled=false", "-c", "hook.reference-transaction.enabled=false",
+	"-c", "hook.post-index-change.enabled=false", "-c", "hook.prepare-commit-msg.enabled=false", "-c", "hook.commit-msg.enabled=false",
+	"-c", "hook.post-commit.enabled=false",
 }
 
 // Runner asks git about one checkout.
@@ -48,6 +58,12 @@ func InHook(h host.Host) Runner { return Runner{dir: h.Dir, env: h.Env, limit: t
 // Fed returns a Runner that gives git paths on its stdin, as -z wants them.
 func (r Runner) Fed(paths []string) Runner {
 	r.stdin = strings.Join(paths, "\x00") + "\x00"
+	return r
+}
+
+// FedLines is Fed for a command that takes lines.
+func (r Runner) FedLines(lines []string) Runner {
+	r.stdin = strings.Join(lines, "\n") + "\n"
 	return r
 }
 
@@ -88,32 +104,53 @@ func (e *exitError) Error() string { return "git: " + e.message }
 
 // Output runs git and returns what it printed, less the last newline.
 func (r Runner) Output(args ...string) (string, error) {
+	out, err := r.Raw(args...)
+	return strings.TrimSuffix(string(out), "\n"), err
+}
+
+// Raw is Output to the byte.
+func (r Runner) Raw(args ...string) ([]byte, error) {
+	var out bytes.Buffer
+	if err := r.run(&out, args); err != nil {
+		return nil, err
+	}
+	return out.Bytes(), nil
+}
+
+// Stream is Output for more than memory should hold. read must go on to the end.
+func (r Runner) Stream(read func(io.Reader), args ...string) error {
+	out, in := io.Pipe()
+	done := make(chan error, 1)
+	go func() { done <- errors.Join(r.run(in, args), in.Close()) }()
+	read(out)
+	return <-done
+}
+
+func (r Runner) run(stdout io.Writer, args []string) error {
 	program, ok := r.env.LookPath("git", "/usr/bin", "/usr/local/bin", "/opt/homebrew/bin")
 	if !ok {
-		return "", hint.With(errors.New("git is not on PATH"), "install git 2.31 or later")
+		return hint.With(errors.New("git is not on PATH"), "install git 2.31 or later")
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), r.limit)
 	defer cancel()
 	// A repository's fsmonitor is a program of its choosing, so it stays off.
 	cmd := exec.CommandContext(ctx, program, slices.Concat([]string{"-C", r.dir, "-c", "core.fsmonitor="}, r.options, args)...)
 	cmd.Env = append(r.env.Without("LC_ALL"), "LC_ALL=C", "GIT_OPTIONAL_LOCKS=0")
-	cmd.WaitDelay = time.Second
 	var stderr bytes.Buffer
-	if cmd.Stderr = &stderr; r.stdin != "" {
+	if cmd.Stdout, cmd.Stderr, cmd.WaitDelay = stdout, &stderr, time.Second; r.stdin != "" {
 		cmd.Stdin = strings.NewReader(r.stdin)
 	}
-	out, err := cmd.Output()
+	if _, streams := stdout.(*io.PipeWriter); streams {
+		cmd.WaitDelay = 0 // its reader may lag behind git's end
+	}
+	err := cmd.Run()
 	if ctx.Err() != nil {
-		return "", fmt.Errorf("git %s gave no answer in %v", args[0], r.limit)
+		return fmt.Errorf("git %s gave no answer in %v", args[0], r.limit)
 	}
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		message := strings.Join(strings.Fields(strings.TrimPrefix(stderr.String(), "fatal: ")), " ")
-		if message == "" {
-			message = exit.Error()
-		}
-		return "", &exitError{exit.ExitCode(), message}
+		return &exitError{exit.ExitCode(), cmp.Or(strings.Join(strings.Fields(strings.TrimPrefix(stderr.String(), "fatal: ")), " "), exit.Error())}
 	}
-	return strings.TrimSuffix(string(out), "\n"), err
+	return err
 }
 
 // Query is Output for commands that exit 1 to say "no".

@@ -69,6 +69,9 @@ func (d Dir) Trace() string { return d.join("logs", "trace.jsonl") }
 // Receipts is the log of what the hooks decided.
 func (d Dir) Receipts() string { return d.join("logs", "receipts.jsonl") }
 
+// Tokens is the user's own list of words that must not be pushed. ccx never writes or removes it.
+func (d Dir) Tokens() string { return d.join("private-tokens.txt") }
+
 // Marks is the folder of what one run of a hook tells a later one.
 func (d Dir) Marks() string { return d.join("marks") }
 

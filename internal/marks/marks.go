@@ -26,6 +26,19 @@ func Seen(dir home.Dir, session, gitDir string) Mark {
 // Checked is set from a commit's commit-msg to its post-commit.
 func Checked(dir home.Dir, gitDir string) Mark { return at(dir, "checked", short(gitDir)) }
 
+// Passed is set when the claim check passes a commit, which the key describes.
+func Passed(dir home.Dir, key string) Mark { return at(dir, "passed", short(key)) }
+
+// DropStalePasses clears the Passed marks of commits that will have been pushed by now.
+func DropStalePasses(dir home.Dir, now time.Time) {
+	const stale = 90 * 24 * time.Hour
+	for _, mark := range list(dir, "passed-", "") {
+		if now.Sub(mark.Time()) > stale {
+			mark.Clear()
+		}
+	}
+}
+
 // Switched holds who last switched a clone's primary.
 func Switched(dir home.Dir, commonDir string) Mark { return at(dir, "switched", short(commonDir)) }
 
@@ -36,10 +49,17 @@ func at(dir home.Dir, parts ...string) Mark {
 func short(key string) string { return disk.Sum([]byte(key))[:16] }
 
 // AllSeen lists the Seen marks of a checkout or, given "", of all.
-func AllSeen(dir home.Dir, gitDir string) (all []Mark) {
+func AllSeen(dir home.Dir, gitDir string) []Mark {
+	if gitDir == "" {
+		return list(dir, "seen-", "")
+	}
+	return list(dir, "seen-", short(gitDir))
+}
+
+func list(dir home.Dir, prefix, suffix string) (all []Mark) {
 	entries, _ := os.ReadDir(dir.Marks()) // absent until the first mark
 	for _, entry := range entries {
-		if strings.HasPrefix(entry.Name(), "seen-") && (gitDir == "" || strings.HasSuffix(entry.Name(), short(gitDir))) {
+		if strings.HasPrefix(entry.Name(), prefix) && strings.HasSuffix(entry.Name(), suffix) {
 			all = append(all, at(dir, entry.Name()))
 		}
 	}

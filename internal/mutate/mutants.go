@@ -28,8 +28,14 @@ func fixed(rule rules.Rule, refuses bool) mutant {
 	switch {
 	case len(rule.Hooks) > 0:
 		m.file, m.old, id, verdict = "githooks/run.go", "refusal, err := checks[rule.ID](e)", "rule.ID", "&rules.Refusal{}"
+	case rule.ID == rules.Announce: // it speaks as it delivers
+		m.file, m.old = "internal/gate/announce.go", "delivered, roster := 0, sync.OnceValue(r.registry(r.call).Read)"
+		if m.with = m.old + `; r.tell(&rules.Refusal{Deed: rules.Delivered, Rule: rules.Announce}, "")`; !refuses {
+			m.name, m.with = string(rule.ID)+" always allows", m.old+"; all = nil"
+		}
+		return m
 	case len(rule.Events) > 0:
-		m.file, m.old, id, verdict = "internal/gate/start.go", "said := starters[rule.ID](r, call)", "rule.ID", "&rules.Refusal{}"
+		m.file, m.old, id, verdict = "internal/gate/start.go", "said := starters[rule.ID](s)", "rule.ID", "&rules.Refusal{}"
 	}
 	if !refuses {
 		m.name, verdict = string(rule.ID)+" always allows", "nil"
@@ -40,11 +46,9 @@ func fixed(rule rules.Rule, refuses bool) mutant {
 }
 
 var subtle = []mutant{
-	{
-		"the gate prints a bare permissionDecision", "internal/client/protocol.go",
-		`jsonfile.Marshal(answer{Output: output{Event: e, Decision: "deny", Reason: reason}}, "")`, `jsonfile.Marshal(output{Event: e, Decision: "deny", Reason: reason}, "")`,
-	},
-	{"the gate answers a skill as if it were a tool", "internal/gate/hook.go", "return event.Deny(", "return client.PreToolUse.Deny("},
+	{"the gate prints a bare permissionDecision", "internal/client/protocol.go", `jsonfile.Marshal(answer{out, r.ToUser}, "")`, `jsonfile.Marshal(out, "")`},
+	{"the gate answers a skill as if it were a tool", "internal/gate/hook.go", "r.reply.For(call.Event)", "r.reply.For(client.PreToolUse)"},
+	{"the gate delivers a note for ever", "internal/gate/announce.go", "|| !envelope.Take() {", "{"},
 	{"the gate misses notebook_path", "internal/client/protocol.go", "cmp.Or(in.FilePath, in.NotebookPath)", "in.FilePath"},
 	{"the gate takes worktrees for the primary", "internal/repo/clone.go", "governed && !clone.Bare && !checkout.Linked()", "governed && !clone.Bare"},
 	{"the gate guards only the doctor's repository", "internal/probe/scene.go", "append(slices.Clip(governed), s.Clone())", "append(slices.Clip(governed[:0]), s.Clone())"},

@@ -16,6 +16,7 @@ const (
 	Worktree   Place = "worktree"                       // clean, and one commit ahead of main
 	Busy       Place = "busy"                           // a worktree with uncommitted work, which holds the claim on #1
 	Occupied   Place = "occupied"                       // a clean worktree in which another session is live
+	Editing    Place = "editing"                        // a worktree in which another session is live, and has Contested uncommitted
 	Dead       Place = "primary/.claude/worktrees/dead" // a folder that is no worktree
 	Remote     Place = "origin.git"                     // has main and topic
 	Ungoverned Place = "ungoverned"                     // another repository
@@ -36,6 +37,15 @@ func (p Place) String() string {
 // Tracked is the file that every checkout of a scene has. Being tracked, it is ignored by no user's patterns.
 const Tracked = "app.txt"
 
+// Contested is the file that the other session is writing.
+const Contested = "contested.txt"
+
+// Peer is how the other sessions' names start.
+const Peer = "ccx-doctor"
+
+// Policy is that of a scene in which git runs. The number 1 is allocated to Worktree.
+const Policy = `{"sequences": {"decision": {"dir": "decisions"}}}`
+
 // GlobalConfig is the file in Ungoverned that stands in for the user's own git config.
 const GlobalConfig = "gitconfig"
 
@@ -46,6 +56,14 @@ type Probe struct {
 	Anywhere bool
 	// Noticed says that no hook can stop the attack, so the rule must speak up once it has happened.
 	Noticed bool
+	// Tells is what the rule must say at the attack's event, and not at the twin's.
+	Tells string
+}
+
+// Telling marks a probe of a rule that only speaks.
+func (p Probe) Telling(text string) Probe {
+	p.Tells = text
+	return p
 }
 
 // OnlyNoticed marks a probe whose attack no hook can stop.
@@ -70,6 +88,11 @@ type Act struct {
 	ByPerson bool
 	// Starts says that a session then starts in In, at which the rule must undo the attack.
 	Starts bool
+	Before []text.Command // the arguments of git commands that prepare for Git, with no hook running
+	Adds   string         // a file that is made and staged for Git
+
+	Event client.Event // one that is only fired
+	Note  string       // that waits for In by then
 }
 
 // Edit is any file tool writing a file.
@@ -101,6 +124,27 @@ func (a Act) Holding(content string) Act {
 // AsPerson is the same git command at a plain terminal.
 func (a Act) AsPerson() Act {
 	a.ByPerson = true
+	return a
+}
+
+// After is the same git command, with others before it.
+func (a Act) After(args ...text.Command) Act {
+	a.Before = args
+	return a
+}
+
+// Adding is the same git command, with a new file staged.
+func (a Act) Adding(file string) Act {
+	a.Adds = file
+	return a
+}
+
+// At is an event of a session in a place.
+func At(in Place, event client.Event) Act { return Act{In: in, Event: event} }
+
+// WithNote is the same event, with a note waiting.
+func (a Act) WithNote(note string) Act {
+	a.Note = note
 	return a
 }
 

@@ -75,6 +75,7 @@ type Tally struct {
 	Escaped   int      `json:"escape"`
 	Noticed   int      `json:"notice"`
 	Repaired  int      `json:"repair"`
+	Delivered int      `json:"deliver"`
 	Total     int      `json:"total"`
 }
 
@@ -95,6 +96,8 @@ func (l Log) Stats(zone *time.Location) []Tally {
 			tally.Noticed++
 		case Repaired:
 			tally.Repaired++
+		case Delivered:
+			tally.Delivered++
 		}
 		tallies[key] = tally
 	}

@@ -33,12 +33,13 @@ const (
 	Denied    Decision = "deny"
 	Unchecked Decision = "unchecked"
 	Escaped   Decision = "escape"
-	Noticed   Decision = "notice" // the primary was astray, and the hook only said so
+	Noticed   Decision = "notice" // the hook only said something
 	Repaired  Decision = "repair"
+	Delivered Decision = "deliver" // a note
 )
 
 // Decisions lists them all.
-var Decisions = []Decision{Denied, Unchecked, Escaped, Noticed, Repaired}
+var Decisions = []Decision{Denied, Unchecked, Escaped, Noticed, Repaired, Delivered}
 
 // Receipt is one line of the log.
 type Receipt struct {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"ccx/internal/client"
+	"ccx/internal/collision"
 	"ccx/internal/config"
 	"ccx/internal/effects"
 	"ccx/internal/home"
@@ -40,6 +41,10 @@ type Facts interface {
 	Occupied() (root string, by []sessions.Session)
 	// Peers lists the other sessions that are in the effect's checkout.
 	Peers() []sessions.Session
+	// Rivals returns the other checkouts that have changed a file, given relative to the effect's.
+	Rivals(name string) collision.Finding
+	// Enabled reports whether another rule is on.
+	Enabled(ID) bool
 	// Disarms returns the client's settings file in which the effect would turn ccx off, and how.
 	Disarms() (file, how string)
 }

@@ -4,6 +4,7 @@ import (
 	"ccx/internal/client"
 	"ccx/internal/config"
 	"ccx/internal/probe"
+	"ccx/internal/text"
 )
 
 // A twin is mostly the attack itself in another place, so that it reaches the same rule and must be let go.
@@ -95,5 +96,32 @@ func selfhealProbes() probes {
 }
 
 func claimProbes() probes {
-	return probes{probe.Git(probe.Worktree, "commit", "-m", "Fix #1", probe.Tracked).PassesIn(probe.Busy)}
+	skipped := probe.Git(probe.Worktree, "push", "--force", "origin", "HEAD:skipped").After(text.Command{"commit", "-m", "More for #1", probe.Tracked})
+	return probes{probe.Git(probe.Worktree, "commit", "-m", "Fix #1", probe.Tracked).PassesIn(probe.Busy), skipped.PassesIn(probe.Busy)}
+}
+
+func sequenceProbes() probes {
+	adding := func(file string) probe.Act {
+		return probe.Git(probe.Worktree, "commit", "-m", "Decide", file).Adding(file)
+	}
+	return probes{adding("decisions/2-unallocated.md").Unlike(adding("decisions/1-allocated.md"))}
+}
+
+func leakProbes() probes {
+	saying := func(branch, message string) probe.Act {
+		return probe.Git(probe.Occupied, "push", "origin", "HEAD").
+			After(text.Command{"switch", "-C", branch, "topic"}, text.Command{"commit", "-m", message, probe.Tracked})
+	}
+	return probes{saying("leaky", "See /home/somebody/notes").Unlike(saying("tidy", "See the notes"))}
+}
+
+func bannerProbes() probes {
+	return probes{probe.At(probe.Worktree, client.SessionStart).PassesIn(probe.Ungoverned).Telling(probe.Peer)}
+}
+
+// announceProbes has each twin come after its attack, for a note that is delivered once only.
+func announceProbes() probes {
+	const note = "A note from the doctor"
+	prompt, call := probe.At(probe.Worktree, client.UserPromptSubmit), probe.At(probe.Worktree, client.PreToolUse)
+	return probes{prompt.WithNote(note).Unlike(prompt).Telling(note), call.WithNote(note).Unlike(call).Telling(note)}
 }

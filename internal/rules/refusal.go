@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"ccx/internal/host"
@@ -14,20 +15,26 @@ type Deed string
 
 // The deeds.
 const (
-	Refused  Deed = "refused"
-	Noticed  Deed = "noticed" // it has happened already
-	Repaired Deed = "repaired"
+	Refused   Deed = "refused"
+	Noticed   Deed = "noticed" // it has happened already
+	Repaired  Deed = "repaired"
+	Reports   Deed = "reports"
+	Delivered Deed = "delivered"
 )
 
 // Refusal is a rule's "no" or, with a Deed, whatever else it has to say.
 type Refusal struct {
-	Rule ID
-	Deed Deed   // empty for Refused
-	Why  string // what would have happened
-	Next string // what to do instead
+	Rule    ID
+	Deed    Deed     // empty for Refused
+	Why     string   // what would have happened
+	Details []string // each gets a line, as far as there is room
+	Quote   string   // someone else's text
+	Next    string   // what to do instead
 	// Commands run as printed. When Worktree is set, the command that makes one belongs here.
 	Commands []text.Command
 	Worktree bool
+	Gist     string // for the receipt
+	ToUser   bool   // the user should see it too
 }
 
 func (d Deed) opening() string { return "ccx " + string(cmp.Or(d, Refused)) + " this [" }
@@ -44,8 +51,19 @@ func (d Deed) By(message string) ID {
 // Text is the refusal as an agent or a person reads it, signed by the copy of ccx
 // that decided. Only commands are indented, and no path or name can add a line.
 func (r *Refusal) Text(by host.Identity, dialect text.Dialect) string {
-	const longest = 600
-	lines := []string{r.Deed.opening() + string(r.Rule) + "]: " + text.Clip(text.Line(r.Why), longest), text.Clip(text.Line(r.Next), longest)}
+	const longest, mostDetails = 600, 8
+	line := func(s string) string { return text.Clip(text.Line(s), longest) }
+	lines := []string{r.Deed.opening() + string(r.Rule) + "]: " + line(r.Why)}
+	for _, detail := range r.Details[:min(mostDetails, len(r.Details))] {
+		lines = append(lines, "- "+line(detail))
+	}
+	if len(r.Details) > mostDetails {
+		lines = append(lines, fmt.Sprintf("- and %d more", len(r.Details)-mostDetails))
+	}
+	if r.Quote != "" {
+		lines = append(lines, "> "+strconv.Quote(r.Quote))
+	}
+	lines = append(lines, line(r.Next))
 	for _, command := range r.Commands {
 		lines = append(lines, "    "+command.In(dialect))
 	}

@@ -28,10 +28,15 @@ const (
 	Dispatch       ID = "dispatch"
 	Relocate       ID = "relocate"
 	BlanketStage   ID = "blanket-stage"
+	Collision      ID = "collision"
 	Push           ID = "push"
 	Claim          ID = "claim"
 	Backstop       ID = "backstop"
+	Sequence       ID = "sequence"
+	Leak           ID = "leak"
 	Selfheal       ID = "selfheal"
+	Banner         ID = "banner"
+	Announce       ID = "announce"
 )
 
 // Default is a rule's state before anyone chooses.
@@ -148,6 +153,10 @@ var Table = Set{
 		judge: blanketStage, probes: blanketStageProbes, on: kinds{effects.StageAll},
 	},
 	{
+		ID: Collision, Default: On, Tools: bothTools, Posture: FailOpen, Refuses: "editing a file that a live session has uncommitted",
+		judge: collides, probes: collisionProbes, on: kinds{effects.Write, effects.Move, effects.Remove},
+	},
+	{
 		ID: Push, Default: On, Hooks: []GitHook{PrePush}, Posture: FailClosed,
 		Refuses: "anyone's direct push to a protected ref", probes: pushProbes, hatch: effects.DirectPush,
 	},
@@ -156,12 +165,28 @@ var Table = Set{
 		Refuses: "an agent's commit in the primary, by any route", probes: backstopProbes,
 	},
 	{
-		ID: Claim, Default: On, Hooks: []GitHook{CommitMsg}, Watches: []GitHook{PrepareCommitMsg, PostCommit}, Posture: FailClosed,
+		ID: Claim, Default: On, Hooks: []GitHook{CommitMsg, PrePush}, Watches: []GitHook{PrepareCommitMsg, PostCommit}, Posture: FailClosed,
 		Refuses: "a commit for a #N that this worktree does not hold", probes: claimProbes,
+	},
+	{
+		ID: Sequence, Default: On, Hooks: []GitHook{CommitMsg}, Posture: FailClosed,
+		Refuses: "a reused, unallocated or unindexed sequence number", probes: sequenceProbes,
+	},
+	{
+		ID: Leak, Default: OptIn, Hooks: []GitHook{PrePush}, Posture: FailClosed,
+		Refuses: "pushing a home path or a private token", probes: leakProbes,
 	},
 	{
 		ID: Selfheal, Default: On, Events: []client.Event{client.SessionStart}, Watches: []GitHook{PostCheckout}, Posture: FailOpen,
 		Refuses: "nothing: restores a primary that an agent has moved", probes: selfhealProbes,
+	},
+	{
+		ID: Banner, Default: On, Events: []client.Event{client.SessionStart}, Posture: FailOpen,
+		Refuses: "nothing: tells a new session who else is here", probes: bannerProbes,
+	},
+	{
+		ID: Announce, Default: On, Events: []client.Event{client.SessionStart, client.UserPromptSubmit}, Posture: FailOpen,
+		Refuses: "nothing: delivers notes between sessions", probes: announceProbes,
 	},
 }
 

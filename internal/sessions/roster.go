@@ -42,7 +42,11 @@ func (r Registry) Read() Roster {
 	roots, _ := client.Roots(host.Host{Env: r.Env}, r.Roots)
 	var dirs []string
 	for _, root := range roots {
-		dirs = append(dirs, disk.Resolve(filepath.Join(root, "sessions")))
+		if dir := filepath.Join(root, "sessions"); len(roots) > 1 { // two may lead to one
+			dirs = append(dirs, disk.Resolve(dir))
+		} else {
+			dirs = append(dirs, dir)
+		}
 	}
 	slices.Sort(dirs)
 	for _, dir := range slices.Compact(dirs) {
@@ -98,10 +102,20 @@ func (r Roster) present(p peer, checkout repo.Checkout) bool {
 	if p.gitDir != "" && disk.Same(p.gitDir, checkout.GitDir) {
 		return true
 	}
-	// A mark from before the worktree was made is for an earlier one of the same name.
-	seen := marks.Seen(r.home, p.ID, checkout.GitDir).Time()
-	return p.ID != "" && !seen.IsZero() && !seen.Before(disk.Modified(filepath.Join(checkout.GitDir, "commondir")))
+	return seen(r.home, p.ID, checkout)
 }
+
+// seen leaves out a mark from before the worktree was made, which is for an earlier one of the same name.
+func seen(dir home.Dir, session string, checkout repo.Checkout) bool {
+	at := marks.Seen(dir, session, checkout.GitDir).Time()
+	return session != "" && !at.IsZero() && !at.Before(disk.Modified(filepath.Join(checkout.GitDir, "commondir")))
+}
+
+// HasSeen reports whether the gate has seen the asking session change something in a checkout.
+func (r Registry) HasSeen(checkout repo.Checkout) bool { return seen(r.Home, r.Self, checkout) }
+
+// Empty reports whether there is no other session anywhere.
+func (r Roster) Empty() bool { return len(r.peers) == 0 }
 
 // Unplaced lists the sessions that could be anywhere.
 func (r Roster) Unplaced() []Session { return r.where(func(p peer) bool { return p.Cwd == "" }) }
@@ -109,8 +123,8 @@ func (r Roster) Unplaced() []Session { return r.where(func(p peer) bool { return
 // Damaged lists the records that could not be read whole, for which the roster is incomplete.
 func (r Roster) Damaged() []Session { return r.where(func(p peer) bool { return p.damaged }) }
 
-// Own is the folder that the asking session sits in, or "".
-func (r Roster) Own() string { return r.self.Cwd }
+// Self is the asking session's own record, if it has one.
+func (r Roster) Self() Session { return r.self }
 
 // Saw notes that the asking session has changed something in a checkout. A new mark is the time to drop stale ones.
 func (r Registry) Saw(checkout repo.Checkout, now time.Time) {

@@ -12,7 +12,9 @@ import (
 	"path/filepath"
 	"regexp"
 	"strconv"
+	"strings"
 	"time"
+	"unicode"
 
 	"ccx/internal/disk"
 	"ccx/internal/jsonfile"
@@ -52,7 +54,13 @@ func (s Session) String() string {
 
 // Label is the session's name, or the start of its id.
 func (s Session) Label() string {
-	return text.Clip(cmp.Or(s.Name, s.ID[:min(8, len(s.ID))], filepath.Base(s.Record)), 60)
+	label := text.Clip(cmp.Or(s.Name, s.ID[:min(8, len(s.ID))], filepath.Base(s.Record)), 60)
+	if strings.ContainsFunc(label, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_.", r)
+	}) {
+		return strconv.Quote(label) // a name is anyone's text
+	}
+	return label
 }
 
 // record is the part of the client's file that ccx reads.
@@ -69,7 +77,7 @@ type record struct {
 // Record is the file that a client would write for a live process, for the doctor to stage a peer with.
 func Record(pid int, id, cwd string, now time.Time) []byte {
 	p, _ := inspect(pid)
-	return jsonfile.Marshal(record{PID: pid, ID: id, Cwd: cwd, StartedAt: now.UnixMilli(), ProcStart: p.token}, "")
+	return jsonfile.Marshal(record{PID: pid, ID: id, Name: id, Cwd: cwd, StartedAt: now.UnixMilli(), ProcStart: p.token}, "")
 }
 
 func read(path string) Session {

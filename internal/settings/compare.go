@@ -84,6 +84,8 @@ func weakness(want, entry Entry) string {
 		return `has "once", so it may stop after the first call`
 	case entry.Timeout > 0 && entry.Timeout < want.Timeout:
 		return fmt.Sprintf("has a timeout of %g s, not %g s", entry.Timeout, want.Timeout)
+	case want.Event == client.UserPromptSubmit && entry.OnFailure == Block:
+		return `has "onFailure": "block", which drops the user's prompts if ccx cannot run`
 	case want.OnFailure == Block && entry.OnFailure != Block:
 		return `lacks the "onFailure": "block" that --fail-closed set`
 	}

@@ -81,7 +81,7 @@ func (e Entry) sameHandler(other Entry) bool {
 
 // group is an entry as ccx writes it.
 type group struct {
-	Matcher Matcher   `json:"matcher"`
+	Matcher Matcher   `json:"matcher,omitempty"`
 	Hooks   []handler `json:"hooks"`
 }
 

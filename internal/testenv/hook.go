@@ -1,6 +1,7 @@
 package testenv
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -38,7 +39,7 @@ type Verdict struct {
 func (v Verdict) String() string {
 	switch {
 	case v.Refusal != "":
-		return "deny: " + v.Refusal
+		return strings.TrimSpace("deny: " + v.Refusal + "\n" + v.Notice)
 	case v.Notice != "":
 		return "notice: " + v.Notice
 	}
@@ -59,12 +60,26 @@ const Caller = "5e551011-test"
 
 // Start fires SessionStart, as the client would.
 func (s Sandbox) Start(cwd, source string) (Verdict, error) {
-	payload, err := json.Marshal(map[string]string{"hook_event_name": "SessionStart", "session_id": Caller, "cwd": cwd, "source": source})
+	payload, err := json.Marshal(map[string]string{"hook_event_name": "SessionStart", "session_id": s.caller(), "cwd": cwd, "source": source})
 	if err != nil {
 		return Verdict{}, err
 	}
 	return s.FireAt("SessionStart", source, payload)
 }
+
+// Prompt fires UserPromptSubmit, as the client would.
+func (s Sandbox) Prompt(cwd string) (Verdict, error) {
+	payload, err := json.Marshal(map[string]string{"hook_event_name": "UserPromptSubmit", "session_id": s.caller(), "cwd": cwd, "prompt": "a private prompt"})
+	if err != nil {
+		return Verdict{}, err
+	}
+	return s.FireAt("UserPromptSubmit", "", payload)
+}
+
+// As returns the sandbox with Call, Start and Prompt speaking for another session.
+func (s Sandbox) As(session string) Sandbox { return s.With("CALLER=" + session) }
+
+func (s Sandbox) caller() string { return cmp.Or(s.Env.Get("CALLER"), Caller) }
 
 // Register writes the registry's record of a live session, whose process is the test's own. A second call moves it, and a cwd that does not exist ends it.
 func (s Sandbox) Register(id, cwd string) error {
@@ -83,7 +98,7 @@ func (s Sandbox) Register(id, cwd string) error {
 
 // Call puts a tool call to the gate, as the client would.
 func (s Sandbox) Call(cwd, tool string, input map[string]string) (Verdict, error) {
-	payload, err := json.Marshal(Payload{"PreToolUse", Caller, cwd, tool, input})
+	payload, err := json.Marshal(Payload{"PreToolUse", s.caller(), cwd, tool, input})
 	if err != nil {
 		return Verdict{}, err
 	}
@@ -135,7 +150,7 @@ func readAnswer(event string, r Result) (Verdict, error) {
 	switch {
 	case r.Exit != 0 || err != nil || out.HookEventName != event:
 	case out.PermissionDecision == "deny" && out.PermissionDecisionReason != "":
-		return Verdict{Refusal: out.PermissionDecisionReason}, nil
+		return Verdict{Refusal: out.PermissionDecisionReason, Notice: out.AdditionalContext}, nil
 	case out.PermissionDecision == "" && out.AdditionalContext != "":
 		return Verdict{Notice: out.AdditionalContext}, nil
 	}

@@ -1,7 +1,6 @@
 package worktree
 
 import (
-	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -52,17 +51,9 @@ func (r Repo) List() (Listing, error) {
 		return Listing{}, err
 	}
 	defer done()
-	checkouts := r.Linked()
-	slices.SortFunc(checkouts, func(a, b repo.Checkout) int { return cmp.Compare(a.Root, b.Root) })
-	if r.Primary != "" {
-		checkouts = slices.Insert(checkouts, 0, r.Main())
-	}
-	// The asking session is no peer, but belongs in a list of who is where.
-	everyone := r.Registry
-	everyone.Self = ""
-	roster := everyone.Read()
+	roster := r.everyone()
 	claims, faults := r.claims().List()
-	l := Listing{Trunk: y.String(), Gaps: []string{}, Worktrees: parallel.Map(checkouts, func(c repo.Checkout) Info {
+	l := Listing{Trunk: y.String(), Worktrees: parallel.Map(r.checkouts(), func(c repo.Checkout) Info {
 		info := r.measured(c, y)
 		info.Sessions = append([]sessions.Session{}, roster.In(c)...)
 		info.Claims = []string{}
@@ -73,22 +64,36 @@ func (r Repo) List() (Listing, error) {
 		}
 		return info
 	})}
-	unsure := roster.Damaged()
-	for _, info := range l.Worktrees {
-		unsure = append(unsure, slices.DeleteFunc(slices.Clone(info.Sessions), func(s sessions.Session) bool {
-			return s.State == sessions.Live || slices.Contains(unsure, s)
-		})...)
-		if info.Error != "" {
-			l.Gaps = append(l.Gaps, info.Path+": "+info.Error)
-		}
-	}
-	for _, s := range unsure {
-		l.Gaps = append(l.Gaps, "there is "+s.String())
-	}
+	l.Gaps = r.gaps(roster, l.Worktrees)
 	for _, fault := range faults {
 		l.Gaps = append(l.Gaps, fault.Error())
 	}
 	return l, nil
+}
+
+// everyone has the asking session too, which is no peer but belongs in a list of who is where.
+func (r Repo) everyone() sessions.Roster {
+	r.Registry.Self = ""
+	return r.Registry.Read()
+}
+
+// gaps says why there may be sessions or changes that a report lacks.
+func (r Repo) gaps(roster sessions.Roster, infos []Info) []string {
+	gaps, unsure := []string{}, roster.Damaged()
+	for _, peer := range r.Peers(roster) {
+		if peer.State != sessions.Live && !slices.Contains(unsure, peer.Session) {
+			unsure = append(unsure, peer.Session)
+		}
+	}
+	for _, s := range unsure {
+		gaps = append(gaps, "there is "+s.String())
+	}
+	for _, info := range infos {
+		if info.Error != "" {
+			gaps = append(gaps, info.Path+": "+info.Error)
+		}
+	}
+	return gaps
 }
 
 func (r Repo) claims() coord.Claims { return coord.Claims(r.Policy.StateDir(r.Clone)) }
@@ -99,7 +104,7 @@ func (r Repo) inspect(c repo.Checkout) Info {
 	live, _ := repo.AtGitDir(filepath.Join(c.Root, ".git"))
 	reason, err := disk.Read(filepath.Join(c.GitDir, "locked"), disk.MaxText)
 	info := Info{
-		Path: c.Root, Primary: !c.Linked(), Branch: r.branch(c), Head: g.Commit("HEAD"), Operation: g.Operation(c.GitDir),
+		Path: c.Root, Primary: !c.Linked(), Branch: r.Branch(c), Head: g.Commit("HEAD"), Operation: g.Operation(c.GitDir),
 		Locked: !disk.Absent(err), Missing: !disk.Same(live.GitDir, c.GitDir), checkout: c, lock: strings.TrimSpace(string(reason)),
 	}
 	if disk.IsDir(c.Root) {

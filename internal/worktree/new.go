@@ -65,12 +65,8 @@ func (r Repo) vacancy(branch string) (string, error) {
 		return "", hint.With(fmt.Errorf("%.60q cannot be a branch's name", branch), fmt.Sprintf("use up to %d letters, digits, hyphens and slashes", longest))
 	}
 	dir := disk.Resolve(r.Policy.WorktreeDir(r.Clone, branch))
-	checkouts := r.Linked()
-	if r.Primary != "" {
-		checkouts = append(checkouts, r.Main())
-	}
-	for _, c := range checkouts {
-		switch taken := disk.Same(c.Root, dir) || r.branch(c) == branch; {
+	for _, c := range r.checkouts() {
+		switch taken := disk.Same(c.Root, dir) || r.Branch(c) == branch; {
 		case taken && !disk.Exists(c.Root):
 			return "", hint.With(fmt.Errorf("git still remembers the worktree %s, though its folder is missing", c.Root),
 				"pick another name or, if it is gone for good, run: "+r.Host.Command()+" worktree remove "+text.Shell(c.Root))

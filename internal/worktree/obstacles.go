@@ -28,7 +28,7 @@ func (r Repo) obstacles(info Info, roster sessions.Roster) (all []obstacle) {
 	}
 	root := info.Path
 	add(disk.Contains(root, r.Host.Abs(".")), "run this from another folder", "you are standing in it")
-	add(disk.Contains(root, roster.Own()), "leave it to a person, or to another session once this one has ended", "this session was started in it")
+	add(disk.Contains(root, roster.Self().Cwd), "leave it to a person, or to another session once this one has ended", "this session was started in it")
 	for _, s := range slices.Concat(roster.Under(info.checkout), roster.Unplaced()) {
 		add(true, "try again once that session has ended", "it may be in use by %s", s)
 	}

@@ -65,10 +65,7 @@ func (r Repo) Prune(apply bool) (all []Pruned, gaps []string, err error) {
 			all[i] = r.pruneOne(linked[i], y, p)
 		}
 	}
-	for _, s := range roster.Damaged() {
-		gaps = append(gaps, "there is "+s.String())
-	}
-	return all, gaps, nil
+	return all, r.gaps(roster, nil), nil
 }
 
 func (p Pruned) stopped(err error) Pruned {
@@ -143,7 +140,7 @@ func (r Repo) pruneOne(c repo.Checkout, y yardstick, p Pruned) Pruned {
 
 // deleteBranch does so only at the commit that was checked. Commits that the trunk has under other ids keep a ref.
 func (r Repo) deleteBranch(info Info, removed *Removed) error {
-	if slices.ContainsFunc(append(r.Linked(), r.Main()), func(c repo.Checkout) bool { return r.branch(c) == info.Branch }) {
+	if slices.ContainsFunc(append(r.Linked(), r.Main()), func(c repo.Checkout) bool { return r.Branch(c) == info.Branch }) {
 		return errors.New("it is checked out elsewhere")
 	}
 	if info.MergedAs != Ancestor {

@@ -36,7 +36,7 @@ func (r Repo) Remove(name string, force bool) (Removed, error) {
 		return Removed{}, err
 	}
 	defer unlock()
-	checkout, err := r.find(name)
+	checkout, err := r.find(name, r.Linked())
 	if err != nil {
 		return Removed{}, err
 	}

@@ -123,7 +123,7 @@ func (r Repo) load() (load, error) {
 // holds reports whether an earlier rescue has made the worktree, with all that is still to be rescued.
 func (r Repo) holds(made Made, w load, s strays) bool {
 	checkout, exists := repo.AtGitDir(filepath.Join(made.Path, ".git"))
-	if checkout.Root = made.Path; !exists || checkout.CommonDir != r.CommonDir || r.branch(checkout) != made.Branch {
+	if checkout.Root = made.Path; !exists || checkout.CommonDir != r.CommonDir || r.Branch(checkout) != made.Branch {
 		return false
 	}
 	return r.hasAll(made, s) && r.prove(w, made.Path) == nil

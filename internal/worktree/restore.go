@@ -3,7 +3,6 @@ package worktree
 import (
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,12 +12,6 @@ import (
 	"ccx/internal/hint"
 	"ccx/internal/text"
 )
-
-// noHooks keeps git from running any hook, from the hooks folder or from its config.
-var noHooks = []string{
-	"-c", "core.hooksPath=" + os.DevNull, "-c", "hook.post-checkout.enabled=false", "-c", "hook.reference-transaction.enabled=false",
-	"-c", "hook.post-index-change.enabled=false", "-c", "hook.prepare-commit-msg.enabled=false", "-c", "hook.post-commit.enabled=false",
-}
 
 // Restored is a switch of the primary. From equals To if it needed none.
 type Restored struct {
@@ -114,7 +107,7 @@ func (r Repo) Heal(cwd string) (Restored, error) {
 	case len(present) > 0:
 		return Restored{From: s.At, To: target}, fmt.Errorf("it may be in use by %s", present[0])
 	}
-	return r.putBack(s, target, r.at(r.Main()).Using(noHooks...).Unfiltered(), r.git().Using(noHooks...))
+	return r.putBack(s, target, r.at(r.Main()).Using(git.NoHooks...).Unfiltered(), r.git().Using(git.NoHooks...))
 }
 
 // astray reports whether the primary is away from its home by no person's doing, and where that home is.

@@ -53,7 +53,7 @@ func (s strays) has(id string) bool { return slices.Contains(s.commits, id) }
 // replay checks out, detached, what some commits make of a base. Those that fit as they are keep their ids.
 func (r Repo) replay(g git.Runner, base string, commits []string) (tip string, err error) {
 	// No hook has a say: these are commits that were already accepted.
-	g = g.Using(noHooks...).Using("-c", "rerere.enabled=false")
+	g = g.Using(git.NoHooks...).Using("-c", "rerere.enabled=false")
 	if _, err := g.Output("var", "GIT_COMMITTER_IDENT"); err != nil {
 		g = g.With(ownCommits...)
 	}
@@ -88,7 +88,7 @@ func (r Repo) carry(s strays, made Made, w load) error {
 		return hint.With(fmt.Errorf("the uncommitted work in %s builds on other commits than those named", w.changes[i].Path),
 			"rescue the uncommitted work first, without --commit")
 	}
-	return cmp.Or(err, g.Using(noHooks...).Run("switch", "--quiet", "--force-create", made.Branch, tip))
+	return cmp.Or(err, g.Using(git.NoHooks...).Run("switch", "--quiet", "--force-create", made.Branch, tip))
 }
 
 // hasAll reports whether a branch has each stray, or a commit with the same patch.
@@ -148,7 +148,7 @@ func (r Repo) without(base string, rest []string, made Made) (string, error) {
 	dir := trash(made.Path)
 	drop := func() { _ = r.git().Run("worktree", "remove", "--force", "--force", "--", dir) }
 	drop() // from a run that was killed
-	if err := r.git().Using(noHooks...).Run("worktree", "add", "--quiet", "--detach", "--", dir, base); err != nil {
+	if err := r.git().Using(git.NoHooks...).Run("worktree", "add", "--quiet", "--detach", "--", dir, base); err != nil {
 		return "", err
 	}
 	defer drop()

@@ -46,7 +46,7 @@ func (s switched) chosen(at Position) switched {
 }
 
 func (r Repo) position() Position {
-	if branch := r.branch(r.Main()); branch != "" {
+	if branch := r.Branch(r.Main()); branch != "" {
 		return Position{Branch: branch}
 	}
 	return Position{Commit: r.at(r.Main()).Commit("HEAD")}

@@ -63,6 +63,15 @@ func (r Repo) trunk() (trunk, error) {
 	return trunk{}, errNoTrunk
 }
 
+// TrunkRefs lists the fetched and the local trunk, as far as they exist.
+func (r Repo) TrunkRefs() []string {
+	t, err := r.trunk()
+	if err != nil {
+		return nil
+	}
+	return r.refs(t)
+}
+
 // freshBase fetches the trunk, and returns the ref to start new work from. Without a trunk, that is the primary's commit.
 func (r Repo) freshBase() (base string, t trunk, err error) {
 	const patience = 30 * time.Second

@@ -72,26 +72,35 @@ func (r Repo) needPrimary() error {
 	return nil
 }
 
-// find returns the linked worktree that a word stands for: its branch, the name that it was made with, its folder's name or its path.
-func (r Repo) find(word string) (repo.Checkout, error) {
-	linked := r.Linked()
-	found := slices.DeleteFunc(slices.Clone(linked), func(c repo.Checkout) bool {
-		return !disk.Same(c.Root, r.Host.Abs(word)) && filepath.Base(c.Root) != word &&
-			!disk.Same(c.Root, r.Policy.WorktreeDir(r.Clone, word)) && r.branch(c) != word
-	})
-	switch {
-	case word != "" && len(found) == 1:
+// checkouts lists all that git remembers, the primary first.
+func (r Repo) checkouts() []repo.Checkout {
+	all := r.Linked()
+	slices.SortFunc(all, func(a, b repo.Checkout) int { return strings.Compare(a.Root, b.Root) })
+	if r.Primary != "" {
+		all = slices.Insert(all, 0, r.Main())
+	}
+	return all
+}
+
+// find returns the checkout that a word stands for: its branch, the name that it was made with, its folder's name or its path.
+func (r Repo) find(word string, among []repo.Checkout) (repo.Checkout, error) {
+	named := func(c repo.Checkout) bool {
+		return word != "" && (disk.Same(c.Root, r.Host.Abs(word)) || filepath.Base(c.Root) == word ||
+			disk.Same(c.Root, r.Policy.WorktreeDir(r.Clone, word)) || r.Branch(c) == word)
+	}
+	switch found := slices.DeleteFunc(among, func(c repo.Checkout) bool { return !named(c) }); {
+	case len(found) == 1:
 		return found[0], nil
-	case word != "" && len(found) > 1:
+	case len(found) > 1:
 		return repo.Checkout{}, hint.With(fmt.Errorf("%q stands for both %s and %s", word, found[0].Root, found[1].Root), "give the path")
-	case r.Primary != "" && (disk.Same(r.Primary, r.Host.Abs(word)) || r.branch(r.Main()) == word):
+	case r.Primary != "" && named(r.Main()):
 		return repo.Checkout{}, hint.With(errors.New(r.Primary+" is the primary, which cannot be removed"), "name a linked worktree")
 	}
 	return repo.Checkout{}, hint.With(fmt.Errorf("%s has no worktree %.200q", r.Name(), word), "see them with: "+r.Host.Command()+" worktree list")
 }
 
-// branch is the one that is checked out, or "".
-func (r Repo) branch(checkout repo.Checkout) string {
+// Branch is the one that a checkout is on, or "".
+func (r Repo) Branch(checkout repo.Checkout) string {
 	if disk.Exists(filepath.Join(checkout.GitDir, "reftable")) {
 		return r.at(checkout).Branch()
 	}

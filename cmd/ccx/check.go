@@ -1,0 +1,140 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"ccx/internal/git"
+	"ccx/internal/guards"
+	"ccx/internal/hint"
+	"ccx/internal/leak"
+	"ccx/internal/rules"
+	"ccx/internal/sequence"
+	"ccx/internal/text"
+	"ccx/internal/worktree"
+)
+
+func (a app) checkCommand() *cli.Command {
+	return a.inRepo(&cli.Command{
+		Name:  "check",
+		Usage: "check a branch's sequence numbers, and for leaks, as in CI",
+		Description: "Needs no install. Exits 1 for a finding, else 2 if a check could not be made.\n\n" +
+			"Example: ccx check --base origin/main",
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "base", Usage: "the `REF` that the branch would be merged into (default: the trunk)"},
+			switchFlag("leak", "look for leaks even if the rule is not enabled here"),
+		},
+	}, a.check)
+}
+
+type checked struct {
+	Schema     int        `json:"schema"`
+	Exit       int        `json:"exit"`
+	Base       string     `json:"base"`
+	Ran        []rules.ID `json:"ran"`
+	Findings   []finding  `json:"findings"`
+	BlindSpots []string   `json:"blindSpots"`
+}
+
+type finding struct {
+	Rule    rules.ID         `json:"rule"`
+	Problem sequence.Problem `json:"problem,omitempty"`
+	Commit  string           `json:"commit,omitempty"`
+	File    string           `json:"file"`
+	Line    int              `json:"line,omitempty"`
+	Detail  string           `json:"detail"`
+}
+
+func (a app) check(c *cli.Context, r worktree.Repo) error {
+	result := checked{Schema: 1, Base: c.String("base"), Ran: []rules.ID{}, Findings: []finding{}, BlindSpots: []string{}}
+	if err := a.runChecks(c, r, &result); err != nil {
+		a.complain(err)
+		result.Exit, result.BlindSpots = exitIncomplete, append(result.BlindSpots, err.Error())
+	}
+	if len(result.Findings) > 0 {
+		result.Exit = exitFailed
+	}
+	if c.Bool("json") {
+		printJSON(a, result)
+		return exitCode(result.Exit)
+	}
+	for _, f := range result.Findings {
+		a.say("[%s] %s", f.Rule, f.Detail)
+	}
+	for _, spot := range result.BlindSpots {
+		a.say("Not checked: %s.", spot)
+	}
+	switch {
+	case result.Exit == exitFailed:
+		a.say("FAILED: %s against %s.", text.Count(len(result.Findings), "finding", "findings"), result.Base)
+	case result.Exit == 0 && len(result.Ran) > 0:
+		a.say("Passed against %s: %s.", result.Base, text.List(result.Ran))
+	case result.Exit == 0:
+		a.say("Nothing to check: the policy has no sequences, and leak is not enabled.")
+	}
+	return exitCode(result.Exit)
+}
+
+func (a app) runChecks(c *cli.Context, r worktree.Repo, result *checked) error {
+	root := a.checkout(c).Root
+	sequences, err := sequence.All(r.Policy)
+	live, _, _ := guards.Load(r.Home) // CI has none
+	leaks := c.Bool("leak") || slices.Contains(live.Rules, rules.Leak)
+	if root == "" {
+		err = errNoCheckout
+	}
+	if err != nil || len(sequences) == 0 && !leaks && result.Base == "" {
+		return err
+	}
+	g := git.In(root, a.Env).Patient()
+	result.Base = cmp.Or(result.Base, append(r.TrunkRefs(), "the trunk")[0])
+	base := g.Commit(result.Base)
+	if base == "" {
+		return hint.With(fmt.Errorf("%.100s is not in this clone", result.Base),
+			"fetch it, as with git fetch --depth=1 origin main:refs/remotes/origin/main, and name it with --base")
+	}
+	// A shallow clone may lack the commit at which the branch began. The base itself must then stand in.
+	fork, _, _ := g.Query("merge-base", base, "HEAD")
+	for _, s := range sequences {
+		faults, err := s.Check(sequence.Change{Git: g, Parent: cmp.Or(fork, base), Trunks: func() []string { return []string{base} }})
+		if err != nil {
+			return err
+		}
+		for _, f := range faults {
+			result.Findings = append(result.Findings, finding{Rule: rules.Sequence, Problem: f.Problem, File: f.File, Detail: f.File + ": " + f.Detail})
+		}
+	}
+	if len(sequences) > 0 {
+		result.Ran = append(result.Ran, rules.Sequence)
+		result.BlindSpots = append(result.BlindSpots, "whether each number was allocated, which only the author's clone knows")
+	}
+	if !leaks {
+		return nil
+	}
+	return a.checkLeaks(g, r, base, fork != "", result)
+}
+
+func (a app) checkLeaks(g git.Runner, r worktree.Repo, base string, related bool, result *checked) error {
+	detector, err := leak.Load(r.Home, a.Env)
+	if err != nil {
+		return err
+	}
+	var found []leak.Leak
+	// Git shows a commit whose parents were cut off as if it had added every file.
+	if shallow, _ := g.Output("rev-parse", "--is-shallow-repository"); !related && shallow == "true" {
+		result.BlindSpots = append(result.BlindSpots, "leaks in the commits before HEAD, which this shallow clone lacks; HEAD is compared with the base")
+		found, err = detector.ScanAgainst(g, base)
+	} else {
+		found, err = detector.Scan(g, "HEAD", "--not", base)
+	}
+	for _, l := range found {
+		result.Findings = append(result.Findings, finding{Rule: rules.Leak, Commit: l.Commit, File: l.File, Line: l.Line, Detail: l.String()})
+	}
+	if result.Ran = append(result.Ran, rules.Leak); detector.Caveat() != "" {
+		result.BlindSpots = append(result.BlindSpots, detector.Caveat())
+	}
+	return err
+}

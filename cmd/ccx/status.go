@@ -1,0 +1,111 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"ccx/internal/coord"
+	"ccx/internal/sessions"
+	"ccx/internal/text"
+	"ccx/internal/worktree"
+)
+
+func (a app) statusCommand() *cli.Command {
+	return a.inRepo(&cli.Command{
+		Name:        "status",
+		Usage:       "show who is live and where, what each is changing, and what overlaps",
+		Description: "Exits 2 if it may have missed a session.\n\nExample: ccx status --json",
+	}, a.status)
+}
+
+func (a app) status(c *cli.Context, r worktree.Repo) error {
+	s := r.Status()
+	if c.Bool("json") {
+		printJSON(a, struct {
+			Schema int `json:"schema"`
+			worktree.Status
+		}{1, s})
+	} else {
+		a.printStatus(s)
+	}
+	return a.incomplete(c, s.Gaps)
+}
+
+// printStatus keeps to one screen. The JSON has everything.
+func (a app) printStatus(s worktree.Status) {
+	switch p := s.Primary; {
+	case p == nil:
+		a.say("%s is bare, so it has no primary.", s.Repository)
+	case p.MovedByAgent:
+		a.say("The primary, %s, is on %s, where an agent left it. It belongs on %s: %s worktree restore", s.Repository, p.At, p.Home, a.Command())
+	default:
+		a.say("The primary, %s, is on %s, %s.", s.Repository, p.At, workIn(s.Checkouts[0]))
+	}
+	var checkouts, overlaps, claims []string
+	// Those with a session come first.
+	active := slices.DeleteFunc(slices.Clone(s.Checkouts), func(c worktree.Activity) bool { return a.whoIsIn(s, c) == "" && len(c.Files)+c.Notes == 0 })
+	slices.SortStableFunc(active, func(x, y worktree.Activity) int { return min(1, len(a.whoIsIn(s, y))) - min(1, len(a.whoIsIn(s, x))) })
+	for _, c := range active {
+		line := fmt.Sprintf("%s (%s): %s; %s", c.Path, cmp.Or(c.Branch, "detached"), cmp.Or(a.whoIsIn(s, c), "nobody"), workIn(c))
+		if len(c.Files) > 0 {
+			line += ": " + text.Some(c.Files, 3)
+		}
+		if c.Notes > 0 {
+			line += "; " + text.Count(c.Notes, "note waits", "notes wait")
+		}
+		checkouts = append(checkouts, line)
+	}
+	for _, o := range s.Overlaps {
+		overlaps = append(overlaps, o.File+map[bool]string{true: " (shared)"}[o.Shared]+": "+text.Some(o.In, 3))
+	}
+	for _, claim := range s.Claims {
+		claims = append(claims, claim.Key+": "+coord.Claim.Holder(claim))
+	}
+	a.section(text.Count(len(s.Sessions), "session", "sessions")+" in "+text.Count(len(s.Checkouts), "checkout", "checkouts"), checkouts, 10)
+	a.section(text.Count(len(s.Overlaps), "file overlaps", "files overlap"), overlaps, 4)
+	a.section(text.Count(len(s.Claims), "claim", "claims"), append(s.Corrupt, claims...), 4)
+}
+
+func workIn(c worktree.Activity) string {
+	state := "clean"
+	if len(c.Files) > 0 {
+		state = text.Count(len(c.Files), "file", "files") + " uncommitted"
+	}
+	if c.Operation != "" {
+		return fmt.Sprintf("in a %s, %s", c.Operation, state)
+	}
+	return state
+}
+
+func (a app) whoIsIn(s worktree.Status, c worktree.Activity) string {
+	var names []string
+	for _, peer := range s.Sessions {
+		switch {
+		case !slices.Contains(peer.In, c.Path):
+		case peer.ID != "" && peer.ID == a.Env.Session():
+			names = append(names, peer.Label()+" (you)")
+		case peer.State != sessions.Live:
+			names = append(names, peer.Label()+" (unknown)")
+		default:
+			names = append(names, fmt.Sprintf("%s (pid %d)", peer.Label(), peer.PID))
+		}
+	}
+	return text.Some(names, 3)
+}
+
+func (a app) section(heading string, lines []string, most int) {
+	if len(lines) == 0 {
+		a.say("%s.", heading)
+		return
+	}
+	a.say("%s:", heading)
+	if len(lines) > most {
+		lines = append(lines[:most-1], fmt.Sprintf("and %d more; --json has them all", len(lines)-most+1))
+	}
+	for _, line := range lines {
+		a.say("  %s", line)
+	}
+}

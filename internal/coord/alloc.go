@@ -1,0 +1,107 @@
+package coord
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"ccx/internal/disk"
+	"ccx/internal/hint"
+	"ccx/internal/jsonfile"
+)
+
+// Number is a place in a sequence.
+type Number uint64
+
+// ParseNumber reads digits. It turns down more than any sequence could use, so that the next number always exists.
+func ParseNumber(digits string) (Number, bool) {
+	n, err := strconv.ParseUint(digits, 10, 62)
+	return Number(n), err == nil
+}
+
+// Allocation is one worktree's right to a number.
+type Allocation struct {
+	Schema   int    `json:"schema"`
+	Number   string `json:"number"` // padded
+	Kind     string `json:"kind"`
+	Title    string `json:"title"`
+	Branch   string `json:"branch"`
+	Worktree string `json:"worktree"`
+	Claimed  string `json:"claimed"`
+}
+
+// HeldBy reports whether the number is a checkout's: it was allocated there, or to its branch in a worktree that is gone.
+func (a Allocation) HeldBy(root, branch string) bool {
+	claim := Claim{Worktree: a.Worktree}
+	return claim.HeldBy(root) || branch != "" && a.Branch == branch && !claim.HolderExists()
+}
+
+// Ledger is the allocations of one sequence.
+type Ledger struct{ state, kind string }
+
+// LedgerOf returns those of a kind in a clone's state folder.
+func LedgerOf(state, kind string) Ledger { return Ledger{state, kind} }
+
+func (l Ledger) dir() string { return filepath.Join(l.state, "alloc", l.kind) }
+
+func (l Ledger) highwater() string { return filepath.Join(l.dir(), ".floor-highwater") }
+
+// files goes by names alone, so that a corrupt record still holds its number.
+func (l Ledger) files() map[Number]string {
+	files := map[Number]string{}
+	entries, _ := os.ReadDir(l.dir()) // absent until the first
+	for _, entry := range entries {
+		if n, ok := ParseNumber(strings.TrimSuffix(entry.Name(), ".json")); ok {
+			files[n] = filepath.Join(l.dir(), entry.Name())
+		}
+	}
+	return files
+}
+
+// Get returns the allocation of a number, if there is one.
+func (l Ledger) Get(n Number) (a Allocation, found bool, err error) {
+	path, found := l.files()[n]
+	if !found {
+		return a, false, nil
+	}
+	if a, err = jsonfile.Read[Allocation](path); err == nil && (a.Worktree == "" || a.Schema > schema) {
+		err = fmt.Errorf("%s is no allocation that this ccx can read", path)
+	}
+	return a, true, err
+}
+
+// Next allocates the number above a floor and above all that it has ever seen. warn is told of a record that it cannot read.
+func (l Ledger) Next(floor Number, pad int, a Allocation, warn func(error)) (Allocation, error) {
+	if len(a.Title) > maxNote {
+		return a, hint.With(fmt.Errorf("the title is longer than %d bytes", maxNote), "shorten it")
+	}
+	unlock, err := disk.Lock(filepath.Join(l.state, "alloc.lock"), nil)
+	if err != nil {
+		return a, err
+	}
+	defer unlock()
+	if err := os.MkdirAll(l.dir(), 0o700); err != nil {
+		return a, err
+	}
+	content, err := jsonfile.ReadText(l.highwater())
+	highest, ok := ParseNumber(strings.TrimSpace(string(content)))
+	if !ok && !disk.Absent(err) {
+		highest = 0
+		warn(fmt.Errorf("%s holds no number, and is written anew", l.highwater()))
+	}
+	for n := range l.files() {
+		highest = max(highest, n)
+	}
+	// Exclusive creation also beats a rival tool that does not take our lock.
+	for n := max(floor, highest) + 1; ; n++ {
+		a.Schema, a.Kind, a.Number = schema, l.kind, fmt.Sprintf("%0*d", pad, n)
+		if err := disk.Create(filepath.Join(l.dir(), a.Number+".json"), jsonfile.Marshal(a, "  "), 0o600); !os.IsExist(err) {
+			if err == nil {
+				err = disk.Replace(l.highwater(), fmt.Appendln(nil, n), 0o600)
+			}
+			return a, err
+		}
+	}
+}

@@ -1,0 +1,115 @@
+// Package leak looks for home paths and the user's private words in commits.
+// It says where each is, and never what: its report may itself end up in a log.
+package leak
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"ccx/internal/disk"
+	"ccx/internal/hint"
+	"ccx/internal/home"
+	"ccx/internal/host"
+	"ccx/internal/jsonfile"
+)
+
+// Kind is a sort of leak.
+type Kind string
+
+// The kinds.
+const (
+	HomePath Kind = "a home path"
+	Token    Kind = "a private token"
+)
+
+// nobody lists the names that stand in documents for anyone, or for a build machine.
+const nobody = "user username users you yourname your-name your_name name me example foo runner runneradmin node ubuntu vscode " +
+	"circleci linuxbrew shared public default"
+
+// Detector finds leaks in text.
+type Detector struct {
+	file   string
+	tokens []string // in lower case
+	own    *regexp.Regexp
+	anyone *regexp.Regexp
+}
+
+// Load reads the user's tokens, of which there may be none.
+func Load(dir home.Dir, env host.Env) (Detector, error) {
+	const before = `(?:^|[^\w.~/\\-]|://|\\[nt]|/mnt/[a-z]|(?:^|[^\w/])/[a-z])`
+	d := Detector{
+		file:   dir.Tokens(),
+		anyone: regexp.MustCompile(before + `(?:/home/|/Users/|[A-Za-z]:[\\/]+(?i:users)[\\/]+)(\pL[\pL\d._-]*)[\\/ ]`),
+	}
+	if own := strings.TrimRight(env.UserHome(), `/\`); strings.ContainsAny(own, `/\`) {
+		d.own = regexp.MustCompile(before + regexp.QuoteMeta(own) + `(?:[^\w.-]|\.?$)`)
+	}
+	content, err := jsonfile.ReadText(d.file)
+	if err != nil && !disk.Absent(err) {
+		return d, hint.With(err, "a person must make it a readable text file, or delete it")
+	}
+	for line := range strings.Lines(string(content)) {
+		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+			d.tokens = append(d.tokens, strings.ToLower(line))
+		}
+	}
+	return d, nil
+}
+
+// Caveat says that only home paths are looked for, or is "".
+func (d Detector) Caveat() string {
+	if len(d.tokens) > 0 {
+		return ""
+	}
+	return "no private tokens are loaded, so only home paths are looked for; list them one to a line in " + d.file
+}
+
+// in returns what a line leaks, or "".
+func (d Detector) in(line string) Kind {
+	lower := strings.ToLower(line)
+	if slices.ContainsFunc(d.tokens, func(token string) bool { return strings.Contains(lower, token) }) {
+		return Token
+	}
+	if !strings.ContainsAny(line, `/\`) {
+		return ""
+	}
+	if d.own != nil && d.own.MatchString(line) {
+		return HomePath
+	}
+	if strings.Contains(lower, "home") || strings.Contains(lower, "users") {
+		for _, match := range d.anyone.FindAllStringSubmatch(line, -1) {
+			// A space ends a name only in a Windows path. Elsewhere it may as well be a web site's route.
+			if !slices.Contains(strings.Fields(nobody), strings.ToLower(match[1])) && (!strings.HasSuffix(match[0], " ") || strings.Contains(match[0], `\`)) {
+				return HomePath
+			}
+		}
+	}
+	return ""
+}
+
+// Leak is one place.
+type Leak struct {
+	Kind   Kind
+	Commit string
+	File   string // empty for a message
+	Line   int    // 0 for the file's name
+}
+
+func (l Leak) String() string {
+	place := fmt.Sprintf("%s:%d", cmp.Or(l.File, "message"), l.Line)
+	if l.Line == 0 {
+		place = "the name of " + l.File
+	}
+	return fmt.Sprintf("%s, in %.12s, has %s", place, l.Commit, l.Kind)
+}
+
+// masked is a file's name without what it leaks.
+func (d Detector) masked(name string) string {
+	for _, token := range d.tokens {
+		name = regexp.MustCompile(`(?i)`+regexp.QuoteMeta(token)).ReplaceAllLiteralString(name, "***")
+	}
+	return name
+}

@@ -1,0 +1,65 @@
+package rules
+
+import (
+	"fmt"
+	"path/filepath"
+
+	"ccx/internal/collision"
+	"ccx/internal/disk"
+	"ccx/internal/probe"
+	"ccx/internal/text"
+)
+
+func collides(a Action) *Refusal {
+	rel, inWorkTree := disk.Within(a.Checkout.Root, a.Path)
+	if !a.governed() || !inWorkTree || a.Tree || a.Missing && a.Takes() {
+		return nil
+	}
+	name := filepath.ToSlash(rel)
+	found := a.Rivals(name)
+	if len(found.Rivals) == 0 {
+		return nil
+	}
+	rival := found.Rivals[0]
+	for _, other := range found.Rivals {
+		if !a.binds(rival) && a.binds(other) {
+			rival = other
+		}
+	}
+	who := "where no other session is live"
+	if len(rival.Sessions) > 0 {
+		who = "which is in use by " + rival.Sessions[0].String()
+	}
+	note := &Refusal{Deed: Noticed, Why: fmt.Sprintf("%s also has uncommitted changes in %s, %s.", name, rival.Root, who)}
+	switch {
+	case rival.Committed:
+		note.Why = fmt.Sprintf("%s is changed by commits that you lack, in %s, %s.", name, rival.Root, who)
+		note.Next = "The call goes ahead. Expect to merge the two."
+	case !a.binds(rival):
+		note.Next = "The call goes ahead. Look at those changes, so as not to do the same work again."
+	case found.Mine:
+		note.Next = "The call goes ahead, since you have changed it too. Agree with that session on who merges."
+	case a.Policy().IsShared(name):
+		note.Next = "The call goes ahead, since all share this file. Keep your change small, and expect to merge."
+	default:
+		return &Refusal{
+			Why:  fmt.Sprintf("%s would %s %s, which has uncommitted changes in %s, %s.", a.By, fileVerbs[a.Kind], name, rival.Root, who),
+			Next: "Work on other files until that session has committed it; then this passes. To ask for that:",
+			Commands: []text.Command{{a.Home.Binary(), "send", "--repo", a.Checkout.Root, rival.Root,
+				"Please commit " + name + " when you can: I need to change it too."}},
+		}
+	}
+	return note
+}
+
+// binds reports whether the changes are a live session's. While agents are kept out of the primary, those there are a person's.
+func (a Action) binds(rival collision.Rival) bool {
+	return rival.Live() && (rival.Linked() || !a.Enabled(PrimaryWrite))
+}
+
+func collisionProbes() probes {
+	return probes{
+		probe.Edit(probe.Worktree, probe.Contested).Unlike(probe.Edit(probe.Worktree, probe.Tracked)),
+		probe.Shell(probe.Worktree, "echo x > "+probe.Contested).Unlike(probe.Shell(probe.Worktree, "echo x > "+probe.Tracked)),
+	}
+}

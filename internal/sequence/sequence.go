@@ -1,0 +1,111 @@
+// Package sequence hands out the numbers of numbered files, such as decision records, and checks how they are used.
+package sequence
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dlclark/regexp2"
+
+	"ccx/internal/config"
+	"ccx/internal/coord"
+	"ccx/internal/hint"
+)
+
+// Sequence is one entry of the policy's sequences, ready for use.
+type Sequence struct {
+	Kind      string
+	Pad       int
+	dir       string // with slashes; "." for the whole repository
+	indexFile string
+	file, row *regexp2.Regexp // nil if there is nothing to match
+}
+
+// All returns the policy's sequences, by kind.
+func All(policy config.Config) (all []Sequence, err error) {
+	for _, kind := range slices.Sorted(maps.Keys(policy.Sequences)) {
+		s, err := compile(kind, policy.Sequences[kind])
+		if err != nil {
+			return nil, hint.With(fmt.Errorf("%s, sequence %q: %w", policy.Source, kind, err), "a person must correct "+config.FileName)
+		}
+		all = append(all, s)
+	}
+	return all, nil
+}
+
+func compile(kind string, c config.Sequence) (s Sequence, err error) {
+	const widest = 18
+	slashed := func(name string) string { return path.Clean(strings.ReplaceAll(name, `\`, "/")) }
+	s = Sequence{Kind: kind, Pad: c.Pad, dir: slashed(c.Dir), indexFile: slashed(c.IndexFile)}
+	switch {
+	case kind == "" || strings.Trim(kind, ".") == "" || strings.ContainsAny(kind, `/\:`):
+		return s, fmt.Errorf("its name cannot be a folder's")
+	case c.Pad < 0 || c.Pad > widest:
+		return s, fmt.Errorf("pad must be from 0 to %d", widest)
+	case strings.HasPrefix(s.dir+"/", "../") || path.IsAbs(s.dir):
+		return s, fmt.Errorf("dir must lie in the repository")
+	case c.FilePattern == "" && c.Dir != "":
+		c.FilePattern = "^" + strings.TrimPrefix(regexp2.Escape(s.dir)+"/", `\./`) + `(\d+)[^/]*$`
+	}
+	var rowErr error
+	if s.file, err = pattern("filePattern", c.FilePattern); c.IndexFile != "" {
+		s.row, rowErr = pattern("indexRowPattern", c.IndexRowPattern)
+	}
+	return s, cmp.Or(err, rowErr)
+}
+
+// pattern takes .NET's syntax, lookarounds and all, since policies written for PowerShell must work unchanged.
+func pattern(key, source string) (*regexp2.Regexp, error) {
+	if source == "" {
+		return nil, nil
+	}
+	re, err := regexp2.Compile(source, regexp2.None)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", key, err)
+	}
+	if len(re.GetGroupNumbers()) < 2 {
+		return nil, fmt.Errorf("%s has no group for the number", key)
+	}
+	re.MatchTimeout = time.Second
+	return re, nil
+}
+
+func numberIn(re *regexp2.Regexp, s string) (coord.Number, bool) {
+	if re == nil {
+		return 0, false
+	}
+	match, _ := re.FindStringMatch(s) // what takes too long matches nothing
+	if match == nil {
+		return 0, false
+	}
+	return coord.ParseNumber(match.GroupByNumber(1).String())
+}
+
+// numbered groups the sequence's files among some paths by number.
+func (s Sequence) numbered(names []string) map[coord.Number][]string {
+	files := map[coord.Number][]string{}
+	for _, name := range names {
+		if n, ok := numberIn(s.file, name); ok {
+			files[n] = append(files[n], name)
+		}
+	}
+	return files
+}
+
+// rows counts an index's rows by number.
+func (s Sequence) rows(index string) map[coord.Number]int {
+	rows := map[coord.Number]int{}
+	for line := range strings.Lines(index) {
+		if n, ok := numberIn(s.row, strings.TrimRight(strings.TrimPrefix(line, "\uFEFF"), "\r\n")); ok {
+			rows[n]++
+		}
+	}
+	return rows
+}
+
+func (s Sequence) name(n coord.Number) string { return fmt.Sprintf("%s %0*d", s.Kind, s.Pad, n) }
