@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 	"golang.org/x/term"
@@ -90,6 +91,11 @@ func (a app) print(s string) { _, _ = io.WriteString(a.Stdout, s) }
 func (a app) complain(err error) { _, _ = io.WriteString(a.Stderr, hint.Format(err)) }
 
 func printJSON[T any](a app, value T) { a.print(string(jsonfile.Marshal(value, "  "))) }
+
+// printVersioned is printJSON for a struct that has no schema field of its own.
+func printVersioned[T any](a app, value T) {
+	a.print(strings.Replace(string(jsonfile.Marshal(value, "  ")), "{", "{\n  \"schema\": 1,", 1))
+}
 
 func (a app) colour() bool { return a.isTerminal(a.Stdout) && a.Env.Get("NO_COLOR") == "" }
 

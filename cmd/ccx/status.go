@@ -24,10 +24,7 @@ func (a app) statusCommand() *cli.Command {
 func (a app) status(c *cli.Context, r worktree.Repo) error {
 	s := r.Status()
 	if c.Bool("json") {
-		printJSON(a, struct {
-			Schema int `json:"schema"`
-			worktree.Status
-		}{1, s})
+		printVersioned(a, s)
 	} else {
 		a.printStatus(s)
 	}

@@ -37,32 +37,23 @@ func (a app) worktreeCommand() *cli.Command {
 
 func (a app) newWorktree(c *cli.Context, r worktree.Repo) error {
 	made, err := r.New(c.Args().First())
-	switch {
-	case made.Path == "":
-	case c.Bool("json"):
-		printJSON(a, struct {
-			Schema int `json:"schema"`
-			worktree.Made
-		}{1, made})
-	default:
-		a.print(made.Path + "\n")
-	}
+	printMade(a, c, made.Path, made)
 	return err
 }
 
 func (a app) rescueWork(c *cli.Context, r worktree.Repo) error {
 	rescued, err := r.Rescue(c.Args().First(), c.StringSlice("commit"))
-	switch {
-	case rescued.Path == "":
-	case c.Bool("json"):
-		printJSON(a, struct {
-			Schema int `json:"schema"`
-			worktree.Rescued
-		}{1, rescued})
-	default:
-		a.print(rescued.Path + "\n")
-	}
+	printMade(a, c, rescued.Path, rescued)
 	return err
+}
+
+// printMade prints the path alone, for cd to take, even if a later step has failed.
+func printMade[T any](a app, c *cli.Context, path string, result T) {
+	if path != "" && c.Bool("json") {
+		printVersioned(a, result)
+	} else if path != "" {
+		a.print(path + "\n")
+	}
 }
 
 func (a app) restorePrimary(c *cli.Context, r worktree.Repo) error {
@@ -71,10 +62,7 @@ func (a app) restorePrimary(c *cli.Context, r worktree.Repo) error {
 	case err != nil:
 		return err
 	case c.Bool("json"):
-		printJSON(a, struct {
-			Schema int `json:"schema"`
-			worktree.Restored
-		}{1, restored})
+		printVersioned(a, restored)
 	case restored.From == restored.To:
 		a.say("The primary is already on %s.", restored.To)
 	default:
@@ -92,10 +80,7 @@ func (a app) removeWorktree(c *cli.Context, r worktree.Repo) error {
 	case err != nil:
 		return err
 	case c.Bool("json"):
-		printJSON(a, struct {
-			Schema int `json:"schema"`
-			worktree.Removed
-		}{1, removed})
+		printVersioned(a, removed)
 		return nil
 	}
 	if a.say("Removed %s.", removed.Path); removed.Branch != "" {
@@ -140,10 +125,7 @@ func (a app) listWorktrees(c *cli.Context, r worktree.Repo) error {
 	case err != nil:
 		return err
 	case c.Bool("json"):
-		printJSON(a, struct {
-			Schema int `json:"schema"`
-			worktree.Listing
-		}{1, listing})
+		printVersioned(a, listing)
 	default:
 		a.printListing(listing)
 	}

@@ -17,6 +17,21 @@ func (c gitCall) movesRef(kind Kind, ref argv.Word) {
 		primary.act(kind, refsOnly)
 	case c.isCurrent(ref) || !ref.Known() && !ref.HasPrefix("refs/"):
 		c.act(kind, refsOnly)
+	default:
+		c.movesPeer(kind, ref)
+	}
+}
+
+// movesPeer reports an effect in another worktree that has a branch checked out, and a session in it.
+func (c gitCall) movesPeer(kind Kind, branch argv.Word) {
+	clone, governed := c.Clones.Governing(c.checkout)
+	if !governed || c.Shared == nil || branch == "" || !c.tracer.Budget.Spend(20) {
+		return
+	}
+	for _, other := range clone.Linked() {
+		if other.GitDir != c.checkout.GitDir && other.Branch() == strings.TrimPrefix(string(branch), "refs/heads/") && c.Shared(other) {
+			c.emit(Effect{Kind: kind, By: c.by, Options: c.Given(), Path: other.Root, Checkout: other})
+		}
 	}
 }
 
@@ -24,6 +39,8 @@ func (c gitCall) movesRef(kind Kind, ref argv.Word) {
 func (c gitCall) movesPrimary(kind Kind, branch argv.Word) {
 	if primary, linked := c.primary(); linked && branch != "" && !branch.In("HEAD @") && primary.isCurrent(branch) {
 		primary.act(kind, refsOnly)
+	} else {
+		c.movesPeer(kind, branch)
 	}
 }
 
@@ -102,7 +119,11 @@ func replay(c gitCall) {
 	}
 }
 
-func rebaseExec(c gitCall) {
+// rebaseAlso is for the branch that a rebase switches to first, and for the commands that it runs.
+func rebaseAlso(c gitCall) {
+	if branch := c.Operand(1); branch != "" && !c.isCurrent(branch) {
+		c.act(Switch, refsAndFiles)
+	}
 	for _, script := range c.Values("exec") {
 		c.run(script)
 	}

@@ -89,7 +89,7 @@ func init() {
 		},
 		"rebase": {
 			options: "abort quit show-current-patch onto= exec|x= no-verify" + strategy,
-			unless:  "abort quit show-current-patch", kind: Commit, hooked: true, also: rebaseExec,
+			unless:  "abort quit show-current-patch", kind: Commit, hooked: true, also: rebaseAlso,
 		},
 		"am":          {options: "abort quit show-current-patch no-verify|n", unless: "abort quit show-current-patch", kind: Commit, hooked: true},
 		"cherry-pick": {options: sequencer, unless: "abort quit", kind: Commit, hooked: true},

@@ -23,6 +23,9 @@ func (f facts) advise(refusal *rules.Refusal) *rules.Refusal {
 	case !ok:
 		refusal.Next = worktree.NeedsFirstCommit
 	case inPrimary && f.By == "git commit" && f.git().Operation(f.clone.CommonDir) == "" && r.HasWork():
+		if suggestion.Earlier != "" {
+			refusal.Next += " You have one: " + suggestion.Earlier + "."
+		}
 		refusal.Next += " This makes one with a copy of the primary's uncommitted work, and prints its path:"
 		refusal.Commands = []text.Command{r.Command(f.call.Cwd, "rescue", suggestion.Name)}
 	case inPrimary && f.Kind == effects.Switch && r.AstrayByAgent() && !r.HasWork():

@@ -74,13 +74,13 @@ func selfheal(s start) *rules.Refusal {
 	if err != nil {
 		said.Deed, said.Gist = rules.Noticed, "left on "+restored.From.String()
 		said.Why = fmt.Sprintf("%s It belongs on %s, but ccx touched nothing, because %v.", found, restored.To, err)
-		said.Next = "Tell the user, who can then put it back with " + s.repo.Command(s.repo.Primary, "restore").In(text.Sh) + ". " + said.Next
+		said.Next = "Tell the user. Once that is over, this puts it back: " + s.repo.Command("", "restore").In(text.Sh)
 		if next := hint.Of(err); next != "" {
-			said.Next = "First, " + next + ". " + said.Next
+			said.Details = []string{"To get there, " + next}
 		}
 	}
 	if dead := s.deadFolder(); dead != "" {
-		said.Next += " This session's folder, " + dead + ", has no .git, so it is part of the primary."
+		said.Details = append(said.Details, "This session's folder, "+dead+", has no .git, so it is part of the primary.")
 	}
 	return said
 }

@@ -182,6 +182,9 @@ func (r Runner) Resolves(revision string) bool {
 
 // Commit is the id of the commit that a revision names, or "".
 func (r Runner) Commit(revision string) string {
+	if strings.HasPrefix(revision, ":/") { // a search, which would take the suffix for part of its text
+		revision, _, _ = r.Query("rev-parse", "--quiet", "--verify", "--end-of-options", revision)
+	}
 	id, _, _ := r.Query("rev-parse", "--quiet", "--verify", "--end-of-options", revision+"^{commit}")
 	return id
 }

@@ -13,6 +13,7 @@ type Change struct {
 	Path      string // relative to the checkout, with slashes; it ends in one for a repository of its own
 	Code      string // git's two letters, for the index and the file, with a dot for no change; "??" if untracked
 	Submodule bool
+	Lagging   bool // it is a submodule that is clean, but at another commit, as after any switch
 }
 
 // Untracked reports whether git has no version of the file.
@@ -30,7 +31,7 @@ func (r Runner) Status(paths ...string) ([]Change, error) {
 			changes = append(changes, Change{Path: line[2:], Code: "??"})
 		case count > 0:
 			fields := strings.SplitN(line, " ", count)
-			changes = append(changes, Change{fields[len(fields)-1], fields[1], fields[2][0] == 'S'})
+			changes = append(changes, Change{fields[len(fields)-1], fields[1], fields[2][0] == 'S', fields[1] == ".M" && fields[2] == "SC.."})
 		}
 	}
 	return changes, err

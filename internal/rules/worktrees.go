@@ -68,7 +68,7 @@ func worktreeHijack(a Action) *Refusal {
 	}
 	return &Refusal{
 		Why:  fmt.Sprintf("%s would %s %s, which is in use by %s.", a.By, would, a.Checkout.Root, peers[0]),
-		Next: "Do it in a worktree of your own.", Worktree: true,
+		Next: "If it must be done there, wait until that session has ended, or ask the user. Otherwise do it in a worktree of your own.", Worktree: true,
 	}
 }
 

@@ -3,6 +3,7 @@ package worktree
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -91,62 +92,85 @@ func (r Repo) prove(w load, dir string) error {
 }
 
 // clean takes the work out of the primary, by name alone, and leaves any file that has changed since it was copied.
-func (r Repo) clean(w load, dir string) error {
+func (r Repo) clean(w load, made Made, copied prints) error {
 	if r.git().Commit("HEAD") != w.head {
 		return fmt.Errorf("it has left the commit %.12s meanwhile", w.head)
 	}
-	if err := r.prove(w, dir); err != nil {
+	if err := r.secure(w, made); err != nil {
 		return err
 	}
-	var tracked, left []string
+	var tracked, added, left []string
 	for _, change := range w.changes {
-		f := file{r.Primary, change.Path}
 		switch {
-		case !f.same(file{dir, change.Path}):
+		case !copied.has(file{r.Primary, change.Path}):
 			left = append(left, change.Path)
-		case !change.Untracked():
+		case change.Untracked():
+			added = append(added, change.Path)
+		case strings.Contains(change.Code, "A"):
+			added, tracked = append(added, change.Path), append(tracked, change.Path)
+		default:
 			tracked = append(tracked, change.Path)
 		}
 	}
 	// What the last commit lacks goes first, to make room for what it has.
-	for _, change := range w.changes {
-		if f := (file{r.Primary, change.Path}); (change.Untracked() || strings.Contains(change.Code, "A")) && f.same(file{dir, change.Path}) {
+	for _, name := range added {
+		if f := (file{r.Primary, name}); copied.has(f) {
 			if err := f.remove(); err != nil {
 				return err
 			}
-		} else if change.Untracked() {
-			left = append(left, change.Path)
 		}
 	}
-	tracked = slices.DeleteFunc(tracked, func(name string) bool {
-		blocked := r.inTheWay(name)
-		if blocked {
-			left = append(left, name)
-		}
-		return blocked
-	})
-	if err := r.revert(tracked); err != nil {
-		return err
+	late, err := r.revert(tracked, copied)
+	if left = append(left, late...); err == nil && len(left) > 0 {
+		slices.Sort(left)
+		return fmt.Errorf("left %s, which changed since the copy or would replace an ignored file", text.Some(slices.Compact(left), 5))
 	}
-	if slices.Sort(left); len(left) > 0 {
-		return fmt.Errorf("left %s, which changed meanwhile or would replace an ignored file", text.Some(slices.Compact(left), 5))
-	}
-	return nil
+	return err
 }
 
-// revert gives the primary the last commit's version of some files. git restore would trip over a file that has become a folder.
-func (r Repo) revert(tracked []string) error {
-	if len(tracked) == 0 {
+// secure saves the primary's work in a ref if the copy is no longer the same, as when an agent has gone on with it.
+func (r Repo) secure(w load, made Made) error {
+	if r.prove(w, made.Path) == nil {
 		return nil
 	}
+	s, err := r.snapshot(Info{Path: r.Primary, checkout: r.Main(), changes: w.changes}, nil)
+	var work, ref string
+	if err == nil {
+		work, err = r.commit(s, w.head, "the primary")
+	}
+	if err == nil {
+		if ref, err = r.keep("rescued", made.Branch+"-work", work); err == nil {
+			r.sayf("The copy has changed since it was made, so the primary's version is kept too: git stash apply --index %s", ref)
+		}
+	}
+	return err
+}
+
+// revert gives the primary the last commit's version of some files, and returns those that it must leave.
+// git restore would trip over a file that has become a folder.
+func (r Repo) revert(tracked []string, copied prints) (left []string, err error) {
+	if len(tracked) == 0 {
+		return nil, nil
+	}
 	if err := r.literal(r.Primary).Fed(tracked).Run(append([]string{"reset", "--quiet"}, fromStdin...)...); err != nil {
-		return err
+		return nil, err
 	}
 	entries, err := r.staged(r.Primary)
-	if tracked = slices.DeleteFunc(tracked, func(name string) bool { return entries[name] == nil }); err != nil || len(tracked) == 0 {
-		return err
+	var files []string
+	for _, name := range tracked {
+		f := file{r.Primary, name}
+		switch info, _ := f.info(); {
+		case entries[name] == nil:
+		case r.inTheWay(name) || info != nil && !copied.has(f):
+			left = append(left, name)
+		default:
+			_, files = os.Remove(f.path()), append(files, name) // if it stays, git says so
+		}
 	}
-	return r.git().Fed(tracked).Run("checkout-index", "--force", "--index", "-z", "--stdin")
+	if len(files) > 0 { // unforced, it overwrites nothing that is saved at this moment
+		err = cmp.Or(err, r.git().Fed(files).Run("checkout-index", "--index", "-z", "--stdin"))
+	}
+	return left, err
 }
 
 // inTheWay reports whether restoring a file would destroy something that was not copied: a folder in its place, or a file in its folder's.

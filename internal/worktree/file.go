@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"ccx/internal/disk"
@@ -101,4 +102,23 @@ func (f file) standIn(entry string) error {
 		return disk.Create(f.path(), nil, 0o700)
 	}
 	return disk.Create(f.path(), nil, 0o600)
+}
+
+// prints is the print of each of some files, by the quoted name, since JSON cannot hold every name as it is.
+type prints map[string]string
+
+func printsOf(root string, names []string) prints {
+	all := prints{}
+	for _, name := range names {
+		if content, err := (file{root, name}).print(); err == nil {
+			all[strconv.Quote(name)] = disk.Sum([]byte(content))
+		}
+	}
+	return all
+}
+
+// has reports whether a file is now as it was printed.
+func (p prints) has(f file) bool {
+	content, err := f.print()
+	return err == nil && p[strconv.Quote(f.name)] == disk.Sum([]byte(content))
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"ccx/internal/disk"
+	"ccx/internal/git"
 	"ccx/internal/text"
 )
 
@@ -20,26 +21,28 @@ const (
 )
 
 // ignoredFiles is what git ignores in a worktree, less what the primary has too.
-type ignoredFiles struct {
-	small, rest []string
-	obstacles   []obstacle
-}
+type ignoredFiles struct{ small, rest []string }
 
 func filesIn(dir string) []os.DirEntry {
 	entries, _ := os.ReadDir(dir)
 	return entries
 }
 
-func (r Repo) sortIgnored(info Info) (sorted ignoredFiles, err error) {
-	if !disk.IsDir(info.Path) {
-		return sorted, nil
-	}
-	lines, err := r.at(info.checkout).Paths("status", "--porcelain", "-z", "--no-renames", "--ignored=matching", "--untracked-files=all")
-	sizes := map[string]int64{}
+// ignoredIn lists a checkout's ignored files, and the folders that are ignored whole.
+func ignoredIn(g git.Runner, prefix string) (ignored []string, err error) {
+	lines, err := g.Paths("status", "--porcelain", "-z", "--no-renames", "--ignored=matching", "--untracked-files=all")
 	for _, line := range lines {
-		if name, ignored := strings.CutPrefix(line, "!! "); ignored {
-			r.weigh(info.Path, name, sizes, &sorted)
+		if name, is := strings.CutPrefix(line, "!! "); is {
+			ignored = append(ignored, prefix+name)
 		}
+	}
+	return ignored, err
+}
+
+func (r Repo) sortIgnored(root string, ignored []string) (sorted ignoredFiles) {
+	sizes := map[string]int64{}
+	for _, name := range ignored {
+		r.weigh(root, name, sizes, &sorted)
 	}
 	slices.SortStableFunc(sorted.small, func(a, b string) int { return cmp.Compare(sizes[a], sizes[b]) })
 	var total int64
@@ -47,7 +50,7 @@ func (r Repo) sortIgnored(info Info) (sorted ignoredFiles, err error) {
 		sorted.small, sorted.rest = sorted.small[:i], append(sorted.rest, sorted.small[i:]...)
 	}
 	slices.Sort(sorted.small)
-	return sorted, err
+	return sorted
 }
 
 // weigh sorts the files of one ignored file or folder.
@@ -55,17 +58,11 @@ func (r Repo) weigh(root, ignored string, sizes map[string]int64, sorted *ignore
 	var found []string
 	_ = filepath.WalkDir(filepath.Join(root, ignored), func(path string, entry fs.DirEntry, err error) error {
 		name, _ := disk.Within(root, path)
-		switch dir := filepath.Dir(path); {
+		switch {
 		case len(found) > smallFolder:
 			return fs.SkipAll
-		case filepath.Base(path) == ".git":
-			if changes, err := r.in(dir).Status(); err == nil && (len(changes) > 0 || unpushed(r.in(dir), dir)) {
-				sorted.obstacles = append(sorted.obstacles, obstacle{"the repository at " + dir + " has work that no remote has", "push it, or move it out first"})
-			}
-			found = append(found, filepath.ToSlash(name))
-			if entry.IsDir() {
-				return fs.SkipDir
-			}
+		case err == nil && entry.IsDir() && entry.Name() == ".git": // a remote has all of it
+			return fs.SkipDir
 		case err != nil || !entry.IsDir():
 			found = append(found, filepath.ToSlash(name))
 		}
@@ -86,22 +83,29 @@ func (r Repo) weigh(root, ignored string, sizes map[string]int64, sorted *ignore
 	}
 }
 
+// keepsake gives a removed worktree its own folder in the state folder, once.
+func (r Repo) keepsake(removed *Removed) (err error) {
+	parent := disk.Resolve(filepath.Join(r.Policy.StateDir(r.Clone), "removed"))
+	if err := os.MkdirAll(parent, 0o700); err != nil || removed.KeptIn != "" {
+		return err
+	}
+	removed.KeptIn, err = os.MkdirTemp(parent, r.stamped(filepath.Base(removed.Path))+"-")
+	return err
+}
+
 // keepIgnored copies the small files to the state folder, and names the rest.
-func (r Repo) keepIgnored(removed *Removed, ignored ignoredFiles) (err error) {
+func (r Repo) keepIgnored(removed *Removed, ignored ignoredFiles) error {
 	const mostNamed = 20
 	removed.Kept, removed.Dropped = append([]string{}, ignored.small...), append([]string{}, ignored.rest...)
 	if len(ignored.small) > 0 {
-		parent := disk.Resolve(filepath.Join(r.Policy.StateDir(r.Clone), "removed"))
-		if err := os.MkdirAll(parent, 0o700); err != nil {
-			return err
-		}
-		if removed.KeptIn, err = os.MkdirTemp(parent, r.stamped(filepath.Base(removed.Path))+"-"); err != nil {
-			return err
-		}
+		err := r.keepsake(removed)
 		for _, name := range ignored.small {
-			if err := (file{removed.Path, name}).copyTo(file{removed.KeptIn, name}); err != nil {
-				return err
+			if err == nil {
+				err = file{removed.Path, name}.copyTo(file{removed.KeptIn, name})
 			}
+		}
+		if err != nil {
+			return err
 		}
 		r.sayf("Kept in %s, since git ignores them and the primary lacks them: %s", removed.KeptIn, text.Some(ignored.small, mostNamed))
 	}
@@ -109,4 +113,14 @@ func (r Repo) keepIgnored(removed *Removed, ignored ignoredFiles) (err error) {
 		r.sayf("Ignored by git and too large to keep, so these go: %s", text.List(ignored.rest))
 	}
 	return nil
+}
+
+// keepModules moves the git dirs of a worktree's submodules out of its own, which is about to go.
+func (r Repo) keepModules(removed *Removed, gitDir string) error {
+	err := r.keepsake(removed)
+	if kept := filepath.Join(removed.KeptIn, ".git-modules"); err == nil {
+		r.sayf("The git dirs of its submodules are kept in %s; git fetch can take commits from there.", kept)
+		err = os.Rename(filepath.Join(gitDir, "modules"), kept)
+	}
+	return err
 }

@@ -105,16 +105,40 @@ func (y yardstick) rewritten(commit, ref, trunkTree string) Merged {
 		marks := strings.Fields(ask("log", "--no-show-signature", "--format=%m", "--right-only", "--cherry-mark", ref+"..."+tip))
 		return len(marks) > 0 && !slices.ContainsFunc(marks, func(mark string) bool { return mark != "=" })
 	}
-	switch {
-	case ids[0] == trunkTree:
+	if ids[0] == trunkTree {
 		return SameTree
-	case ask("merge-tree", "--write-tree", ref, commit) == trunkTree && trunkTree != "": // from git 2.38
+	}
+	fork := strings.TrimPrefix(ids[base], "^")
+	// From git 2.38. A merge that goes smoothly and changes something shows that the trunk lacks the work, or has reverted it.
+	switch merge := ask("merge-tree", "--write-tree", ref, commit); {
+	case merge != "" && merge == trunkTree:
 		return NoChange
-	case allApplied(commit):
+	case merge != "":
+		return ""
+	case allApplied(commit) && y.verbatim(fork, commit, ref):
 		return Rebased
 	}
-	if squash := ask("commit-tree", "--no-gpg-sign", "-m", "squash", "-p", strings.TrimPrefix(ids[base], "^"), ids[0]); squash != "" && allApplied(squash) {
+	if squash := ask("commit-tree", "--no-gpg-sign", "-m", "squash", "-p", fork, ids[0]); squash != "" && allApplied(squash) && y.verbatim(fork, commit, ref) {
 		return Squashed
 	}
 	return ""
+}
+
+// verbatim reports whether each line that a branch adds has been added to the trunk as it is. Patch ids ignore white space.
+func (y yardstick) verbatim(fork, commit, ref string) bool {
+	const mostPaths = 200
+	g, patch := y.git.Using("--literal-pathspecs"), []string{"--patch", "--unified=0", "--no-color", "--no-ext-diff", "--no-textconv", "--no-renames", "--no-relative"}
+	paths, _ := g.Paths("diff-tree", "-r", "-z", "--name-only", fork, commit)
+	if len(paths) > mostPaths {
+		paths = nil
+	}
+	own, err := g.Output(slices.Concat([]string{"diff-tree"}, patch, []string{fork, commit})...)
+	trunks, _ := g.Output(slices.Concat([]string{"log", "--no-show-signature", "--full-history", "--format="}, patch, []string{fork + ".." + ref, "--"}, paths)...)
+	added := map[string]bool{}
+	for line := range strings.SplitSeq(trunks, "\n") {
+		added[line] = true
+	}
+	return err == nil && !slices.ContainsFunc(strings.Split(own, "\n"), func(line string) bool {
+		return strings.HasPrefix(line, "+") && !strings.HasPrefix(line, "+++ ") && !added[line]
+	})
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -41,7 +42,7 @@ func (r Repo) fromTrunk(branch string) (Made, error) {
 	if err != nil {
 		return Made{}, err
 	}
-	base, t, err := r.freshBase()
+	base, t, err := r.freshBase(branch)
 	if err != nil {
 		return Made{}, err
 	}
@@ -63,6 +64,10 @@ func (r Repo) vacancy(branch string) (string, error) {
 	const longest = 200
 	if out, err := r.git().Output("check-ref-format", "--branch", branch); err != nil || out != branch || branch == "@" || len(branch) > longest {
 		return "", hint.With(fmt.Errorf("%.60q cannot be a branch's name", branch), fmt.Sprintf("use up to %d letters, digits, hyphens and slashes", longest))
+	}
+	remotes, _ := r.git().Output("remote")
+	if first, _, nested := strings.Cut(branch, "/"); nested && slices.Contains(append(strings.Fields(remotes), "refs"), first) || strings.HasSuffix(branch, "_HEAD") {
+		return "", hint.With(fmt.Errorf("a branch named %s would be mistaken for another ref", branch), "give the branch's own name, as in "+path.Base(strings.ToLower(branch)))
 	}
 	dir := disk.Resolve(r.Policy.WorktreeDir(r.Clone, branch))
 	for _, c := range r.checkouts() {

@@ -51,14 +51,7 @@ func (r Repo) Prune(apply bool) (all []Pruned, gaps []string, err error) {
 	linked, roster := r.Linked(), r.Registry.Read()
 	slices.SortFunc(linked, func(a, b repo.Checkout) int { return cmp.Compare(a.Root, b.Root) })
 	all = parallel.Map(linked, func(c repo.Checkout) Pruned {
-		info := r.measured(c, y)
-		p := r.weighUp(info, y, roster)
-		if p.Fate == WouldRemove {
-			if _, _, err := r.admit(info, false); err != nil {
-				p = p.stopped(err)
-			}
-		}
-		return p
+		return r.weighUp(r.measured(c, y), y, roster)
 	})
 	for i, p := range all {
 		if apply && p.Fate == WouldRemove {
@@ -89,22 +82,32 @@ func (r Repo) weighUp(info Info, y yardstick, roster sessions.Roster) Pruned {
 		reasons = append(reasons, obstacle{what: fmt.Sprintf("it is not merged, with %s that %s lacks", text.Count(info.Ahead, "commit", "commits"), y)})
 	}
 	reasons = append(reasons, r.obstacles(info, roster)...)
-	if idle := r.Host.Now().Sub(r.lastUsed(info.checkout)); idle < idleFor {
+	p := Pruned{Path: info.Path, Branch: info.Branch, Fate: Skip}
+	idle := r.Host.Now().Sub(r.lastUsed(info.checkout))
+	var found survey
+	if len(reasons) == 0 && idle >= idleFor { // only then is it worth a look at every file
+		var err error
+		if found, err = r.survey(info); err != nil {
+			return p.stopped(err)
+		}
+		reasons, idle = found.obstacles, min(idle, r.Host.Now().Sub(found.latest))
+	}
+	if idle < idleFor {
 		reasons = append(reasons, obstacle{what: "it has not been idle for a day, but was used " + text.Ago(idle)})
 	}
-	if len(reasons) > 0 {
-		return Pruned{Path: info.Path, Branch: info.Branch, Fate: Skip, Reason: describe(reasons)}
+	if p.Reason = describe(reasons); len(reasons) > 0 {
+		return p
 	}
-	return Pruned{Path: info.Path, Branch: info.Branch, Fate: WouldRemove, Reason: fmt.Sprintf("merged (%s), clean and idle", info.MergedAs)}
+	if p.Fate, p.Reason = WouldRemove, fmt.Sprintf("merged (%s), clean and idle", info.MergedAs); len(found.ignored.rest) > 0 {
+		p.Reason += "; ignored, too large to keep, and going with it: " + text.List(found.ignored.rest)
+	}
+	return p
 }
 
-// lastUsed leaves out the index, which an editor's git status rewrites.
+// lastUsed leaves out the index, which an editor's git status rewrites, and the reflog, which git gc does.
 func (r Repo) lastUsed(c repo.Checkout) time.Time {
 	paths := []string{c.Root}
-	for _, entry := range filesIn(c.Root) {
-		paths = append(paths, filepath.Join(c.Root, entry.Name()))
-	}
-	for _, name := range []string{"HEAD", "commondir", "logs/HEAD", "reftable"} {
+	for _, name := range []string{"HEAD", "commondir", "COMMIT_EDITMSG", "ORIG_HEAD", "reftable"} {
 		paths = append(paths, filepath.Join(c.GitDir, name))
 	}
 	for _, mark := range marks.AllSeen(r.Marks, c.GitDir) {

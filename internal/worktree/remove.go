@@ -45,52 +45,49 @@ func (r Repo) Remove(name string, force bool) (Removed, error) {
 
 // remove goes in an order that leaves the work reachable wherever it is cut short, and that running it again finishes.
 func (r Repo) remove(info Info, force bool) (Removed, error) {
-	ignored, hidden, err := r.admit(info, force)
+	found, err := r.admit(info, force)
 	if err != nil {
 		return Removed{}, err
 	}
 	removed := Removed{Path: info.Path, Branch: info.Branch, Refs: []string{}, Recover: []string{}, Released: []string{}}
 	var saved snapshot
 	if force {
-		saved, err = r.snapshot(info, hidden)
+		saved, err = r.snapshot(info, found.hidden)
 	}
 	if err == nil {
 		err = r.save(&removed, info, saved, force)
 	}
 	if err == nil {
-		err = r.keepIgnored(&removed, ignored)
+		err = r.keepIgnored(&removed, found.ignored)
 	}
 	if err == nil {
-		err = r.unchanged(info, hidden, saved)
+		err = r.unchanged(info, found, saved)
+	}
+	if err == nil && !disk.Exists(info.Path) && !disk.Exists(trash(info.Path)) {
+		r.Say("Its folder was missing already, so only git's record of it goes.")
 	}
 	if err != nil {
 		return Removed{}, hint.With(fmt.Errorf("left %s as it is: %w", info.Path, err), cmp.Or(hint.Of(err), "remove the cause, then try again"))
 	}
-	if err := r.discard(&removed, info.checkout); err != nil {
+	if err := r.discard(&removed, info.checkout, found.modules); err != nil {
 		return Removed{}, hint.With(fmt.Errorf("could not finish removing %s: %w", info.Path, err), "remove the cause, then run the same command again")
 	}
 	return removed, nil
 }
 
 // admit refuses a worktree that has an obstacle.
-func (r Repo) admit(info Info, force bool) (ignored ignoredFiles, hidden []string, err error) {
-	obstacles := r.obstacles(info, r.Registry.Read())
+func (r Repo) admit(info Info, force bool) (found survey, err error) {
 	if info.Error == "" {
-		var more []obstacle
-		more, hidden, err = r.hiddenObstacles(info)
-		obstacles = append(obstacles, more...)
+		found, err = r.survey(info)
 	}
-	if info.Error == "" && err == nil {
-		ignored, err = r.sortIgnored(info)
-		obstacles = append(obstacles, ignored.obstacles...)
-	}
-	next := "commit the work or, to save it in a ref and go ahead, a person can add --force"
+	obstacles := append(r.obstacles(info, r.Registry.Read()), found.obstacles...)
+	next := "deal with that or, to save what would be lost and go ahead, a person can add --force"
 	if i := slices.IndexFunc(obstacles, func(o obstacle) bool { return o.next != "" }); i >= 0 {
 		next = obstacles[i].next
 	} else if force || len(obstacles) == 0 {
-		return ignored, hidden, err
+		return found, err
 	}
-	return ignored, nil, hint.With(&refusal{info.Path, obstacles}, next)
+	return found, hint.With(&refusal{info.Path, obstacles}, next)
 }
 
 // refusal says that a worktree was not removed, for reasons of its own.
@@ -102,14 +99,15 @@ type refusal struct {
 func (e *refusal) Error() string { return "will not remove " + e.path + ": " + describe(e.obstacles) }
 
 // unchanged is the last look, since saving may have taken a while.
-func (r Repo) unchanged(before Info, hidden []string, saved snapshot) error {
+func (r Repo) unchanged(before Info, found survey, saved snapshot) error {
 	now := r.inspect(before.checkout)
 	same := now.Error == "" && now.Head == before.Head && slices.Equal(now.changes, before.changes)
 	if same && saved != (snapshot{}) {
-		again, err := r.snapshot(now, hidden)
+		again, err := r.snapshot(now, found.hidden)
 		same = err == nil && again == saved
 	}
-	if !same || slices.ContainsFunc(r.obstacles(now, r.Registry.Read()), func(o obstacle) bool { return o.next != "" }) {
+	occupied := slices.ContainsFunc(r.obstacles(now, r.Registry.Read()), func(o obstacle) bool { return o.next != "" })
+	if latest, _ := walk(now.Path); !same || occupied || !latest.Equal(found.latest) {
 		return hint.With(errors.New("someone is working there at this moment"), "try again when they have finished")
 	}
 	return nil
@@ -121,7 +119,7 @@ func trash(root string) string {
 }
 
 // discard drops git's record last, since that is how a second run finds what is left.
-func (r Repo) discard(removed *Removed, c repo.Checkout) error {
+func (r Repo) discard(removed *Removed, c repo.Checkout, keepModules bool) error {
 	if disk.Exists(c.Root) {
 		if err := cmp.Or(removeAll(trash(c.Root)), os.Rename(c.Root, trash(c.Root))); err != nil {
 			return err
@@ -142,8 +140,16 @@ func (r Repo) discard(removed *Removed, c repo.Checkout) error {
 	if disk.Exists(c.Root) {
 		return errors.New("something has made its folder again")
 	}
+	if keepModules {
+		if err := r.keepModules(removed, c.GitDir); err != nil {
+			return err
+		}
+	}
 	// Only this one's record goes. git worktree prune would drop those on unmounted disks too.
 	err := r.in(r.CommonDir).Using("--git-dir=.").Run("worktree", "remove", "--force", "--force", "--", c.Root)
+	if err != nil { // as when git knows it by a symlink, which now leads nowhere
+		err = os.RemoveAll(c.GitDir)
+	}
 	if err == nil && slices.Contains(r.Worktrees(), c.Root) {
 		err = errors.New("git still lists it")
 	}

@@ -56,24 +56,24 @@ func (r Repo) putBack(s switched, target Position, look, act git.Runner) (restor
 	if operation := look.Operation(r.CommonDir); operation != "" {
 		return restored, hint.With(fmt.Errorf("a %s is in progress in the primary", operation), "whoever began it must finish or abort it")
 	}
-	switch changes, err := r.work(r.Main(), look); {
+	switch changes, err := r.unsaved(look); {
 	case err != nil:
 		return restored, hint.With(fmt.Errorf("git status fails in the primary: %w", err), "get git status to work there")
 	case len(changes) > 0:
 		return restored, hint.With(fmt.Errorf("the primary has uncommitted work, in %s", text.Some(names(changes), 3)),
-			"a person can move that work out with: "+r.Host.Command()+" worktree rescue NAME")
+			"a person can move that work out with: "+r.Command("", "rescue", "NAME").In(text.Sh))
 	}
 	if s.At.Branch == "" && r.orphaned(s.At.Commit) {
 		if restored.Kept, err = r.keep("restored", "detached", s.At.Commit); err != nil {
 			return restored, err
 		}
 	}
-	args := []string{"switch", "--quiet", "--no-overwrite-ignore", "--", target.Branch}
+	args := []string{"switch", "--quiet", "--no-overwrite-ignore", "--no-recurse-submodules", "--", target.Branch}
 	if target.Branch == "" {
-		args = []string{"switch", "--quiet", "--no-overwrite-ignore", "--detach", target.Commit}
+		args = []string{"switch", "--quiet", "--no-overwrite-ignore", "--no-recurse-submodules", "--detach", target.Commit}
 	}
 	if err := act.Run(args...); r.position() != target { // a post-checkout hook may fail, and yet the switch is made
-		return restored, hint.With(fmt.Errorf("cannot switch the primary to %s: %w", target, err), "remove the cause, then try again")
+		return restored, hint.With(fmt.Errorf("git cannot switch the primary to %s (%w)", target, err), "someone must remove that cause")
 	}
 	if disk.Exists(r.Home.Guards()) || disk.IsDir(r.Marks.Marks()) {
 		r.record(s.chosen(target))
@@ -105,7 +105,7 @@ func (r Repo) Heal(cwd string) (Restored, error) {
 	case lockErr != nil:
 		return Restored{From: s.At, To: target}, lockErr
 	case len(present) > 0:
-		return Restored{From: s.At, To: target}, fmt.Errorf("it may be in use by %s", present[0])
+		return Restored{From: s.At, To: target}, fmt.Errorf("it is in use by %s", present[0])
 	}
 	return r.putBack(s, target, r.at(r.Main()).Using(git.NoHooks...).Unfiltered(), r.git().Using(git.NoHooks...))
 }

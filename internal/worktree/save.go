@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"ccx/internal/disk"
 	"ccx/internal/text"
@@ -26,9 +27,11 @@ func (r Repo) snapshot(info Info, hidden []string) (s snapshot, err error) {
 	// Git trusts an entry only if the index is newer than the file.
 	_ = os.Chtimes(index.path(), disk.Modified(original.path()), disk.Modified(original.path()))
 	g := r.at(info.checkout).With("GIT_INDEX_FILE=" + index.path())
-	if s.staged, err = g.Output("write-tree"); err != nil { // as with a conflict, whose sides are all in commits
-		s.staged, err = g.Output("rev-parse", "HEAD^{tree}")
+	// No tree can hold a conflict, whose sides are all in commits anyway.
+	if conflicts, _ := g.Paths("diff-files", "-z", "--name-only", "--diff-filter=U"); len(conflicts) > 0 {
+		_ = g.Using("--literal-pathspecs").Fed(conflicts).Run(append([]string{"reset", "--quiet"}, fromStdin...)...) // or write-tree fails
 	}
+	s.staged, err = g.Output("write-tree")
 	if s.files = s.staged; err != nil || !disk.IsDir(info.Path) {
 		return s, err
 	}
@@ -52,23 +55,22 @@ func (r Repo) snapshot(info Info, hidden []string) (s snapshot, err error) {
 	return s, err
 }
 
+// commit gives a snapshot the shape of a stash, without a place in the list that all worktrees share.
+func (r Repo) commit(s snapshot, tip, name string) (string, error) {
+	g := r.git().With(ownCommits...)
+	staged, err := g.Output("commit-tree", "--no-gpg-sign", "-m", "Staged work of "+name, "-p", tip, s.staged)
+	if err != nil {
+		return "", err
+	}
+	return g.Output("commit-tree", "--no-gpg-sign", "-m", "Uncommitted work of "+name, "-p", tip, "-p", staged, s.files)
+}
+
 // save puts under refs/ccx/removed what would be lost, and when forced, the tip in any case.
-func (r Repo) save(removed *Removed, info Info, s snapshot, force bool) error {
+func (r Repo) save(removed *Removed, info Info, s snapshot, force bool) (err error) {
 	if !force && (info.Branch != "" || info.Head == "" || !r.orphaned(info.Head)) {
 		return nil
 	}
 	g, name, tip := r.git().With(ownCommits...), filepath.Base(info.Path), info.Head
-	var err error
-	commit := func(tree, message string, parents ...string) (id string) {
-		args := []string{"commit-tree", "--no-gpg-sign", "-m", message + " of " + name, tree}
-		for _, parent := range parents {
-			args = append(args, "-p", parent)
-		}
-		if err == nil {
-			id, err = g.Output(args...)
-		}
-		return id
-	}
 	keep := func(suffix, id string) (ref string) {
 		if err == nil {
 			ref, err = r.keep("removed", name+suffix, id)
@@ -76,16 +78,29 @@ func (r Repo) save(removed *Removed, info Info, s snapshot, force bool) error {
 		}
 		return ref
 	}
+	advise := func(args ...string) {
+		removed.Recover = append(removed.Recover, append(text.Command{"git", "-C"}, args...).In(text.Sh))
+	}
 	if tip == "" { // a branch with no commit yet
 		empty, _ := g.Output("mktree")
-		tip = commit(empty, "The empty start")
+		tip, err = g.Output("commit-tree", "--no-gpg-sign", "-m", "The empty start of "+name, empty)
 	}
-	add := text.Command{"git", "-C", r.Name(), "worktree", "add", "--detach", info.Path, keep("-tip", tip)}
-	removed.Recover = []string{add.In(text.Sh)}
-	if tree, _ := g.Output("rev-parse", tip+"^{tree}"); force && s != (snapshot{tree, tree}) {
-		// It has the shape of a stash, without a place in the list that all worktrees share.
-		work := keep("-work", commit(s.files, "Uncommitted work", tip, commit(s.staged, "Staged work", tip)))
-		removed.Recover = append(removed.Recover, text.Command{"git", "-C", info.Path, "stash", "apply", "--index", work}.In(text.Sh))
+	if ref := keep("-tip", tip); info.Branch != "" && info.Head != "" {
+		advise(r.Name(), "worktree", "add", info.Path, info.Branch)
+	} else {
+		advise(r.Name(), "worktree", "add", "--detach", info.Path, ref)
+	}
+	if tree, _ := g.Output("rev-parse", tip+"^{tree}"); err == nil && force && s != (snapshot{tree, tree}) {
+		var work string
+		work, err = r.commit(s, tip, name)
+		advise(info.Path, "stash", "apply", "--index", keep("-work", work))
+	}
+	// An operation that is in progress may have put work aside, where nothing else refers to it.
+	for _, file := range []string{"rebase-merge/autostash", "rebase-apply/autostash", "MERGE_AUTOSTASH"} {
+		id, _ := disk.Read(filepath.Join(info.checkout.GitDir, file), disk.MaxText)
+		if aside := r.at(info.checkout).Commit(cmp.Or(strings.TrimSpace(string(id)), file)); aside != "" {
+			keep("-autostash", aside)
+		}
 	}
 	return err
 }

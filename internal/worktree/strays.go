@@ -154,7 +154,7 @@ func (r Repo) without(base string, rest []string, made Made) (string, error) {
 	defer drop()
 	tip, err := r.replay(r.in(dir), base, rest)
 	if err != nil {
-		return "", errors.New("later commits build on them")
+		return "", errors.New("later commits build on them, or are merges")
 	}
 	return tip, nil
 }
@@ -163,7 +163,7 @@ func (r Repo) without(base string, rest []string, made Made) (string, error) {
 func (r Repo) rewind(head, tip string) error {
 	returning, err := r.git().Paths("diff-tree", "-r", "-z", "--name-only", "--no-renames", "--diff-filter=A", head, tip)
 	for _, name := range returning {
-		if info, _ := (file{r.Primary, name}).info(); info != nil { // git would, if it is ignored
+		if info, _ := (file{r.Primary, name}).info(); info != nil || r.inTheWay(name) { // git would, if it is ignored
 			return fmt.Errorf("%s would be overwritten", name)
 		}
 	}

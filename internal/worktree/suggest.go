@@ -26,7 +26,7 @@ type Suggestion struct {
 func (r Repo) Suggest(session string) (Suggestion, bool) {
 	g := r.git().Within(hookPatience)
 	branches, err := g.Output("for-each-ref", "--format=%(refname)", "refs/heads/work*", "refs/heads/work*/**", "refs/remotes/*/work*")
-	if err == nil && !g.Resolves("HEAD") {
+	if some, _ := g.Output("rev-list", "--max-count=1", "--all"); err == nil && some == "" {
 		return Suggestion{}, false
 	}
 	stem := strings.TrimSuffix("work-"+regexp.MustCompile(`^[0-9A-Za-z]{0,6}`).FindString(session), "-")
@@ -46,6 +46,9 @@ func (r Repo) Suggest(session string) (Suggestion, bool) {
 // Command is a ccx worktree command for this clone, to run in cwd or, given "", anywhere. It starts the vendored copy, since ccx may not be on PATH.
 func (r Repo) Command(cwd string, args ...string) text.Command {
 	command := append(text.Command{r.Home.Binary(), "worktree"}, args...)
+	if !disk.Exists(command[0]) && r.Host.Executable != "" { // nothing is installed
+		command[0] = r.Host.Executable
+	}
 	if here, _ := repo.Find(disk.Resolve(cwd)); !disk.IsDir(cwd) || here.CommonDir != r.CommonDir {
 		command = append(command, "--repo", r.Name())
 	}

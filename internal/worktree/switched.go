@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -31,6 +32,7 @@ type switched struct {
 	ByAgent bool      `json:"byAgent"`
 	Session string    `json:"session,omitempty"`
 	Time    time.Time `json:"time"`
+	Trail   string    `json:"trail,omitempty"` // a digest of the switches in the reflog by then
 	// Home is where a person last put it, and Earlier the branch that they had it on before. Empty, each means the trunk.
 	Home    Position `json:"home"`
 	Earlier string   `json:"earlier,omitempty"`
@@ -53,12 +55,25 @@ func (r Repo) position() Position {
 }
 
 // lastSwitch returns how the primary came to a position. A move that no hook saw may be a person's, so it counts as one.
-func (r Repo) lastSwitch(at Position) switched {
+func (r Repo) lastSwitch(at Position) switched { return r.switchBefore(0, at) }
+
+// trail stands for the latest entries of the reflog by which the primary left a position or came to it, less the last few entries.
+func (r Repo) trail(at Position, skip int) string {
+	log, _ := r.at(r.Main()).Within(hookPatience).Output("log", "--walk-reflogs", "--no-show-signature", "--date=unix", "--format=%gd %H %gs", "HEAD", "--")
+	lines := strings.Split(log, "\n")
+	moves := slices.DeleteFunc(lines[min(skip, len(lines)):], func(line string) bool {
+		return !strings.Contains(line, " checkout: moving ") && (!strings.Contains(line, ": returning to ") || strings.HasSuffix(line, " refs/heads/"+at.Branch))
+	})
+	return disk.Sum([]byte(strings.Join(moves[:min(5, len(moves))], "\n")))[:16]
+}
+
+// switchBefore is lastSwitch as it was some entries of the reflog ago.
+func (r Repo) switchBefore(later int, at Position) switched {
 	s, err := jsonfile.Read[switched](string(marks.Switched(r.Marks, r.CommonDir)))
 	if err != nil || s.Schema > 1 {
 		s = switched{}
 	}
-	if !s.ByAgent || s.At.Branch != at.Branch {
+	if !s.ByAgent || s.At.Branch != at.Branch || s.Trail != r.trail(at, later) || at.Branch == "" && !r.git().IsAncestor(s.At.Commit, at.Commit) {
 		return s.chosen(at)
 	}
 	s.At = at // which commits on a detached HEAD may have moved on
@@ -67,6 +82,9 @@ func (r Repo) lastSwitch(at Position) switched {
 
 func (r Repo) record(s switched) {
 	s.Schema, s.Time = 1, r.Host.Now().UTC()
+	if s.Trail = ""; s.ByAgent {
+		s.Trail = r.trail(s.At, 0)
+	}
 	marks.Switched(r.Marks, r.CommonDir).Write(jsonfile.Marshal(s, ""))
 }
 
@@ -75,23 +93,30 @@ func (r Repo) record(s switched) {
 func (r Repo) NoteSwitch(oldCommit, newCommit string) (at, home Position, astray bool) {
 	g := r.at(r.Main()).Within(hookPatience)
 	at = r.position()
-	entry, _ := g.Output("log", "--walk-reflogs", "--max-count=1", "--no-show-signature", "--format=%gs", "HEAD", "--") // a clone may keep no reflog
-	if g.Operation(r.CommonDir) == git.Rebase || at.Branch == "" && strings.Contains(entry, " (start): ") {
-		return at, at, false // a rebase returns to its branch by itself
+	reflog, _ := g.Output("log", "--walk-reflogs", "--max-count=2", "--no-show-signature", "--format=%H %gs", "HEAD", "--") // a clone may keep none
+	entry, earlier, _ := strings.Cut(reflog, "\n")
+	rebasing := regexp.MustCompile(`^\w+ [^:]* \(start\): `).MatchString(entry) || regexp.MustCompile(`^(pull|rebase)`).MatchString(r.Host.Env.Get("GIT_REFLOG_ACTION"))
+	if g.Operation(r.CommonDir) == git.Rebase || at.Branch == "" && rebasing {
+		return at, at, false // a rebase ends on a branch by itself, and no hook tells of that
 	}
-	from, known := r.cameFrom(entry, oldCommit)
-	if !r.Host.Env.IsAgent() {
-		r.record(r.lastSwitch(cmp.Or(from, at)).chosen(at))
-		return at, at, false
-	}
-	s, _ := jsonfile.Read[switched](string(marks.Switched(r.Marks, r.CommonDir)))
 	// Git runs the hook for a checkout that does nothing too, and the reflog then tells of an earlier one.
-	headAge := r.Host.Now().Sub(disk.Modified(filepath.Join(r.CommonDir, "HEAD"), filepath.Join(r.CommonDir, "reftable")))
-	if oldCommit == newCommit && (!known || from == at || s.At == at || headAge > time.Minute) {
-		return at, at, false
+	from, known := cameFrom(entry, oldCommit)
+	written := disk.Modified(filepath.Join(r.CommonDir, "HEAD"), filepath.Join(r.CommonDir, "reftable"))
+	known = known && (earlier == "" || strings.HasPrefix(earlier, oldCommit)) && r.Host.Now().Sub(written) < time.Hour && !written.Before(disk.Modified(r.Home.Guards()))
+	s, _ := jsonfile.Read[switched](string(marks.Switched(r.Marks, r.CommonDir)))
+	stayed := oldCommit == newCommit && (!known || from == at || s.At == at)
+	if known && !stayed {
+		s = r.switchBefore(1, from)
 	}
-	if known {
-		s = r.lastSwitch(from)
+	switch {
+	case !r.Host.Env.IsAgent():
+		r.record(s.chosen(at))
+		return at, at, false
+	case stayed && s.ByAgent && known && from == at && s.Trail == r.trail(at, 1):
+		r.record(s) // it is still the agent's, though the reflog has grown
+		return at, at, false
+	case stayed:
+		return at, at, false
 	}
 	s.At, s.ByAgent, s.Session = at, true, r.Host.Env.Session()
 	r.record(s)
@@ -100,8 +125,8 @@ func (r Repo) NoteSwitch(oldCommit, newCommit string) (at, home Position, astray
 }
 
 // cameFrom reads a reflog entry for the position before a checkout.
-func (r Repo) cameFrom(entry, oldCommit string) (Position, bool) {
-	match := regexp.MustCompile(`^checkout: moving from (\S+) to `).FindStringSubmatch(entry)
+func cameFrom(entry, oldCommit string) (Position, bool) {
+	match := regexp.MustCompile(`^\w+ checkout: moving from (\S+) to `).FindStringSubmatch(entry)
 	switch {
 	case match == nil:
 		return Position{}, false

@@ -72,12 +72,13 @@ func (r Repo) TrunkRefs() []string {
 	return r.refs(t)
 }
 
-// freshBase fetches the trunk, and returns the ref to start new work from. Without a trunk, that is the primary's commit.
-func (r Repo) freshBase() (base string, t trunk, err error) {
+// freshBase fetches the trunk and any branch of the same name, and returns the ref to start new work from. Without a trunk, that is the primary's commit.
+func (r Repo) freshBase(branch string) (base string, t trunk, err error) {
 	const patience = 30 * time.Second
 	if t, err = r.trunk(); err == nil && t.remote != "" {
+		own := trunk{branch, t.remote} // as a pattern, it need not exist
 		if err := r.git().Within(patience).With("GIT_TERMINAL_PROMPT=0").Run("fetch", "--quiet", "--no-tags", "--no-auto-gc",
-			"--no-write-fetch-head", "--no-recurse-submodules", "--", t.remote, "+"+t.local()+":"+t.fetched()); err != nil {
+			"--no-write-fetch-head", "--no-recurse-submodules", "--", t.remote, "+"+t.local()+":"+t.fetched(), "+"+own.local()+"*:"+own.fetched()+"*"); err != nil {
 			r.sayf("warning: could not fetch %s from %s, so it may be out of date: %v", t.branch, t.remote, err)
 		}
 	}

@@ -123,8 +123,14 @@ func (r Repo) work(checkout repo.Checkout, g git.Runner) ([]git.Change, error) {
 
 // HasWork reports whether there may be uncommitted work in the primary. It is safe in a hook.
 func (r Repo) HasWork() bool {
-	changes, err := r.work(r.Main(), r.at(r.Main()).Within(hookPatience).Unfiltered())
+	changes, err := r.unsaved(r.at(r.Main()).Within(hookPatience).Unfiltered())
 	return err != nil || len(changes) > 0
+}
+
+// unsaved is the primary's work, less the submodules that a switch leaves behind and takes nothing from.
+func (r Repo) unsaved(g git.Runner) ([]git.Change, error) {
+	changes, err := r.work(r.Main(), g)
+	return slices.DeleteFunc(changes, func(c git.Change) bool { return c.Lagging }), err
 }
 
 // keep makes a new ref below refs/ccx, so that git never collects a commit.
