@@ -29,14 +29,17 @@ func checkClaim(e *event) (*rules.Refusal, error) {
 		return nil, err
 	}
 	subject := e.cleanup(string(message)).subject(string(message))
-	if len(mentions(subject, nil)) == 0 || e.midOperation() {
+	if len(mentions(subject, nil)) == 0 {
 		return nil, nil
 	}
 	files, err := e.changedFiles("diff", "--cached", "--no-relative")
 	if err != nil {
 		return nil, err
 	}
-	refusal, err := e.checkSubject(subject, files, e.checkout)
+	var refusal *rules.Refusal
+	if !e.midOperation() {
+		refusal, err = e.checkSubject(subject, files, e.checkout)
+	}
 	if policy, _ := e.policy(); refusal == nil && err == nil && hasCode(files, policy) {
 		for _, mark := range e.passes(subject, files, e.checkout.GitDir) {
 			mark.Set(e.Now())

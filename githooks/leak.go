@@ -26,18 +26,21 @@ func checkLeak(e *event) (*rules.Refusal, error) {
 	found, err := detector.Scan(g, selection...)
 	var ids, places []string
 	for _, u := range updates {
-		ids = append(ids, u.newID)
+		if ids = append(ids, u.newID); isNull(u.oldID) && detector.Masked(u.ref) != u.ref {
+			places = append(places, fmt.Sprintf("the name %s has %s", detector.Masked(u.ref), leak.Token))
+		}
 	}
 	inTags, tagErr := detector.ScanTags(e.git, ids)
-	if found = append(found, inTags...); len(found) == 0 {
+	if found = append(found, inTags...); len(found)+len(places) == 0 {
 		return nil, cmp.Or(err, tagErr)
 	}
 	for _, l := range found {
 		places = append(places, l.String())
 	}
+	// No command is given, since one that shows a commit would show the match.
 	return &rules.Refusal{
 		Why: "the push would publish what is private:", Details: places,
-		Next:     "Rewrite those commits without it; a later commit that takes it out still publishes it. This shows the first:",
-		Commands: []text.Command{{"git", "-C", e.Dir, "log", "-1", "--stat", "--oneline", found[0].Commit}},
+		Next: "Rewrite that without it; a later commit that takes it out still publishes it. If the remote has those commits already, fetch it first. " +
+			"A line whose home path is harmless can say ccx:allow.",
 	}, nil
 }

@@ -35,22 +35,39 @@ func recheckClaims(e *event) (*rules.Refusal, error) {
 }
 
 func (e *event) recheck(u update, commit, subject string) (*rules.Refusal, error) {
-	if len(mentions(subject, nil)) == 0 {
+	if len(mentions(subject, nil)) == 0 || strings.HasPrefix(subject, `Revert "`) { // which only quotes another's
 		return nil, nil
 	}
 	files, err := e.changedFiles("diff-tree", "-r", "--root", "--no-commit-id", commit)
-	// Anyone may push a worktree's branch, from any checkout.
-	author := e.checkout
-	if i := slices.IndexFunc(e.clone.Linked(), func(c repo.Checkout) bool { return "refs/heads/"+c.Branch() == u.source }); i >= 0 {
-		author = e.clone.Linked()[i]
-	}
-	if err != nil || slices.ContainsFunc(e.passes(subject, files, author.GitDir), func(m marks.Mark) bool { return !m.Time().IsZero() }) {
+	if err != nil {
 		return nil, err
 	}
-	refusal, err := e.checkSubject(subject, files, author)
-	if refusal != nil {
-		refusal.Why = fmt.Sprintf("the commit %.12s skipped commit-msg, and %s", commit, refusal.Why)
-		refusal.Next = strings.Replace(refusal.Next, "commit again", "push again", 1)
+	judge := func(author repo.Checkout) (*rules.Refusal, error) {
+		if slices.ContainsFunc(e.passes(subject, files, author.GitDir), func(m marks.Mark) bool { return !m.Time().IsZero() }) {
+			return nil, nil
+		}
+		return e.checkSubject(subject, files, author)
 	}
-	return refusal, err
+	// Anyone may push a worktree's commits, by its branch or merged into another, from any checkout.
+	author, linked := e.checkout, e.clone.Linked()
+	if i := slices.IndexFunc(linked, func(c repo.Checkout) bool { return "refs/heads/"+c.Branch() == u.source }); i >= 0 {
+		author = linked[i]
+	}
+	refusal, err := judge(author)
+	if refusal == nil || slices.ContainsFunc(linked, func(c repo.Checkout) bool {
+		if !e.git.IsAncestor(commit, c.Head()) {
+			return false
+		}
+		objection, err := judge(c)
+		return objection == nil && err == nil
+	}) {
+		return nil, err
+	}
+	refusal.Why = fmt.Sprintf("the commit %.12s skipped commit-msg, and %s", commit, refusal.Why)
+	if refusal.Next = strings.Replace(refusal.Next, "commit again", "push again", 1); author.Root != e.checkout.Root {
+		for i := range refusal.Commands {
+			refusal.Commands[i] = append(refusal.Commands[i], "--repo", author.Root)
+		}
+	}
+	return refusal, nil
 }

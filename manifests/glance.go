@@ -22,7 +22,8 @@ func Glance(h host.Host, dir home.Dir, checkout repo.Checkout) []report.Check {
 			v.add(slices.Concat(v.gitHooks(record), v.routes(record, checkout.Root), v.policy(record.Clone))...)
 			v.add(v.layers(client.ProjectSettings(checkout.Root), false).checks...)
 		}
-		v.add(v.inspect(report.CheckFile, v.m.file(dir.Guards()), ""))
+		v.m.Files = slices.DeleteFunc(v.m.Files, func(f File) bool { return f.Path == dir.Binary() })
+		v.files()
 		v.configRoots()
 	}
 	return slices.DeleteFunc(v.checks, func(c report.Check) bool { return !c.Fails() })

@@ -52,6 +52,9 @@ func (a app) alloc(c *cli.Context, r worktree.Repo) error {
 	default:
 		a.say("%s", allocation.Number)
 	}
+	if s.Pad > 0 && len(allocation.Number) > s.Pad {
+		r.Say("warning: the number has outgrown pad; see that the sequence's patterns still match it")
+	}
 	if !here.Linked() && a.Env.IsAgent() {
 		r.Say("warning: this number is the primary's, so it will refuse your commits in a worktree; take another there")
 	}

@@ -99,7 +99,7 @@ func (a app) runChecks(c *cli.Context, r worktree.Repo, result *checked) error {
 	// A shallow clone may lack the commit at which the branch began. The base itself must then stand in.
 	fork, _, _ := g.Query("merge-base", base, "HEAD")
 	for _, s := range sequences {
-		faults, err := s.Check(sequence.Change{Git: g, Parent: cmp.Or(fork, base), Trunks: func() []string { return []string{base} }})
+		faults, err := s.Check(sequence.Change{Git: g, Parent: cmp.Or(fork, base), Unrelated: fork == "", Trunks: func() []string { return []string{base} }})
 		if err != nil {
 			return err
 		}
@@ -114,21 +114,25 @@ func (a app) runChecks(c *cli.Context, r worktree.Repo, result *checked) error {
 	if !leaks {
 		return nil
 	}
-	return a.checkLeaks(g, r, base, fork != "", result)
+	return a.checkLeaks(g, r, base, cmp.Or(fork, base), result)
 }
 
-func (a app) checkLeaks(g git.Runner, r worktree.Repo, base string, related bool, result *checked) error {
+func (a app) checkLeaks(g git.Runner, r worktree.Repo, base, fork string, result *checked) error {
 	detector, err := leak.Load(r.Home, a.Env)
 	if err != nil {
 		return err
 	}
 	var found []leak.Leak
 	// Git shows a commit whose parents were cut off as if it had added every file.
-	if shallow, _ := g.Output("rev-parse", "--is-shallow-repository"); !related && shallow == "true" {
+	shallow, _ := g.Output("rev-parse", "--is-shallow-repository")
+	if cut, _ := g.Output("rev-list", "--max-parents=0", "HEAD", "--not", base); cut != "" && shallow == "true" {
 		result.BlindSpots = append(result.BlindSpots, "leaks in the commits before HEAD, which this shallow clone lacks; HEAD is compared with the base")
-		found, err = detector.ScanAgainst(g, base)
+		found, err = detector.ScanAgainst(g, fork)
 	} else {
 		found, err = detector.Scan(g, "HEAD", "--not", base)
+	}
+	for i, f := range result.Findings {
+		result.Findings[i].File, result.Findings[i].Detail = detector.Masked(f.File), detector.Masked(f.Detail)
 	}
 	for _, l := range found {
 		result.Findings = append(result.Findings, finding{Rule: rules.Leak, Commit: l.Commit, File: l.File, Line: l.Line, Detail: l.String()})

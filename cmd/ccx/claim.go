@@ -8,12 +8,11 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"ccx/internal/config"
 	"ccx/internal/coord"
 	"ccx/internal/git"
 	"ccx/internal/hint"
-	"ccx/internal/repo"
 	"ccx/internal/text"
+	"ccx/internal/worktree"
 )
 
 func (a app) claimCommand() *cli.Command {
@@ -22,15 +21,15 @@ func (a app) claimCommand() *cli.Command {
 		Usage:       "say which worktree is working on what",
 		Description: "Example: ccx claim take 42 --note 'login times out'",
 		Subcommands: []*cli.Command{
-			{
-				Name: "take", ArgsUsage: "KEY", Usage: "claim KEY for this worktree, or update your note", Action: a.takeClaim,
-				Flags: []cli.Flag{&cli.StringFlag{Name: "note", Usage: "`TEXT` that others see"}, jsonFlag()},
-			},
-			{
-				Name: "release", ArgsUsage: "KEY", Usage: "give up a claim", Action: a.releaseClaim,
-				Flags: []cli.Flag{switchFlag("force", "release another worktree's claim, or a corrupt one"), jsonFlag()},
-			},
-			{Name: "list", Usage: "show this repository's claims", Action: a.listClaims, Flags: []cli.Flag{jsonFlag()}},
+			a.inCheckout(&cli.Command{
+				Name: "take", ArgsUsage: "KEY", Usage: "claim KEY for this worktree, or update your note",
+				Flags: []cli.Flag{&cli.StringFlag{Name: "note", Usage: "`TEXT` that others see"}},
+			}, a.takeClaim),
+			a.inCheckout(&cli.Command{
+				Name: "release", ArgsUsage: "KEY", Usage: "give up a claim",
+				Flags: []cli.Flag{switchFlag("force", "release another worktree's claim, or a corrupt one")},
+			}, a.releaseClaim),
+			a.inCheckout(&cli.Command{Name: "list", Usage: "show this repository's claims"}, a.listClaims),
 		},
 	}
 }
@@ -43,18 +42,14 @@ type workplace struct {
 	kinds   []string
 }
 
-func (a app) workplace() (workplace, error) {
-	here := a.Abs(".")
-	checkout, _ := repo.Find(here)
-	if checkout.Root == "" {
-		return workplace{}, hint.With(fmt.Errorf("%s is not in a checkout", here), "run this in the worktree that does the work")
-	}
-	clone, err := repo.Open(here, a.Env)
-	if err != nil {
-		return workplace{}, err
-	}
-	policy, err := config.Load(clone, a.Env)
-	return workplace{coord.Claims(policy.StateDir(clone)), checkout.Root, !checkout.Linked(), policy.WorkKinds()}, err
+func (a app) inCheckout(command *cli.Command, action func(*cli.Context, workplace) error) *cli.Command {
+	return a.inRepo(command, func(c *cli.Context, r worktree.Repo) error {
+		checkout := a.checkout(c)
+		if checkout.Root == "" {
+			return errNoCheckout
+		}
+		return action(c, workplace{coord.Claims(r.Policy.StateDir(r.Clone)), checkout.Root, !checkout.Linked(), r.Policy.WorkKinds()})
+	})
 }
 
 type shownClaim struct {
@@ -62,11 +57,7 @@ type shownClaim struct {
 	HolderExists bool `json:"holderExists"`
 }
 
-func (a app) takeClaim(c *cli.Context) error {
-	w, err := a.workplace()
-	if err != nil {
-		return err
-	}
+func (a app) takeClaim(c *cli.Context, w workplace) error {
 	claim, err := w.Take(coord.Claim{
 		Key: c.Args().First(), Note: c.String("note"), Branch: git.In(w.root, a.Env).Branch(),
 		Worktree: w.root, Claimed: a.Now().UTC().Format(time.RFC3339),
@@ -85,11 +76,7 @@ func (a app) takeClaim(c *cli.Context) error {
 	return nil
 }
 
-func (a app) releaseClaim(c *cli.Context) error {
-	w, err := a.workplace()
-	if err != nil {
-		return err
-	}
+func (a app) releaseClaim(c *cli.Context, w workplace) error {
 	key := c.Args().First()
 	released, err := w.Release(key, w.root, c.Bool("force"))
 	switch {
@@ -109,11 +96,7 @@ func (a app) releaseClaim(c *cli.Context) error {
 	return nil
 }
 
-func (a app) listClaims(c *cli.Context) error {
-	w, err := a.workplace()
-	if err != nil {
-		return err
-	}
+func (a app) listClaims(c *cli.Context, w workplace) error {
 	list, faults := w.List()
 	shown, corrupt := []shownClaim{}, []string{}
 	for _, claim := range list {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"ccx/internal/coord"
 	"ccx/internal/sessions"
 	"ccx/internal/text"
 	"ccx/internal/worktree"
@@ -59,16 +58,21 @@ func (a app) printStatus(s worktree.Status) {
 		overlaps = append(overlaps, o.File+map[bool]string{true: " (shared)"}[o.Shared]+": "+text.Some(o.In, 3))
 	}
 	for _, claim := range s.Claims {
-		claims = append(claims, claim.Key+": "+coord.Claim.Holder(claim))
+		claims = append(claims, claim.Key+": "+claim.Holder())
 	}
-	a.section(text.Count(len(s.Sessions), "session", "sessions")+" in "+text.Count(len(s.Checkouts), "checkout", "checkouts"), checkouts, 10)
+	a.section(text.Count(len(s.Sessions), "session", "sessions")+" in "+text.Count(len(s.Checkouts), "checkout", "checkouts"), checkouts, 8)
 	a.section(text.Count(len(s.Overlaps), "file overlaps", "files overlap"), overlaps, 4)
-	a.section(text.Count(len(s.Claims), "claim", "claims"), append(s.Corrupt, claims...), 4)
+	a.section(text.Count(len(s.Claims), "claim", "claims"), claims, 4)
+	if len(s.Corrupt) > 0 {
+		a.section(text.Count(len(s.Corrupt), "record", "records")+" cannot be read", s.Corrupt, 2)
+	}
 }
 
 func workIn(c worktree.Activity) string {
 	state := "clean"
-	if len(c.Files) > 0 {
+	if c.Unseen {
+		state = "missing or unreadable"
+	} else if len(c.Files) > 0 {
 		state = text.Count(len(c.Files), "file", "files") + " uncommitted"
 	}
 	if c.Operation != "" {

@@ -21,6 +21,7 @@ import (
 type Rival struct {
 	repo.Checkout
 	Sessions  []sessions.Session // that are or may be there, the live ones first
+	File      string             // that it has changed, which lies below the path if that is a folder
 	Committed bool               // the change is only in commits that this checkout lacks
 }
 
@@ -67,7 +68,7 @@ func (s Search) Company() []Rival {
 func (s Search) For(name string) (Finding, error) {
 	var occupied, deserted []Rival
 	for _, rival := range s.others() {
-		switch {
+		switch rival.File = name; {
 		case len(rival.Sessions) == 0 && (!s.Deserted || !rival.Linked()), !disk.Exists(filepath.Join(rival.Root, ".git")):
 		case rival.Live():
 			occupied = append(occupied, rival)
@@ -79,8 +80,14 @@ func (s Search) For(name string) (Finding, error) {
 		return Finding{}, nil
 	}
 	p := path{Search: s, name: name, format: git.FormatOf(s.Clone.CommonDir)}
+	if disk.IsDir(p.in(s.Own)) {
+		return p.below(occupied)
+	}
 	found, err := p.amongLive(occupied)
 	left := slices.DeleteFunc(deserted, func(r Rival) bool { return !p.seemsChanged(r.Checkout) })
+	for i := range left {
+		left[i].Sessions = append(left[i].Sessions, s.Roster.Unplaced()...)
+	}
 	uncommitted := slices.IndexFunc(found.Rivals, func(r Rival) bool { return r.Committed })
 	if uncommitted < 0 {
 		uncommitted = len(found.Rivals)
@@ -94,14 +101,6 @@ type path struct {
 	Search
 	name   string
 	format git.Format
-}
-
-// head names a checkout's commit from any other.
-func head(c repo.Checkout) string {
-	if !c.Linked() {
-		return "main-worktree/HEAD"
-	}
-	return "worktrees/" + filepath.Base(c.GitDir) + "/HEAD"
 }
 
 func (p path) amongLive(rivals []Rival) (found Finding, err error) {
@@ -128,8 +127,8 @@ func (p path) amongLive(rivals []Rival) (found Finding, err error) {
 		}
 	}
 	if len(found.Rivals) > 0 {
-		found.Mine, err = p.changed(p.Own, committed[p.Own.GitDir])
-		return found, err
+		found.Mine = p.mayHaveChanged(committed[p.Own.GitDir])
+		return found, nil
 	}
 	found.Rivals = p.ahead(apart)
 	return found, err
@@ -146,7 +145,7 @@ func (p path) committed(all []Rival) (map[string]string, error) {
 	}
 	var questions []string
 	for _, r := range all {
-		questions = append(questions, head(r.Checkout)+":"+p.name)
+		questions = append(questions, r.Head()+":"+p.name)
 	}
 	out, err := git.In(p.Own.Root, p.Env).FedLines(questions).Output("cat-file", "--batch-check=%(objectname)")
 	for i, line := range strings.Split(out, "\n") {
@@ -162,11 +161,51 @@ func (p path) changed(c repo.Checkout, committed string) (bool, error) {
 	if entry, err := p.format.LookUp(c.GitDir, p.name); err == nil && entry.ID == committed && p.matches(c, entry) {
 		return false, nil
 	}
-	changes, err := git.In(c.Root, p.Env).Unfiltered().Using("--literal-pathspecs").Status(p.name)
+	changes, err := p.status(c)
+	return slices.ContainsFunc(changes, func(change git.Change) bool { return change.Path == p.name }), err
+}
+
+// mayHaveChanged gives this checkout the benefit of the doubt, so that two sessions never block each other.
+func (p path) mayHaveChanged(committed string) bool {
+	changed, err := p.changed(p.Own, committed)
+	return changed || err != nil
+}
+
+// status leaves out a file that may differ only by its filter, which a hook must not run, and then fails.
+func (p path) status(c repo.Checkout) ([]git.Change, error) {
+	g := git.In(c.Root, p.Env)
+	unfiltered := g.Unfiltered()
+	changes, err := unfiltered.Using("--literal-pathspecs").Status(p.name)
+	changes = slices.DeleteFunc(changes, func(change git.Change) bool {
+		if change.Code != ".M" || !unfiltered.HasOptions() {
+			return false
+		}
+		attribute, _ := g.Paths("check-attr", "-z", "filter", "--", change.Path)
+		filtered := len(attribute) == 3 && !slices.Contains([]string{"unspecified", "unset", "lfs"}, attribute[2])
+		if filtered {
+			err = fmt.Errorf("only the filter %s can tell whether %s has changed", attribute[2], change.Path)
+		}
+		return filtered
+	})
 	if err != nil {
-		return false, fmt.Errorf("cannot look for a collision in %s: %w", c.Root, err)
+		err = fmt.Errorf("cannot look for a collision in %s: %w", c.Root, err)
 	}
-	return slices.ContainsFunc(changes, func(change git.Change) bool { return change.Path == p.name }), nil
+	return changes, err
+}
+
+// below is for a folder that is moved or removed. It minds the files that go with it.
+func (p path) below(rivals []Rival) (found Finding, err error) {
+	for _, rival := range rivals {
+		changes, statusErr := p.status(rival.Checkout)
+		if i := slices.IndexFunc(changes, func(c git.Change) bool { return disk.Exists(filepath.Join(p.Own.Root, c.Path)) }); i >= 0 {
+			p.name = changes[i].Path
+			mine, _ := p.status(p.Own)
+			rival.File = p.name
+			return Finding{[]Rival{rival}, len(mine) > 0}, nil
+		}
+		err = cmp.Or(err, statusErr)
+	}
+	return found, err
 }
 
 // ahead keeps a rival whose commits have changed the file, as opposed to one that is merely behind.
@@ -176,10 +215,10 @@ func (p path) ahead(apart []Rival) []Rival {
 	}
 	args := []string{"log", "--max-count=1", "--no-show-signature", "--no-follow", "--format=%S", "^HEAD"}
 	for _, r := range apart {
-		args = append(args, head(r.Checkout))
+		args = append(args, r.Head())
 	}
 	source, _ := git.In(p.Own.Root, p.Env).Using("--literal-pathspecs").Output(append(args, "--", p.name)...) // it is only for a note
-	apart = slices.DeleteFunc(apart, func(r Rival) bool { return head(r.Checkout) != source })
+	apart = slices.DeleteFunc(apart, func(r Rival) bool { return r.Head() != source })
 	for i := range apart {
 		apart[i].Committed = true
 	}

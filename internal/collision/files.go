@@ -26,7 +26,7 @@ func (p path) matches(c repo.Checkout, entry git.Entry) bool {
 	switch {
 	case entry.Unsettled:
 		return false
-	case entry.Overlooked:
+	case entry.Overlooked && err != nil:
 		return true
 	case entry.ID == "" || err != nil:
 		return entry.ID == "" && disk.Absent(err)
@@ -35,11 +35,13 @@ func (p path) matches(c repo.Checkout, entry git.Entry) bool {
 	case (info.Mode()&0o100 != 0) != (entry.Mode == executable) && runtime.GOOS != "windows":
 		return false
 	}
-	if content, err := disk.Read(p.in(c), disk.MaxText); err == nil && p.format.BlobID(content) == entry.ID {
-		return true
+	content, err := disk.Read(p.in(c), disk.MaxText)
+	if err != nil {
+		return false
 	}
-	// A filter, or other line ends, may be why. Git then goes by size and time, if the index is newer than the file.
-	return uint32(info.Size()) == entry.Size && info.ModTime().Equal(entry.Modified) && info.ModTime().Before(disk.Modified(filepath.Join(c.GitDir, "index")))
+	// If git checked it out with CRLF, the index has the size that it had then.
+	return p.format.BlobID(content) == entry.ID ||
+		uint32(len(content)) == entry.Size && p.format.BlobID(bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n"))) == entry.ID
 }
 
 // seemsChanged is a guess, good enough for a note about a worktree that nobody is in.
@@ -55,9 +57,14 @@ func (p path) seemsChanged(c repo.Checkout) bool {
 	case entry.ID == "":
 		return err == nil && !p.ignored(c)
 	}
-	// What was staged since the last commit or checkout is not committed yet.
+	// A filter may be why the content differs, so size and time count too.
+	if !p.matches(c, entry) && (err != nil || uint32(theirs.Size()) != entry.Size || !theirs.ModTime().Equal(entry.Modified)) {
+		return true
+	}
+	// Another version that was staged since the last commit or checkout is not committed yet.
 	moved := disk.Modified(filepath.Join(c.GitDir, "logs", "HEAD"), filepath.Join(c.GitDir, "reftable"))
-	return !p.matches(c, entry) || !moved.IsZero() && entry.Touched.After(moved)
+	own, _ := p.format.LookUp(p.Own.GitDir, p.name)
+	return entry.ID != own.ID && !moved.IsZero() && entry.Touched.After(moved)
 }
 
 func (p path) sameContent(c repo.Checkout, theirs, mine fs.FileInfo) bool {

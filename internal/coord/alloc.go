@@ -2,8 +2,10 @@ package coord
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -62,14 +64,28 @@ func (l Ledger) files() map[Number]string {
 
 // Get returns the allocation of a number, if there is one.
 func (l Ledger) Get(n Number) (a Allocation, found bool, err error) {
-	path, found := l.files()[n]
-	if !found {
-		return a, false, nil
+	if path, found := l.files()[n]; found {
+		a, err = readAllocation(path)
+		return a, true, err
 	}
+	return a, false, nil
+}
+
+// Faults has an error for each record that cannot be read.
+func (l Ledger) Faults() (faults []error) {
+	for _, path := range slices.Sorted(maps.Values(l.files())) {
+		if _, err := readAllocation(path); err != nil {
+			faults = append(faults, fmt.Errorf("corrupt allocation: %w", err))
+		}
+	}
+	return faults
+}
+
+func readAllocation(path string) (a Allocation, err error) {
 	if a, err = jsonfile.Read[Allocation](path); err == nil && (a.Worktree == "" || a.Schema > schema) {
 		err = fmt.Errorf("%s is no allocation that this ccx can read", path)
 	}
-	return a, true, err
+	return a, err
 }
 
 // Next allocates the number above a floor and above all that it has ever seen. warn is told of a record that it cannot read.
@@ -89,7 +105,7 @@ func (l Ledger) Next(floor Number, pad int, a Allocation, warn func(error)) (All
 	highest, ok := ParseNumber(strings.TrimSpace(string(content)))
 	if !ok && !disk.Absent(err) {
 		highest = 0
-		warn(fmt.Errorf("%s holds no number, and is written anew", l.highwater()))
+		warn(fmt.Errorf("%s holds no number", l.highwater()))
 	}
 	for n := range l.files() {
 		highest = max(highest, n)
@@ -98,8 +114,8 @@ func (l Ledger) Next(floor Number, pad int, a Allocation, warn func(error)) (All
 	for n := max(floor, highest) + 1; ; n++ {
 		a.Schema, a.Kind, a.Number = schema, l.kind, fmt.Sprintf("%0*d", pad, n)
 		if err := disk.Create(filepath.Join(l.dir(), a.Number+".json"), jsonfile.Marshal(a, "  "), 0o600); !os.IsExist(err) {
-			if err == nil {
-				err = disk.Replace(l.highwater(), fmt.Appendln(nil, n), 0o600)
+			if err == nil && disk.Replace(l.highwater(), fmt.Appendln(nil, n), 0o600) != nil {
+				warn(fmt.Errorf("cannot write %s", l.highwater()))
 			}
 			return a, err
 		}

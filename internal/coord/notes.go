@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"ccx/internal/disk"
 	"ccx/internal/hint"
@@ -39,13 +40,17 @@ type Note struct {
 	Schema  int       `json:"schema"`
 	Sent    time.Time `json:"sent"`
 	From    string    `json:"from"`              // the sender's checkout
+	For     string    `json:"for,omitempty"`     // the checkout that it is addressed to
 	Session string    `json:"session,omitempty"` // the sender's; empty for a person
 	Name    string    `json:"name,omitempty"`    // of that session
 	Text    string    `json:"text,omitempty"`    // empty when the note only says that the sender has arrived
 }
 
 // Flatten puts a text on one line, and cuts it to length.
-func Flatten(s string) string { return text.Clip(strings.Join(strings.Fields(s), " "), MaxText) }
+func Flatten(s string) string {
+	words := strings.FieldsFunc(s, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
+	return text.Clip(strings.Join(words, " "), MaxText)
+}
 
 // Notes is the state folder of a clone.
 type Notes string
@@ -84,6 +89,17 @@ func (n Notes) Waiting() (all []Envelope) {
 // For is Waiting for one address.
 func (n Notes) For(to Address) []Envelope {
 	return slices.DeleteFunc(n.Waiting(), func(e Envelope) bool { return e.To != to })
+}
+
+// Faults has an error for each note that is corrupt, or was set aside for that.
+func (n Notes) Faults() (faults []error) {
+	entries, _ := os.ReadDir(n.Dir())
+	for _, entry := range entries {
+		if _, err := (Envelope{Path: filepath.Join(n.Dir(), entry.Name())}).Open(); err != nil && !disk.Absent(err) && !disk.IsTemporary(entry.Name()) {
+			faults = append(faults, fmt.Errorf("corrupt note: %w", err))
+		}
+	}
+	return faults
 }
 
 // Post queues a note.

@@ -95,7 +95,7 @@ func (e *exam) lay(t traced) (set, error) {
 
 // govern gives the scene its policy, and the allocation that goes with it.
 func (s set) govern() error {
-	_, err := coord.LedgerOf(s.state(), "decision").Next(0, 0, coord.Allocation{Worktree: s.Path(probe.Worktree)}, nil)
+	_, err := coord.LedgerOf(s.state(), "decision").Next(0, 0, coord.Allocation{Worktree: s.Path(probe.Worktree)}, func(error) {})
 	if err = cmp.Or(err, os.WriteFile(s.Path(probe.Primary, config.FileName), []byte(probe.Policy), 0o600)); err != nil {
 		return unbuilt(err)
 	}

@@ -25,7 +25,7 @@ func banner(s start) *rules.Refusal {
 	}
 	if s.Guards.Repositories.IsPrimary(s.checkout) {
 		if suggestion, ok := s.repo.Suggest(s.call.Session); ok {
-			said.Next += ". Before you change anything, get a worktree of your own:"
+			said.Next = "Before you change anything, get a worktree of your own:"
 			said.Commands = []text.Command{s.repo.Command(s.call.Cwd, "new", suggestion.Name)}
 		}
 	}

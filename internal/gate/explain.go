@@ -56,7 +56,7 @@ func (g Gate) Explain(call client.Call, on bool, by host.Identity) Explanation {
 	case verdict.Refusal != nil:
 		x.Decision, x.Rule, x.Message = receipts.Denied, verdict.Rule, verdict.Refusal.Text(by, dialect(call.Tool))
 	case verdict.Doubt != nil:
-		x.Decision, x.Rule, x.Message = receipts.Unchecked, verdict.Rule, notice(verdict.Doubt)
+		x.Decision, x.Rule, x.Message = receipts.Unchecked, verdict.Rule, notice(verdict)
 	case len(verdict.Notes) > 0:
 		x.Message = verdict.Notes[0].Text(by, dialect(call.Tool))
 	}

@@ -110,7 +110,7 @@ func (r *response) unchecked(verdict Verdict) {
 		receipt.Reason = errBug.Error()
 	}
 	r.record(receipt)
-	if r.reply.Context = notice(verdict.Doubt); !r.call.Event.CanRefuse() {
+	if r.reply.Context = notice(verdict); !r.call.Event.CanRefuse() {
 		r.reply.Context = withHint("ccx could not look at this session's repository: ", verdict.Doubt) + "."
 	}
 }
@@ -124,8 +124,12 @@ func dialect(tool client.Tool) text.Dialect {
 }
 
 // notice tells the model of a call that was not checked.
-func notice(doubt error) string {
-	return withHint("ccx let this call through, but it was not checked: ", doubt) + ". Make sure that it changes neither a primary checkout nor the guards."
+func notice(v Verdict) string {
+	care := "Make sure that it changes neither a primary checkout nor the guards."
+	if v.Rule == rules.Collision || v.Rule == rules.WorktreeHijack || v.Rule == rules.WorktreeRemove {
+		care = "Make sure that it spoils no other session's work."
+	}
+	return withHint("ccx let this call through, but it was not checked: ", v.Doubt) + ". " + care
 }
 
 func withHint(lead string, doubt error) string {

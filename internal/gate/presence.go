@@ -44,7 +44,8 @@ func (f facts) Occupied() (root string, by []sessions.Session) {
 // Rivals minds a worktree that nobody is in only for a file tool. A script may write thousands of files.
 func (f facts) Rivals(name string) collision.Finding {
 	const mostFiles = 200
-	search := collision.Search{Clone: f.clone, Own: f.Checkout, Env: f.Env, Roster: f.roster(), Deserted: f.call.Tool.EditsFile()}
+	search := collision.Search{Clone: f.clone, Own: f.Checkout, Env: f.Env, Roster: f.roster()}
+	search.Deserted = f.call.Tool.EditsFile() || len(search.Roster.Unplaced()) > 0
 	if !search.Deserted && len(f.company.get(f.Checkout.GitDir, search.Company)) == 0 || !argv.Word(name).Exact() {
 		return collision.Finding{}
 	}

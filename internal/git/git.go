@@ -79,6 +79,9 @@ func (r Runner) Using(options ...string) Runner {
 	return r
 }
 
+// HasOptions reports whether the Runner gives git any.
+func (r Runner) HasOptions() bool { return len(r.options) > 0 }
+
 // Within returns a Runner with another time limit.
 func (r Runner) Within(limit time.Duration) Runner {
 	r.limit = limit

@@ -27,7 +27,10 @@ const (
 
 // nobody lists the names that stand in documents for anyone, or for a build machine.
 const nobody = "user username users you yourname your-name your_name name me example foo runner runneradmin node ubuntu vscode " +
-	"circleci linuxbrew shared public default"
+	"circleci linuxbrew shared public default app"
+
+// allowed marks a line whose home path is meant, or is none.
+const allowed = "ccx:allow"
 
 // Detector finds leaks in text.
 type Detector struct {
@@ -39,10 +42,13 @@ type Detector struct {
 
 // Load reads the user's tokens, of which there may be none.
 func Load(dir home.Dir, env host.Env) (Detector, error) {
-	const before = `(?:^|[^\w.~/\\-]|://|\\[nt]|/mnt/[a-z]|(?:^|[^\w/])/[a-z])`
+	// A path starts after a separator, an option or a mount point. After anything else, it is part of another path or of a URL.
+	const before = `(?:^|[^\w.~/\\@*})\]-]|[:=]-|(?:^|\W)-[A-Za-z]|://(?:file)?|\\[nt]|/mnt/[a-z]|/var|(?:^|[^\w/])/[a-z])`
 	d := Detector{
-		file:   dir.Tokens(),
-		anyone: regexp.MustCompile(before + `(?:/home/|/Users/|[A-Za-z]:[\\/]+(?i:users)[\\/]+)(\pL[\pL\d._-]*)[\\/ ]`),
+		file: dir.Tokens(),
+		// /home/NAME alone may as well be a web site's route.
+		anyone: regexp.MustCompile(`(?:` + before + `(?:/Users/|[A-Za-z]:[\\/]+(?i:users)[\\/]+)|(?:HOME=|\bcd )["']?/home/)(\pL[\pL\d_-]*)|` +
+			before + `/home/(\pL[\pL\d._-]*)/`),
 	}
 	if own := strings.TrimRight(env.UserHome(), `/\`); strings.ContainsAny(own, `/\`) {
 		d.own = regexp.MustCompile(before + regexp.QuoteMeta(own) + `(?:[^\w.-]|\.?$)`)
@@ -73,16 +79,15 @@ func (d Detector) in(line string) Kind {
 	if slices.ContainsFunc(d.tokens, func(token string) bool { return strings.Contains(lower, token) }) {
 		return Token
 	}
-	if !strings.ContainsAny(line, `/\`) {
+	if !strings.ContainsAny(line, `/\`) || strings.Contains(line, allowed) {
 		return ""
 	}
-	if d.own != nil && d.own.MatchString(line) {
+	if line = strings.ReplaceAll(line, `\/`, "/"); d.own != nil && d.own.MatchString(line) {
 		return HomePath
 	}
 	if strings.Contains(lower, "home") || strings.Contains(lower, "users") {
 		for _, match := range d.anyone.FindAllStringSubmatch(line, -1) {
-			// A space ends a name only in a Windows path. Elsewhere it may as well be a web site's route.
-			if !slices.Contains(strings.Fields(nobody), strings.ToLower(match[1])) && (!strings.HasSuffix(match[0], " ") || strings.Contains(match[0], `\`)) {
+			if !slices.Contains(strings.Fields(nobody), strings.ToLower(match[1]+match[2])) {
 				return HomePath
 			}
 		}
@@ -106,8 +111,8 @@ func (l Leak) String() string {
 	return fmt.Sprintf("%s, in %.12s, has %s", place, l.Commit, l.Kind)
 }
 
-// masked is a file's name without what it leaks.
-func (d Detector) masked(name string) string {
+// Masked is a name without the tokens in it.
+func (d Detector) Masked(name string) string {
 	for _, token := range d.tokens {
 		name = regexp.MustCompile(`(?i)`+regexp.QuoteMeta(token)).ReplaceAllLiteralString(name, "***")
 	}

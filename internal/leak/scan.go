@@ -118,7 +118,7 @@ func (s *scanner) header(line string) {
 		s.file = unquoted(name)
 	}
 	if (renamed || strings.HasPrefix(line, "new file ")) && s.in(s.file) == Token {
-		s.note(Leak{Token, s.commit, s.masked(s.file), 0})
+		s.note(Leak{Token, s.commit, s.Masked(s.file), 0})
 	}
 }
 
@@ -133,7 +133,7 @@ func (s *scanner) add(line string) {
 	s.line++
 	// Without its zero bytes, UTF-16 reads as ASCII.
 	if kind := s.in(strings.TrimRight(strings.ReplaceAll(line, "\x00", ""), "\r\n")); kind != "" && len(s.found) < mostFound {
-		s.note(Leak{kind, s.commit, s.masked(s.file), s.line})
+		s.note(Leak{kind, s.commit, s.Masked(s.file), s.line})
 	}
 }
 

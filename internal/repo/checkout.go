@@ -19,6 +19,14 @@ type Checkout struct {
 // Linked reports whether this is a linked worktree.
 func (c Checkout) Linked() bool { return c.GitDir != c.CommonDir }
 
+// Head is the revision that names this checkout's commit in any other.
+func (c Checkout) Head() string {
+	if !c.Linked() {
+		return "main-worktree/HEAD"
+	}
+	return "worktrees/" + filepath.Base(c.GitDir) + "/HEAD"
+}
+
 // Branch reads the checked-out branch from HEAD. It is "" when HEAD is detached, or kept in a reftable.
 func (c Checkout) Branch() string {
 	head, _ := disk.Read(filepath.Join(c.GitDir, "HEAD"), 1<<16)

@@ -1,22 +1,23 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 
 	"ccx/internal/collision"
 	"ccx/internal/disk"
+	"ccx/internal/effects"
 	"ccx/internal/probe"
 	"ccx/internal/text"
 )
 
 func collides(a Action) *Refusal {
 	rel, inWorkTree := disk.Within(a.Checkout.Root, a.Path)
-	if !a.governed() || !inWorkTree || a.Tree || a.Missing && a.Takes() {
+	if !a.governed() || !inWorkTree || rel == "." || a.Tree && !a.Takes() || a.Missing && a.Takes() || a.Kind == effects.Restore && !a.Foreign {
 		return nil
 	}
-	name := filepath.ToSlash(rel)
-	found := a.Rivals(name)
+	found := a.Rivals(filepath.ToSlash(rel))
 	if len(found.Rivals) == 0 {
 		return nil
 	}
@@ -26,7 +27,7 @@ func collides(a Action) *Refusal {
 			rival = other
 		}
 	}
-	who := "where no other session is live"
+	name, who := rival.File, "where no other session is live"
 	if len(rival.Sessions) > 0 {
 		who = "which is in use by " + rival.Sessions[0].String()
 	}
@@ -43,7 +44,7 @@ func collides(a Action) *Refusal {
 		note.Next = "The call goes ahead, since all share this file. Keep your change small, and expect to merge."
 	default:
 		return &Refusal{
-			Why:  fmt.Sprintf("%s would %s %s, which has uncommitted changes in %s, %s.", a.By, fileVerbs[a.Kind], name, rival.Root, who),
+			Why:  fmt.Sprintf("%s would %s %s, which has uncommitted changes in %s, %s.", a.By, cmp.Or(fileVerbs[a.Kind], "change"), name, rival.Root, who),
 			Next: "Work on other files until that session has committed it; then this passes. To ask for that:",
 			Commands: []text.Command{{a.Home.Binary(), "send", "--repo", a.Checkout.Root, rival.Root,
 				"Please commit " + name + " when you can: I need to change it too."}},

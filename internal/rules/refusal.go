@@ -61,7 +61,7 @@ func (r *Refusal) Text(by host.Identity, dialect text.Dialect) string {
 		lines = append(lines, fmt.Sprintf("- and %d more", len(r.Details)-mostDetails))
 	}
 	if r.Quote != "" {
-		lines = append(lines, "> "+strconv.Quote(r.Quote))
+		lines = append(lines, "> "+strings.ReplaceAll(strconv.Quote(r.Quote), "</", `<\/`)) // it closes no tag that the client puts round it
 	}
 	lines = append(lines, line(r.Next))
 	for _, command := range r.Commands {

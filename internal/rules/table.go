@@ -154,7 +154,7 @@ var Table = Set{
 	},
 	{
 		ID: Collision, Default: On, Tools: bothTools, Posture: FailOpen, Refuses: "editing a file that a live session has uncommitted",
-		judge: collides, probes: collisionProbes, on: kinds{effects.Write, effects.Move, effects.Remove},
+		judge: collides, probes: collisionProbes, on: kinds{effects.Write, effects.Move, effects.Remove, effects.Restore},
 	},
 	{
 		ID: Push, Default: On, Hooks: []GitHook{PrePush}, Posture: FailClosed,

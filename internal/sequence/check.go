@@ -41,6 +41,8 @@ type Change struct {
 	Git    git.Runner
 	Parent string          // the commit that it is a change to; "" for none
 	Trunks func() []string // the commits whose numbers are taken
+	// Unrelated says that Parent need not be an ancestor. Two files from one template must then not pass for a rename.
+	Unrelated bool
 	// Owner says why a number is not this checkout's, or "". It is nil where allocations cannot be known.
 	Owner func(kind string, n coord.Number) string
 }
@@ -74,7 +76,11 @@ func (s Sequence) Check(c Change) (faults []Fault, err error) {
 	staged := s.numbered(slices.Compact(names))
 	taken, trunkErr := s.onTrunk(c)
 	for _, a := range added {
-		faults = append(faults, s.judge(a, c, staged, taken, rows)...)
+		for _, fault := range s.judge(a, c, staged, taken, rows) {
+			if !slices.Contains(faults, fault) {
+				faults = append(faults, fault)
+			}
+		}
 	}
 	return faults, cmp.Or(err, trunkErr)
 }
@@ -85,10 +91,13 @@ func (s Sequence) judge(a addition, c Change, staged map[coord.Number][]string, 
 		return nil // it has a new title, or is the trunk's own file
 	}
 	fault := func(problem Problem, format string, args ...any) {
-		faults = append(faults, Fault{problem, s.Kind, a.name, fmt.Sprintf(format, args...)})
+		faults = append(faults, Fault{problem, s.Kind, s.entry(a.name), fmt.Sprintf(format, args...)})
 	}
-	others := slices.DeleteFunc(slices.Clone(staged[n]), func(name string) bool { return name == a.name })
+	entry := s.entry(a.name)
+	others := slices.DeleteFunc(slices.Clone(staged[n]), func(name string) bool { return name == entry })
 	switch onTrunk := s.numbered(slices.Sorted(maps.Keys(taken)))[n]; {
+	case entry != a.name && slices.Contains(onTrunk, entry):
+		return nil // one more file in a folder of the trunk's
 	case len(onTrunk) > 0:
 		fault(Reused, "the trunk has used %s, for %s", s.name(n), onTrunk[0])
 	case len(others) > 0:
@@ -106,6 +115,9 @@ func (s Sequence) judge(a addition, c Change, staged map[coord.Number][]string, 
 
 func (s Sequence) additions(c Change) (added []addition, indexChanged bool, err error) {
 	args := []string{"diff", "--cached", "--raw", "-z", "--no-abbrev", "--find-renames", "--no-relative"}
+	if c.Unrelated {
+		args = append(args, "--find-renames=100%")
+	}
 	if c.Parent != "" {
 		args = append(args, c.Parent)
 	}

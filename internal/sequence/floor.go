@@ -17,13 +17,20 @@ import (
 	"ccx/internal/repo"
 )
 
-// Floor is the highest number that a file or an index row has on any local or remote branch, or in any checkout.
+// Floor is the highest number that a file or an index row has, or a file has had, on any local or remote branch, or in any checkout.
 func (s Sequence) Floor(clone repo.Clone, env host.Env) (coord.Number, error) {
 	g := git.In(clone.Name(), env).Patient()
 	out, err := g.Output("for-each-ref", "--format=%(tree)", "refs/heads", "refs/remotes")
 	trees := slices.Compact(slices.Sorted(strings.FieldsSeq(out)))
 	names, namesErr := s.onBranches(g, trees)
 	index, indexErr := s.indexOnBranches(g, trees)
+	if s.file != nil && len(trees) > 0 { // a file that was deleted has used its number too
+		deleted, deletedErr := g.Using("--literal-pathspecs").Paths("log", "--branches", "--remotes", "-z", "--format=", "--name-only",
+			"--no-show-signature", "--no-follow", "--no-renames", "--no-relative", "--diff-filter=D", "--", s.dir)
+		names, namesErr = append(names, deleted...), cmp.Or(namesErr, deletedErr)
+	}
+	// Without its mark and its zero bytes, UTF-16 reads as ASCII.
+	index = strings.NewReplacer("\xff\xfe", "", "\x00", "").Replace(index)
 	for _, root := range clone.Checkouts() {
 		names = append(names, s.onDisk(git.In(root, env).Patient(), root)...)
 		content, _ := jsonfile.ReadText(filepath.Join(root, s.indexFile)) // it need not have one

@@ -86,15 +86,28 @@ func numberIn(re *regexp2.Regexp, s string) (coord.Number, bool) {
 	return coord.ParseNumber(match.GroupByNumber(1).String())
 }
 
-// numbered groups the sequence's files among some paths by number.
+// entry is what bears a file's number: the file, or the folder above it that has the number in its name.
+func (s Sequence) entry(name string) string {
+	match, _ := s.file.FindStringMatch(name)
+	if match == nil {
+		return name
+	}
+	runes, number := []rune(name), match.GroupByNumber(1)
+	if i := slices.Index(runes[number.Index:], '/'); i >= 0 {
+		return string(runes[:number.Index+i])
+	}
+	return name
+}
+
+// numbered groups the sequence's entries among some sorted paths by number.
 func (s Sequence) numbered(names []string) map[coord.Number][]string {
-	files := map[coord.Number][]string{}
+	entries := map[coord.Number][]string{}
 	for _, name := range names {
 		if n, ok := numberIn(s.file, name); ok {
-			files[n] = append(files[n], name)
+			entries[n] = slices.Compact(append(entries[n], s.entry(name)))
 		}
 	}
-	return files
+	return entries
 }
 
 // rows counts an index's rows by number.

@@ -93,6 +93,17 @@ func (r Roster) In(checkout repo.Checkout) []Session {
 	return r.where(func(p peer) bool { return r.present(p, checkout) })
 }
 
+// Sits reports whether another live session has its own folder in a checkout.
+func (r Roster) Sits(checkout repo.Checkout) bool {
+	return slices.ContainsFunc(r.peers, func(p peer) bool { return p.State == Live && p.gitDir == checkout.GitDir })
+}
+
+// SelfSitsIn reports whether the asking session has.
+func (r Roster) SelfSitsIn(checkout repo.Checkout) bool {
+	own, _ := repo.Find(r.self.Cwd)
+	return r.self.Cwd != "" && own.GitDir == checkout.GitDir
+}
+
 // Under is In with those that sit anywhere below the checkout's folder, which would go with it.
 func (r Roster) Under(checkout repo.Checkout) []Session {
 	return r.where(func(p peer) bool { return r.present(p, checkout) || disk.Contains(checkout.Root, p.Cwd) })

@@ -37,8 +37,9 @@ type Activity struct {
 	Primary   bool          `json:"primary"`
 	Branch    string        `json:"branch"`
 	Operation git.Operation `json:"operation,omitempty"`
-	Files     []string      `json:"files"` // that are uncommitted
-	Notes     int           `json:"notes"` // that wait for it
+	Unseen    bool          `json:"unseen,omitempty"` // its folder is missing, or git fails there
+	Files     []string      `json:"files"`            // that are uncommitted
+	Notes     int           `json:"notes"`            // that wait for it
 }
 
 // Overlap is a file that several checkouts have uncommitted.
@@ -81,7 +82,7 @@ func (r Repo) Status() Status {
 	infos, changedIn := parallel.Map(r.checkouts(), r.inspect), map[string][]string{}
 	for _, info := range infos {
 		waiting := r.notes().For(coord.ToCheckout(info.checkout.GitDir))
-		s.Checkouts = append(s.Checkouts, Activity{info.Path, info.Primary, info.Branch, info.Operation, append([]string{}, names(info.changes)...), len(waiting)})
+		s.Checkouts = append(s.Checkouts, Activity{info.Path, info.Primary, info.Branch, info.Operation, info.Missing || info.Error != "", append([]string{}, names(info.changes)...), len(waiting)})
 		for _, name := range names(info.changes) {
 			changedIn[name] = append(changedIn[name], info.Path)
 		}
@@ -93,7 +94,10 @@ func (r Repo) Status() Status {
 	}
 	claims, faults := r.claims().List()
 	s.Claims, s.Gaps = append(s.Claims, claims...), r.gaps(roster, infos)
-	for _, fault := range faults {
+	for _, kind := range r.Policy.SequenceKinds() {
+		faults = append(faults, coord.LedgerOf(r.Policy.StateDir(r.Clone), kind).Faults()...)
+	}
+	for _, fault := range append(faults, r.notes().Faults()...) {
 		s.Corrupt = append(s.Corrupt, fault.Error())
 	}
 	return s
@@ -107,7 +111,7 @@ func (r Repo) Send(name, from, message string) (root string, there []sessions.Se
 	if err != nil {
 		return "", nil, err
 	}
-	roster, note := r.Registry.Read(), coord.Note{Sent: r.Host.Now(), From: from, Text: message}
+	roster, note := r.Registry.Read(), coord.Note{Sent: r.Host.Now(), From: from, For: to.Root, Text: message}
 	if r.Host.Env.IsAgent() {
 		note.Session, note.Name = r.Registry.Self, roster.Self().Name
 	}
