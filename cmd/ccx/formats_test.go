@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -30,6 +31,8 @@ func restore(t *testing.T, name string) testenv.Sandbox {
 		moves = append(moves, disk.Sum(original), disk.Sum(bytes.ReplaceAll(f.Data, []byte("{root}"), []byte(s.Root))))
 	}
 	for _, f := range archive.Files {
+		// A note's name starts with a hash of its worktree's git dir.
+		f.Name = regexp.MustCompile(`notes/w[0-9a-f]+`).ReplaceAllLiteralString(f.Name, "notes/w"+disk.Sum([]byte(s.Path("proj/.git/worktrees/wt")))[:16])
 		mode := fs.FileMode(0o600)
 		if bytes.HasPrefix(f.Data, []byte("#!")) {
 			mode = 0o700
@@ -61,5 +64,14 @@ func TestStoredFormatsStillOpen(t *testing.T) {
 
 		restore(t, name).Sh(t, `ccx-newer install; ccx-newer verify >report; grep 'dispatch: off by choice.*kept across' report
 			grep onFailure $S; grep PreSkillShellCommand $S; ccx-newer log | grep ' s1 '; (cd proj; ccx-newer claim list) | grep '^12 .*login'; `+uninstall)
+	}
+}
+
+func TestStoredNotesAndNumbersStillCount(t *testing.T) {
+	t.Parallel()
+	s := restore(t, "../../testdata/formats/1-together.txtar")
+	s.Sh(t, `ccx-newer install; cd wt; mkdir adr; echo x >adr/0001-queue.md; git add .; git commit -qm 'ADR #1'; test "$(ccx-newer alloc adr --title next)" = 0002`)
+	if verdict, err := s.Prompt(s.Path("wt")); err != nil || !strings.Contains(verdict.Notice, `> "kept across releases"`) {
+		t.Error(verdict, err)
 	}
 }
