@@ -94,6 +94,10 @@ func (p *planner) wire(file *manifests.Settings) error {
 		return nil
 	}
 
+	if obstacle := doc.Obstacle(p.Manifest.Entries); obstacle != nil {
+		return hint.With(fmt.Errorf("cannot add ccx's entry to %s, %w", file.Path, obstacle), next)
+	}
+
 	// Repairing is removing, then adding as if for the first time.
 	doc.Remove(shims.Owns(p.home.Binary()), file.Before.Placeholders)
 	base, absent := doc.Bytes(), !disk.Exists(file.Path) || file.Before.Absent && doc.Blank()

@@ -14,7 +14,17 @@ import (
 // with their exact text, so that Remove can put them back. "" stands for a blank file.
 type Placeholders map[string]string
 
-// Add appends a group for each entry, in the file's own style. The file must have no Flaw.
+// Obstacle returns the fault for which Add has no list to put an entry in, or nil. The client overlooks such a one for most events.
+func (d *Doc) Obstacle(entries []Entry) *jsonfile.Fault {
+	for _, entry := range entries {
+		if list := member(member(&d.root, "hooks"), string(entry.Event)); list != nil && kindOf(list) != '[' && kindOf(list) != 'n' {
+			return jsonfile.At(d.text, list.StartOffset, "hooks."+string(entry.Event)+" must be a list")
+		}
+	}
+	return nil
+}
+
+// Add appends a group for each entry, in the file's own style. The file must have no Flaw and no Obstacle.
 func (d *Doc) Add(entries []Entry) Placeholders {
 	s := splicer{style: d.style(), filled: Placeholders{}}
 	for _, entry := range entries {
