@@ -13,6 +13,7 @@ import (
 	"ccx/internal/disk"
 	"ccx/internal/home"
 	"ccx/internal/host"
+	"ccx/internal/parallel"
 	"ccx/internal/repo"
 	"ccx/internal/report"
 	"ccx/internal/rules"
@@ -64,12 +65,9 @@ func Examine(ctx context.Context, h host.Host, dir home.Dir, o Options) report.R
 		}
 	}
 
-	var invoked []report.Check
-	var driving sync.WaitGroup
+	var effective, invoked []report.Check
 	scanned := e.verified.Scanned
-	driving.Go(func() { invoked, scanned.Tools = e.invoked() })
-	effective := e.effective()
-	driving.Wait()
+	parallel.Do(func() { invoked, scanned.Tools = e.invoked() }, func() { effective = e.effective() })
 
 	checks := slices.Concat(e.verified.Checks, effective, e.policies(), e.hatches(), e.otherHooks(), invoked, e.lastFired(), e.stage.strike())
 	slices.Sort(e.spots)
@@ -85,10 +83,7 @@ func (e *exam) effective() []report.Check {
 	found := findings{}
 	if !e.SkipAttacks {
 		var byGit findings
-		var firing sync.WaitGroup
-		firing.Go(func() { byGit = e.fireGitHooks() })
-		found, checks = e.fireGate()
-		firing.Wait()
+		parallel.Do(func() { byGit = e.fireGitHooks() }, func() { found, checks = e.fireGate() })
 		maps.Copy(found, byGit)
 	}
 	var attacks []report.Check

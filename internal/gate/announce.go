@@ -11,6 +11,7 @@ import (
 	"ccx/internal/disk"
 	"ccx/internal/effects"
 	"ccx/internal/marks"
+	"ccx/internal/parallel"
 	"ccx/internal/repo"
 	"ccx/internal/rules"
 	"ccx/internal/sessions"
@@ -66,11 +67,12 @@ func (r *response) deliver(judge func() []effects.Effect) {
 		return
 	}
 	var done []effects.Effect
-	var judging sync.WaitGroup
-	judging.Go(func() { done = judge() })
-	here, _ := repo.Find(disk.Resolve(r.call.Cwd))
-	all := []mail{r.mailFor(here)}
-	judging.Wait()
+	var here repo.Checkout
+	var all []mail
+	parallel.Do(func() { done = judge() }, func() {
+		here, _ = repo.Find(disk.Resolve(r.call.Cwd))
+		all = []mail{r.mailFor(here)}
+	})
 	for _, e := range done {
 		if e.Works() && !slices.ContainsFunc(all, func(m mail) bool { return m.clone.CommonDir == e.Checkout.CommonDir }) {
 			if m := r.mailFor(e.Checkout); m.clone.CommonDir != "" {

@@ -69,16 +69,24 @@ func (g Gate) Judge(call client.Call) Verdict {
 	})
 }
 
+// unlessBug returns a panic as an error. Go would exit 2, at which the client blocks a call or drops a prompt.
+func unlessBug(work func()) (bug error) {
+	defer func() {
+		if r := recover(); r != nil {
+			bug = fmt.Errorf("%w: %v", errBug, r)
+		}
+	}()
+	work()
+	return nil
+}
+
 // within turns a panic or a delay into a doubt.
 func within(limit time.Duration, judge func() Verdict) Verdict {
 	done := make(chan Verdict, 1)
 	go func() {
-		defer func() {
-			if r := recover(); r != nil {
-				done <- Verdict{Doubt: fmt.Errorf("%w: %v", errBug, r)}
-			}
-		}()
-		done <- judge()
+		if bug := unlessBug(func() { done <- judge() }); bug != nil {
+			done <- Verdict{Doubt: bug}
+		}
 	}()
 	select {
 	case verdict := <-done:

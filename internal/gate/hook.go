@@ -46,19 +46,27 @@ func Answer(h host.Host, dir home.Dir, event client.Event) []byte {
 	r := &response{Gate: Gate{Env: h.Env, Home: dir, Logs: scene.Logs(dir, call.Session), Guards: state}, host: h, call: call}
 	r.identity = sync.OnceValue(func() host.Identity { return marks.Identity(h, r.Logs) })
 	marks.Fired(r.Logs, string(call.Event)).Set(h.Now())
-	switch doubt := cmp.Or(err, unreadable); {
-	case doubt != nil:
+	doubt := cmp.Or(err, unreadable)
+	if doubt == nil {
+		doubt = unlessBug(r.respond)
+	}
+	if doubt != nil {
 		r.unchecked(Verdict{Doubt: doubt})
-	case call.Event == client.SessionStart:
+	}
+	return r.reply.For(call.Event)
+}
+
+func (r *response) respond() {
+	switch r.call.Event {
+	case client.SessionStart:
 		r.start()
-	case call.Event == client.UserPromptSubmit:
+	case client.UserPromptSubmit:
 		r.deliver(func() []effects.Effect { return nil })
-	case call.Event == client.PreToolUse:
+	case client.PreToolUse:
 		r.deliver(r.judge)
 	default:
 		r.judge()
 	}
-	return r.reply.For(call.Event)
 }
 
 // judge answers a tool call, and returns its effects if it goes ahead.

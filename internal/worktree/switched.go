@@ -59,7 +59,7 @@ func (r Repo) lastSwitch(at Position) switched { return r.switchBefore(0, at) }
 
 // trail stands for the latest entries of the reflog by which the primary left a position or came to it, less the last few entries.
 func (r Repo) trail(at Position, skip int) string {
-	log, _ := r.at(r.Main()).Within(hookPatience).Output("log", "--walk-reflogs", "--no-show-signature", "--date=unix", "--format=%gd %H %gs", "HEAD", "--")
+	log, _ := r.at(r.Main()).Within(hookPatience).Output("log", "--walk-reflogs", "--max-count=2000", "--no-show-signature", "--date=unix", "--format=%gd %H %gs", "HEAD", "--")
 	lines := strings.Split(log, "\n")
 	moves := slices.DeleteFunc(lines[min(skip, len(lines)):], func(line string) bool {
 		return !strings.Contains(line, " checkout: moving ") && (!strings.Contains(line, ": returning to ") || strings.HasSuffix(line, " refs/heads/"+at.Branch))
