@@ -3,6 +3,7 @@ package githooks
 import (
 	"fmt"
 	"io"
+	"sync"
 
 	"ccx/internal/config"
 	"ccx/internal/disk"
@@ -41,6 +42,7 @@ type event struct {
 	checkout  repo.Checkout
 	clone     repo.Clone
 	inPrimary bool
+	policy    func() (config.Config, error) // loaded on first use
 }
 
 // check applies the rules of one git hook and reports whether git may go on. It
@@ -74,6 +76,7 @@ func check(h host.Host, dir home.Dir, hook rules.GitHook, args []string, input s
 		return true
 	}
 	e.inPrimary = state.Repositories.IsPrimary(e.checkout)
+	e.policy = sync.OnceValues(func() (config.Config, error) { return config.Load(e.clone, e.Env) })
 	return e.apply(state.Enabled())
 }
 
@@ -125,8 +128,6 @@ func (e *event) undecided(rule rules.ID, err error) bool {
 	fmt.Fprintf(e.Stderr, "(%s)\n", identity)
 	return false
 }
-
-func (e *event) policy() (config.Config, error) { return config.Load(e.clone, e.Env) }
 
 // repo is the clone, for advice and for the record of who switched it. A broken policy leaves the defaults.
 func (e *event) repo() worktree.Repo {

@@ -48,7 +48,7 @@ func (a app) inCheckout(command *cli.Command, action func(*cli.Context, workplac
 		if checkout.Root == "" {
 			return errNoCheckout
 		}
-		return action(c, workplace{coord.Claims(r.Policy.StateDir(r.Clone)), checkout.Root, !checkout.Linked(), r.Policy.WorkKinds()})
+		return action(c, workplace{r.Claims(), checkout.Root, !checkout.Linked(), r.Policy.WorkKinds()})
 	})
 }
 

@@ -3,7 +3,6 @@ package gate
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"sync"
 
@@ -23,7 +22,7 @@ func announce(s start) *rules.Refusal {
 	if s.call.Session == "" || !marks.Seen(s.Logs, s.call.Session, "announced in "+s.repo.CommonDir).Set(s.host.Now()) {
 		return nil
 	}
-	notes, roster := coord.Notes(s.repo.Policy.StateDir(s.repo.Clone)), s.roster()
+	notes, roster := s.repo.Notes(), s.roster()
 	var live []coord.Address
 	for _, peer := range s.repo.Peers(roster) {
 		if to := coord.ToSession(peer.ID); peer.ID != "" && !slices.Contains(live, to) {
@@ -98,7 +97,7 @@ func (r *response) isAddressee(envelope coord.Envelope, clone repo.Clone, here r
 	all := append(clone.Linked(), clone.Main())
 	i := slices.IndexFunc(all, func(c repo.Checkout) bool { return coord.ToCheckout(c.GitDir) == envelope.To })
 	switch {
-	case i < 0 || disk.Modified(envelope.Path).Before(disk.Modified(filepath.Join(all[i].GitDir, "commondir"))):
+	case i < 0 || disk.Modified(envelope.Path).Before(all[i].Made()):
 		envelope.Take() // its worktree is gone
 		return false
 	case r.call.Subagent == "" && roster().SelfSitsIn(all[i]):

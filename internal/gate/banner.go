@@ -3,9 +3,7 @@ package gate
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
-	"ccx/internal/coord"
 	"ccx/internal/rules"
 	"ccx/internal/text"
 	"ccx/manifests"
@@ -15,7 +13,7 @@ import (
 func banner(s start) *rules.Refusal {
 	said := &rules.Refusal{Deed: rules.Reports, Next: "To see who is changing what: " + text.Shell(s.Home.Binary()) + " status"}
 	branch := cmp.Or(s.repo.Branch(s.checkout), "a detached HEAD")
-	switch dead := s.deadFolder(); {
+	switch dead := s.repo.DeadFolder(s.call.Cwd); {
 	case dead != "":
 		said.Why = fmt.Sprintf("you are in %s, which has no .git and so is part of the primary checkout, on %s. Other sessions share that.", dead, branch)
 	case s.Guards.Repositories.IsPrimary(s.checkout):
@@ -29,8 +27,9 @@ func banner(s start) *rules.Refusal {
 			said.Commands = []text.Command{s.repo.Command(s.call.Cwd, "new", suggestion.Name)}
 		}
 	}
-	company, peers := s.company()
-	said.Details = slices.Concat(company, s.claims())
+	var peers int
+	said.Details, peers = s.company()
+	said.Details = append(said.Details, s.claims())
 	said.Gist = text.Count(peers, "other session", "other sessions")
 	if drift := manifests.Glance(s.host, s.Home, s.checkout); len(drift) > 0 {
 		said.ToUser, said.Gist = true, said.Gist+", and the wiring has drifted"
@@ -60,8 +59,8 @@ func (s start) company() (lines []string, count int) {
 	return lines, len(peers)
 }
 
-func (s start) claims() (lines []string) {
-	claims, faults := coord.Claims(s.repo.Policy.StateDir(s.repo.Clone)).List()
+func (s start) claims() string {
+	claims, faults := s.repo.Claims().List()
 	var held []string
 	for _, claim := range claims {
 		holder := claim.Worktree
@@ -77,5 +76,5 @@ func (s start) claims() (lines []string) {
 	if len(faults) > 0 {
 		line += fmt.Sprintf(" %s cannot be read (%v).", text.Count(len(faults), "claim", "claims"), faults[0])
 	}
-	return []string{line}
+	return line
 }

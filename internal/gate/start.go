@@ -3,7 +3,6 @@ package gate
 import (
 	"errors"
 	"fmt"
-	"path/filepath"
 	"sync"
 
 	"ccx/internal/client"
@@ -47,14 +46,6 @@ func (r *response) start() {
 	}
 }
 
-// deadFolder is the dead worktree folder that the session starts in, or "".
-func (s start) deadFolder() string {
-	if dead := s.repo.DeadWorktree(s.call.Cwd, s.repo.Worktrees()); dead != "" && !disk.Exists(filepath.Join(dead, ".git")) {
-		return dead
-	}
-	return ""
-}
-
 func selfheal(s start) *rules.Refusal {
 	if s.call.Source != client.Startup {
 		return nil
@@ -79,7 +70,7 @@ func selfheal(s start) *rules.Refusal {
 			said.Details = []string{"To get there, " + next}
 		}
 	}
-	if dead := s.deadFolder(); dead != "" {
+	if dead := s.repo.DeadFolder(s.call.Cwd); dead != "" {
 		said.Details = append(said.Details, "This session's folder, "+dead+", has no .git, so it is part of the primary.")
 	}
 	return said

@@ -5,6 +5,7 @@ package repo
 import (
 	"path/filepath"
 	"strings"
+	"time"
 
 	"ccx/internal/disk"
 )
@@ -18,6 +19,9 @@ type Checkout struct {
 
 // Linked reports whether this is a linked worktree.
 func (c Checkout) Linked() bool { return c.GitDir != c.CommonDir }
+
+// Made is when git added a linked worktree, which tells it from an earlier one of the same name. It is zero for the primary.
+func (c Checkout) Made() time.Time { return disk.Modified(filepath.Join(c.GitDir, "commondir")) }
 
 // Head is the revision that names this checkout's commit in any other.
 func (c Checkout) Head() string {

@@ -119,7 +119,7 @@ func (r Roster) present(p peer, checkout repo.Checkout) bool {
 // seen leaves out a mark from before the worktree was made, which is for an earlier one of the same name.
 func seen(dir home.Dir, session string, checkout repo.Checkout) bool {
 	at := marks.Seen(dir, session, checkout.GitDir).Time()
-	return session != "" && !at.IsZero() && !at.Before(disk.Modified(filepath.Join(checkout.GitDir, "commondir")))
+	return session != "" && !at.IsZero() && !at.Before(checkout.Made())
 }
 
 // HasSeen reports whether the gate has seen the asking session change something in a checkout.

@@ -52,7 +52,7 @@ func (r Repo) List() (Listing, error) {
 	}
 	defer done()
 	roster := r.everyone()
-	claims, faults := r.claims().List()
+	claims, faults := r.Claims().List()
 	l := Listing{Trunk: y.String(), Worktrees: parallel.Map(r.checkouts(), func(c repo.Checkout) Info {
 		info := r.measured(c, y)
 		info.Sessions = append([]sessions.Session{}, roster.In(c)...)
@@ -96,7 +96,8 @@ func (r Repo) gaps(roster sessions.Roster, infos []Info) []string {
 	return gaps
 }
 
-func (r Repo) claims() coord.Claims { return coord.Claims(r.Policy.StateDir(r.Clone)) }
+// Claims is where the clone keeps its claims.
+func (r Repo) Claims() coord.Claims { return coord.Claims(r.Policy.StateDir(r.Clone)) }
 
 // inspect asks git about a checkout itself.
 func (r Repo) inspect(c repo.Checkout) Info {

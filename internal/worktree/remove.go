@@ -128,10 +128,10 @@ func (r Repo) discard(removed *Removed, c repo.Checkout, keepModules bool) error
 	if err := removeAll(trash(c.Root)); err != nil {
 		return err
 	}
-	claims, _ := r.claims().List() // a corrupt one is nobody's
+	claims, _ := r.Claims().List() // a corrupt one is nobody's
 	for _, claim := range claims {
 		if claim.HeldBy(c.Root) {
-			if _, err := r.claims().Release(claim.Key, c.Root, false); err != nil {
+			if _, err := r.Claims().Release(claim.Key, c.Root, false); err != nil {
 				return err
 			}
 			removed.Released = append(removed.Released, claim.Key)

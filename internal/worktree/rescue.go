@@ -91,11 +91,7 @@ func (r Repo) mustOnlyCopy() string {
 	if r.Host.Env.IsAgent() {
 		return "it may be a person's"
 	}
-	roster := r.Registry.Read()
-	if present := slices.Concat(roster.In(r.Main()), roster.Unplaced()); len(present) > 0 {
-		return "it is in use by " + present[0].String()
-	}
-	return ""
+	return r.primaryInUse()
 }
 
 // load is the primary's uncommitted work.

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"ccx/internal/disk"
@@ -98,14 +97,13 @@ func (r Repo) Heal(cwd string) (Restored, error) {
 		defer unlock()
 	}
 	s, target, astray := r.astray(cwd)
-	roster := r.Registry.Read()
-	switch present := slices.Concat(roster.In(r.Main()), roster.Unplaced()); {
+	switch inUse := r.primaryInUse(); {
 	case !astray:
 		return Restored{}, ErrAtHome
 	case lockErr != nil:
 		return Restored{From: s.At, To: target}, lockErr
-	case len(present) > 0:
-		return Restored{From: s.At, To: target}, fmt.Errorf("it is in use by %s", present[0])
+	case inUse != "":
+		return Restored{From: s.At, To: target}, errors.New(inUse)
 	}
 	return r.putBack(s, target, r.at(r.Main()).Using(git.NoHooks...).Unfiltered(), r.git().Using(git.NoHooks...))
 }
@@ -125,10 +123,18 @@ func (r Repo) astray(cwd string) (s switched, home Position, is bool) {
 	return s, home, err == nil && home != s.At
 }
 
+// DeadFolder is the dead worktree folder that a session in cwd sits in, or "".
+func (r Repo) DeadFolder(cwd string) string {
+	if dead := r.DeadWorktree(cwd, r.Worktrees()); dead != "" && !disk.Exists(filepath.Join(dead, ".git")) {
+		return dead
+	}
+	return ""
+}
+
 // isClientsBranch reports whether cwd is in a dead worktree folder, and the branch is the one that the client names after that.
 func (r Repo) isClientsBranch(branch, cwd string) bool {
-	dead := r.DeadWorktree(cwd, r.Worktrees())
-	if dead == "" || disk.Exists(filepath.Join(dead, ".git")) {
+	dead := r.DeadFolder(cwd)
+	if dead == "" {
 		return false
 	}
 	name, ok := strings.CutPrefix(branch, "worktree-")

@@ -81,9 +81,9 @@ func (r Repo) Status() Status {
 	}
 	infos, changedIn := parallel.Map(r.checkouts(), r.inspect), map[string][]string{}
 	for _, info := range infos {
-		waiting := r.notes().For(coord.ToCheckout(info.checkout.GitDir))
-		s.Checkouts = append(s.Checkouts, Activity{info.Path, info.Primary, info.Branch, info.Operation, info.Missing || info.Error != "", append([]string{}, names(info.changes)...), len(waiting)})
-		for _, name := range names(info.changes) {
+		changed, waiting := names(info.changes), r.Notes().For(coord.ToCheckout(info.checkout.GitDir))
+		s.Checkouts = append(s.Checkouts, Activity{info.Path, info.Primary, info.Branch, info.Operation, info.Missing || info.Error != "", append([]string{}, changed...), len(waiting)})
+		for _, name := range changed {
 			changedIn[name] = append(changedIn[name], info.Path)
 		}
 	}
@@ -92,18 +92,19 @@ func (r Repo) Status() Status {
 			s.Overlaps = append(s.Overlaps, Overlap{name, changedIn[name], r.Policy.IsShared(name)})
 		}
 	}
-	claims, faults := r.claims().List()
+	claims, faults := r.Claims().List()
 	s.Claims, s.Gaps = append(s.Claims, claims...), r.gaps(roster, infos)
 	for _, kind := range r.Policy.SequenceKinds() {
 		faults = append(faults, coord.LedgerOf(r.Policy.StateDir(r.Clone), kind).Faults()...)
 	}
-	for _, fault := range append(faults, r.notes().Faults()...) {
+	for _, fault := range append(faults, r.Notes().Faults()...) {
 		s.Corrupt = append(s.Corrupt, fault.Error())
 	}
 	return s
 }
 
-func (r Repo) notes() coord.Notes { return coord.Notes(r.Policy.StateDir(r.Clone)) }
+// Notes is where the clone keeps its notes.
+func (r Repo) Notes() coord.Notes { return coord.Notes(r.Policy.StateDir(r.Clone)) }
 
 // Send queues a note for whichever session is in a checkout, and returns that checkout's root with who is there now.
 func (r Repo) Send(name, from, message string) (root string, there []sessions.Session, err error) {
@@ -115,5 +116,5 @@ func (r Repo) Send(name, from, message string) (root string, there []sessions.Se
 	if r.Host.Env.IsAgent() {
 		note.Session, note.Name = r.Registry.Self, roster.Self().Name
 	}
-	return to.Root, roster.In(to), r.notes().Post(coord.ToCheckout(to.GitDir), note)
+	return to.Root, roster.In(to), r.Notes().Post(coord.ToCheckout(to.GitDir), note)
 }

@@ -72,6 +72,15 @@ func (r Repo) needPrimary() error {
 	return nil
 }
 
+// primaryInUse names another session that is in the primary, or may be. It is "" when there is none.
+func (r Repo) primaryInUse() string {
+	roster := r.Registry.Read()
+	if present := slices.Concat(roster.In(r.Main()), roster.Unplaced()); len(present) > 0 {
+		return "it is in use by " + present[0].String()
+	}
+	return ""
+}
+
 // checkouts lists all that git remembers, the primary first.
 func (r Repo) checkouts() []repo.Checkout {
 	all := r.Linked()
