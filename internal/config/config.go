@@ -3,11 +3,13 @@ package config
 
 import (
 	"bytes"
+	_ "embed"
 	"encoding/json"
 	"fmt"
 	"maps"
 	"path"
 	"path/filepath"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -25,6 +27,11 @@ import (
 
 // FileName is the policy's name in the primary's root.
 const FileName = "ccx.config.json"
+
+// Schema is the file's JSON Schema, for editors.
+//
+//go:embed schema.json
+var Schema string
 
 // Layout says where new worktrees go.
 type Layout string
@@ -48,6 +55,7 @@ type Config struct {
 	Sequences          map[string]Sequence `json:"sequences"`
 	WorktreeLayout     Layout              `json:"worktreeLayout"`
 	SetupHook          string              `json:"setupHook"`
+	EditorSchema       json.RawMessage     `json:"$schema"`
 
 	Source   string   `json:"-"` // where it was read; empty for the defaults
 	Warnings []string `json:"-"`
@@ -68,11 +76,6 @@ type Sequence struct {
 type DocPaths struct {
 	Prefixes []string `json:"prefixes"`
 	Suffixes []string `json:"suffixes"`
-}
-
-var keys = []string{
-	"requires", "prefix", "trunk", "protectedRefs", "allowPrimaryWrites", "claimKinds",
-	"sharedFiles", "docPaths", "sequences", "worktreeLayout", "setupHook", "$schema",
 }
 
 // Load reads a clone's policy from its primary, so that an old or edited
@@ -121,23 +124,47 @@ func parse(content []byte) (Config, error) {
 	if len(bytes.TrimSpace(content)) == 0 {
 		return c, nil
 	}
-	var present map[string]json.RawMessage
-	if fault := jsonfile.Unmarshal(content, &present); fault != nil {
-		return c, fault
-	}
 	if fault := jsonfile.Unmarshal(content, &c); fault != nil {
 		return c, fault
 	}
-	for _, key := range slices.Sorted(maps.Keys(present)) {
-		// Keys are read whatever their case, as PowerShell reads them.
-		if !slices.ContainsFunc(keys, func(known string) bool { return strings.EqualFold(known, key) }) {
-			c.Warnings = append(c.Warnings, fmt.Sprintf("unknown key %q (the nearest is %q)", key, text.Nearest(key, keys)))
-		}
-	}
+	c.Warnings = unknownKeys(content, reflect.TypeFor[Config](), "")
 	if key, cause := c.fault(); key != "" {
 		return c, jsonfile.At(content, bytes.Index(content, []byte(`"`+key+`"`)), key+" "+cause)
 	}
 	return c, nil
+}
+
+// unknownKeys holds a JSON object, and those within it, against the type that it is read into.
+func unknownKeys(content []byte, t reflect.Type, within string) (warnings []string) {
+	var present map[string]json.RawMessage
+	if t.Kind() != reflect.Struct && t.Kind() != reflect.Map || json.Unmarshal(content, &present) != nil {
+		return nil
+	}
+	for _, key := range slices.Sorted(maps.Keys(present)) {
+		if t.Kind() == reflect.Map {
+			warnings = append(warnings, unknownKeys(present[key], t.Elem(), within+key+".")...)
+			continue
+		}
+		known := keysOf(t)
+		names := slices.Sorted(maps.Keys(known))
+		// Keys are read whatever their case, as PowerShell reads them.
+		if nearest := text.Nearest(key, names); strings.EqualFold(nearest, key) {
+			warnings = append(warnings, unknownKeys(present[key], known[nearest], within+key+".")...)
+		} else {
+			warnings = append(warnings, fmt.Sprintf("unknown key %q (the nearest is %q)", within+key, within+nearest))
+		}
+	}
+	return warnings
+}
+
+func keysOf(t reflect.Type) map[string]reflect.Type {
+	keys := map[string]reflect.Type{}
+	for field := range t.Fields() {
+		if key := field.Tag.Get("json"); key != "" && key != "-" {
+			keys[key] = field.Type
+		}
+	}
+	return keys
 }
 
 func (c Config) fault() (key, cause string) {
