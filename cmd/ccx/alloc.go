@@ -14,36 +14,34 @@ import (
 	"ccx/internal/hint"
 	"ccx/internal/sequence"
 	"ccx/internal/text"
-	"ccx/internal/worktree"
+	"ccx/internal/usage"
 )
 
 func (a app) allocCommand() *cli.Command {
-	return a.inRepo(&cli.Command{
-		Name: "alloc", ArgsUsage: "KIND", Usage: "take the next number of a sequence for this worktree",
-		Description: "Prints the padded number alone.\n\nExample: ccx alloc adr --title 'Use one queue'",
-		Flags:       []cli.Flag{&cli.StringFlag{Name: "title", Usage: "`TEXT` that says what the number is for (required)"}},
-	}, a.alloc)
+	return a.inRepo(checkoutToo, a.alloc, cli.Command{
+		Name: "alloc", ArgsUsage: string(sequenceKind),
+		Usage:       "take the next number of a sequence for this worktree",
+		Description: "KIND is one of the policy's sequences. Prints the padded number alone.",
+		UsageText:   "ccx alloc adr --title 'Use one queue'",
+		Flags:       []cli.Flag{usage.Value("title", "`TEXT` that says what the number is for (required)")},
+	})
 }
 
-func (a app) alloc(c *cli.Context, r worktree.Repo) error {
-	here := a.checkout(c)
-	switch {
-	case strings.TrimSpace(c.String("title")) == "":
-		return misuse(c, errors.New("missing --title TEXT"))
-	case here.Root == "":
-		return errNoCheckout
+func (a app) alloc(c *cli.Context, w workplace) error {
+	if strings.TrimSpace(c.String("title")) == "" {
+		return usage.Misuse(c, errors.New("missing --title TEXT"))
 	}
-	s, err := findSequence(r.Policy, c.Args().First())
+	s, err := findSequence(w.Policy, c.Args().First())
 	if err != nil {
 		return err
 	}
-	floor, err := s.Floor(r.Clone, a.Env)
+	floor, err := s.Floor(w.Clone, a.Env)
 	if err != nil {
 		return hint.With(fmt.Errorf("cannot see which numbers are taken: %w", err), "get git to read every branch, then try again")
 	}
-	allocation, err := coord.LedgerOf(r.Policy.StateDir(r.Clone), s.Kind).Next(floor, s.Pad, coord.Allocation{
-		Title: c.String("title"), Branch: r.Branch(here), Worktree: here.Root, Claimed: a.Now().UTC().Format(time.RFC3339),
-	}, func(fault error) { r.Say("warning: " + fault.Error()) })
+	allocation, err := coord.LedgerOf(w.Policy.StateDir(w.Clone), s.Kind).Next(floor, s.Pad, coord.Allocation{
+		Title: c.String("title"), Branch: w.Branch(w.here), Worktree: w.here.Root, Claimed: a.Now().UTC().Format(time.RFC3339),
+	}, func(fault error) { a.warn(fault.Error()) })
 	switch {
 	case err != nil:
 		return err
@@ -53,15 +51,13 @@ func (a app) alloc(c *cli.Context, r worktree.Repo) error {
 		a.say("%s", allocation.Number)
 	}
 	if s.Pad > 0 && len(allocation.Number) > s.Pad {
-		r.Say("warning: the number has outgrown pad; see that the sequence's patterns still match it")
+		a.warn("the number has outgrown pad; see that the sequence's patterns still match it")
 	}
-	if !here.Linked() && a.Env.IsAgent() {
-		r.Say("warning: this number is the primary's, so it will refuse your commits in a worktree; take another there")
+	if !w.here.Linked() && a.Env.IsAgent() {
+		a.warn("this number is the primary's, so it will refuse your commits in a worktree; take another there")
 	}
 	return nil
 }
-
-var errNoCheckout = hint.With(errors.New("this is a git dir, not a checkout"), "run this in the worktree that does the work")
 
 func findSequence(policy config.Config, kind string) (sequence.Sequence, error) {
 	all, err := sequence.All(policy)

@@ -8,26 +8,25 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"ccx/internal/git"
-	"ccx/internal/guards"
 	"ccx/internal/hint"
 	"ccx/internal/leak"
 	"ccx/internal/rules"
 	"ccx/internal/sequence"
 	"ccx/internal/text"
-	"ccx/internal/worktree"
+	"ccx/internal/usage"
 )
 
 func (a app) checkCommand() *cli.Command {
-	return a.inRepo(&cli.Command{
-		Name:  "check",
-		Usage: "check a branch's sequence numbers, and for leaks, as in CI",
-		Description: "Needs no install. Exits 1 for a finding, else 2 if a check could not be made.\n\n" +
-			"Example: ccx check --base origin/main",
+	return a.inRepo(soundPolicy, a.check, cli.Command{
+		Name:        "check",
+		Usage:       "check a branch's sequence numbers, and for leaks, as in CI",
+		Description: "Needs no install. Exits 1 for a finding, else 2 if a check could not be made.",
+		UsageText:   "ccx check --base origin/main",
 		Flags: []cli.Flag{
-			&cli.StringFlag{Name: "base", Usage: "the `REF` that the branch would be merged into (default: the trunk)"},
-			switchFlag("leak", "look for leaks even if the rule is not enabled here"),
+			usage.Value("base", "the `REF` that the branch would be merged into (default: the trunk)"),
+			usage.Switch("leak", "look for leaks even if the rule is not enabled here"),
 		},
-	}, a.check)
+	})
 }
 
 type checked struct {
@@ -48,9 +47,9 @@ type finding struct {
 	Detail  string           `json:"detail"`
 }
 
-func (a app) check(c *cli.Context, r worktree.Repo) error {
+func (a app) check(c *cli.Context, w workplace) error {
 	result := checked{Schema: 1, Base: c.String("base"), Ran: []rules.ID{}, Findings: []finding{}, BlindSpots: []string{}}
-	if err := a.runChecks(c, r, &result); err != nil {
+	if err := a.runChecks(c, w, &result); err != nil {
 		a.complain(err)
 		result.Exit, result.BlindSpots = exitIncomplete, append(result.BlindSpots, err.Error())
 	}
@@ -78,11 +77,10 @@ func (a app) check(c *cli.Context, r worktree.Repo) error {
 	return exitCode(result.Exit)
 }
 
-func (a app) runChecks(c *cli.Context, r worktree.Repo, result *checked) error {
-	root := a.checkout(c).Root
-	sequences, err := sequence.All(r.Policy)
-	live, _, _ := guards.Load(r.Home) // CI has none
-	leaks := c.Bool("leak") || slices.Contains(live.Rules, rules.Leak)
+func (a app) runChecks(c *cli.Context, w workplace, result *checked) error {
+	root := w.here.Root
+	sequences, err := sequence.All(w.Policy)
+	leaks := c.Bool("leak") || slices.Contains(w.guards.Rules, rules.Leak)
 	if root == "" {
 		err = errNoCheckout
 	}
@@ -90,7 +88,7 @@ func (a app) runChecks(c *cli.Context, r worktree.Repo, result *checked) error {
 		return err
 	}
 	g := git.In(root, a.Env).Patient()
-	result.Base = cmp.Or(result.Base, append(r.TrunkRefs(), "the trunk")[0])
+	result.Base = cmp.Or(result.Base, append(w.TrunkRefs(), "the trunk")[0])
 	base := g.Commit(result.Base)
 	if base == "" {
 		return hint.With(fmt.Errorf("%.100s is not in this clone", result.Base),
@@ -114,11 +112,11 @@ func (a app) runChecks(c *cli.Context, r worktree.Repo, result *checked) error {
 	if !leaks {
 		return nil
 	}
-	return a.checkLeaks(g, r, base, cmp.Or(fork, base), result)
+	return a.checkLeaks(g, w, base, cmp.Or(fork, base), result)
 }
 
-func (a app) checkLeaks(g git.Runner, r worktree.Repo, base, fork string, result *checked) error {
-	detector, err := leak.Load(r.Home, a.Env)
+func (a app) checkLeaks(g git.Runner, w workplace, base, fork string, result *checked) error {
+	detector, err := leak.Load(w.Home, a.Env)
 	if err != nil {
 		return err
 	}
@@ -137,7 +135,8 @@ func (a app) checkLeaks(g git.Runner, r worktree.Repo, base, fork string, result
 	for _, l := range found {
 		result.Findings = append(result.Findings, finding{Rule: rules.Leak, Commit: l.Commit, File: l.File, Line: l.Line, Detail: l.String()})
 	}
-	if result.Ran = append(result.Ran, rules.Leak); detector.Caveat() != "" {
+	result.Ran = append(result.Ran, rules.Leak)
+	if detector.Caveat() != "" {
 		result.BlindSpots = append(result.BlindSpots, detector.Caveat())
 	}
 	return err

@@ -2,54 +2,39 @@ package main
 
 import (
 	"errors"
-	"fmt"
-	"text/tabwriter"
 	"time"
 
 	"github.com/urfave/cli/v2"
 
 	"ccx/internal/coord"
-	"ccx/internal/git"
 	"ccx/internal/hint"
 	"ccx/internal/text"
-	"ccx/internal/worktree"
+	"ccx/internal/usage"
 )
 
 func (a app) claimCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "claim",
 		Usage:       "say which worktree is working on what",
-		Description: "Example: ccx claim take 42 --note 'login times out'",
+		Description: "A commit whose subject names #N is refused while another worktree holds the claim on N.",
+		UsageText:   "ccx claim take 42 --note 'login times out'",
 		Subcommands: []*cli.Command{
-			a.inCheckout(&cli.Command{
-				Name: "take", ArgsUsage: "KEY", Usage: "claim KEY for this worktree, or update your note",
-				Flags: []cli.Flag{&cli.StringFlag{Name: "note", Usage: "`TEXT` that others see"}},
-			}, a.takeClaim),
-			a.inCheckout(&cli.Command{
-				Name: "release", ArgsUsage: "KEY", Usage: "give up a claim",
-				Flags: []cli.Flag{switchFlag("force", "release another worktree's claim, or a corrupt one")},
-			}, a.releaseClaim),
-			a.inCheckout(&cli.Command{Name: "list", Usage: "show this repository's claims"}, a.listClaims),
+			a.inRepo(checkoutToo, a.takeClaim, cli.Command{
+				Name: "take", ArgsUsage: string(claimKind),
+				Usage:       "claim KEY for this worktree, or update your note",
+				Description: "KEY is an issue's number, or any name for a piece of work. A claim lasts until it is released.",
+				UsageText:   "ccx claim take 42 --note 'login times out'",
+				Flags:       []cli.Flag{usage.Value("note", "`TEXT` that others see")},
+			}),
+			a.inRepo(checkoutToo, a.releaseClaim, cli.Command{
+				Name: "release", ArgsUsage: string(claimKind), Usage: "give up a claim", UsageText: "ccx claim release 42",
+				Flags: []cli.Flag{usage.Switch("force", "release another worktree's claim, or a corrupt one")},
+			}),
+			a.inRepo(checkoutToo, a.listClaims, cli.Command{
+				Name: "list", Usage: "show this repository's claims", UsageText: "ccx claim list --json",
+			}),
 		},
 	}
-}
-
-// workplace is the checkout you stand in, with its repository's claims.
-type workplace struct {
-	coord.Claims
-	root    string
-	primary bool
-	kinds   []string
-}
-
-func (a app) inCheckout(command *cli.Command, action func(*cli.Context, workplace) error) *cli.Command {
-	return a.inRepo(command, func(c *cli.Context, r worktree.Repo) error {
-		checkout := a.checkout(c)
-		if checkout.Root == "" {
-			return errNoCheckout
-		}
-		return action(c, workplace{r.Claims(), checkout.Root, !checkout.Linked(), r.Policy.WorkKinds()})
-	})
 }
 
 type shownClaim struct {
@@ -58,12 +43,12 @@ type shownClaim struct {
 }
 
 func (a app) takeClaim(c *cli.Context, w workplace) error {
-	claim, err := w.Take(coord.Claim{
-		Key: c.Args().First(), Note: c.String("note"), Branch: git.In(w.root, a.Env).Branch(),
-		Worktree: w.root, Claimed: a.Now().UTC().Format(time.RFC3339),
-	}, w.kinds)
-	if err == nil && w.primary && a.Env.IsAgent() {
-		fmt.Fprintln(a.Stderr, "ccx: warning: this claim is the primary's, so it will refuse your commits in a worktree; release it here and take it there")
+	claim, err := w.Claims().Take(coord.Claim{
+		Key: c.Args().First(), Note: c.String("note"), Branch: w.Branch(w.here),
+		Worktree: w.here.Root, Claimed: a.Now().UTC().Format(time.RFC3339),
+	}, w.Policy.WorkKinds())
+	if err == nil && !w.here.Linked() && a.Env.IsAgent() {
+		a.warn("this claim is the primary's, so it will refuse your commits in a worktree; release it here and take it there")
 	}
 	switch {
 	case err != nil:
@@ -71,23 +56,23 @@ func (a app) takeClaim(c *cli.Context, w workplace) error {
 	case c.Bool("json"):
 		printJSON(a, shownClaim{claim, true})
 	default:
-		a.say("Claimed %s for %s.", claim.Key, w.root)
+		a.say("Claimed %s for %s.", claim.Key, w.here.Root)
 	}
 	return nil
 }
 
 func (a app) releaseClaim(c *cli.Context, w workplace) error {
 	key := c.Args().First()
-	released, err := w.Release(key, w.root, c.Bool("force"))
+	released, err := w.Claims().Release(key, w.here.Root, c.Bool("force"))
 	switch {
 	case err != nil:
 		return a.adviseOnClaim(err)
 	case c.Bool("json"):
 		printJSON(a, struct {
-			Schema   int    `json:"schema"`
+			versioned
 			Key      string `json:"key"`
 			Released bool   `json:"released"`
-		}{1, key, released})
+		}{v1, key, released})
 	case released:
 		a.say("Released %s.", key)
 	default:
@@ -97,7 +82,7 @@ func (a app) releaseClaim(c *cli.Context, w workplace) error {
 }
 
 func (a app) listClaims(c *cli.Context, w workplace) error {
-	list, faults := w.List()
+	list, faults := w.Claims().List()
 	shown, corrupt := []shownClaim{}, []string{}
 	for _, claim := range list {
 		shown = append(shown, shownClaim{claim, claim.HolderExists()})
@@ -109,28 +94,27 @@ func (a app) listClaims(c *cli.Context, w workplace) error {
 	switch {
 	case c.Bool("json"):
 		printJSON(a, struct {
-			Schema  int          `json:"schema"`
+			versioned
 			Claims  []shownClaim `json:"claims"`
 			Corrupt []string     `json:"corrupt"`
-		}{1, shown, corrupt})
+		}{v1, shown, corrupt})
 	case len(shown) == 0:
 		a.say("No claims.")
 	default:
-		return a.printClaims(shown)
+		a.printClaims(shown)
 	}
 	return nil
 }
 
-func (a app) printClaims(claims []shownClaim) error {
-	table := tabwriter.NewWriter(a.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "KEY\tWORKTREE\tBRANCH\tCLAIMED\tNOTE")
+func (a app) printClaims(claims []shownClaim) {
+	rows := [][]string{{"KEY", "WORKTREE", "BRANCH", "CLAIMED", "NOTE"}}
 	for _, c := range claims {
 		if !c.HolderExists {
 			c.Worktree += " (gone)"
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", text.Line(c.Key), text.Line(c.Worktree), text.Line(c.Branch), text.Line(c.Claimed), text.Line(c.Note))
+		rows = append(rows, []string{c.Key, c.Worktree, c.Branch, c.Claimed, c.Note})
 	}
-	return table.Flush()
+	a.table(rows)
 }
 
 func (a app) adviseOnClaim(err error) error {

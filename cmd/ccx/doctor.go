@@ -14,21 +14,21 @@ import (
 	"ccx/internal/doctor"
 	"ccx/internal/home"
 	"ccx/internal/text"
+	"ccx/internal/usage"
 )
-
-const exitInterrupted = 130
 
 func (a app) doctorCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "doctor",
 		Usage: "fire every guard on purpose, to prove that it refuses",
-		Description: "Runs verify, then puts an attack and a harmless twin to each rule, in throwaway\n" +
-			"repositories. Nothing of yours changes. Exits as verify does.\n\nExample: ccx doctor --client",
+		Description: "Runs verify, then puts an attack and a harmless twin to each rule, in throwaway repositories. " +
+			"Nothing of yours changes. Exits as verify does.",
+		UsageText: "ccx doctor --client",
 		Flags: []cli.Flag{
-			listFlag("repo", "check only the repository at `PATH`, which must be governed"),
-			switchFlag("skip-attacks", "fire no rule's probes; this never exits 0"),
-			switchFlag("client", "drive the real claude too, with no account or network"),
-			listFlag("client-path", "as --client, with the program at `PATH`"),
+			usage.List("repo", "check only the repository at `PATH`, which must be governed"),
+			usage.Switch("skip-attacks", "fire no rule's probes; this never exits 0"),
+			usage.Switch("client", "drive the real claude too, with no account or network"),
+			usage.List("client-path", "as --client, with the program at `PATH`"),
 			jsonFlag(),
 		},
 		Action: a.doctor,
@@ -43,7 +43,8 @@ func (a app) doctor(c *cli.Context) (err error) {
 	if o.ClientPath, err = a.path(c, "client-path"); err != nil {
 		return err
 	}
-	if o.Client = c.Bool("client") || o.ClientPath != ""; o.ClientPath != "" {
+	o.Client = c.Bool("client") || o.ClientPath != ""
+	if o.ClientPath != "" {
 		o.ClientPath = a.Program(c.StringSlice("client-path")[0])
 	}
 	dir, err := home.Find(a.Host)
@@ -53,7 +54,8 @@ func (a app) doctor(c *cli.Context) (err error) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
 	defer stop()
 	r := doctor.Examine(ctx, a.Host, dir, o)
-	switch a.progress(""); {
+	a.progress("")
+	switch {
 	case ctx.Err() != nil:
 		a.complain(errors.New("interrupted, so nothing is proven; the throwaway repositories are removed"))
 		return exitCode(exitInterrupted)

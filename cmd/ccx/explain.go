@@ -15,18 +15,20 @@ import (
 	"ccx/internal/home"
 	"ccx/internal/jsonfile"
 	"ccx/internal/text"
+	"ccx/internal/usage"
 )
 
 func (a app) explainCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "explain",
-		Usage:     "show what a command or an edit would do, and which rule decides it",
-		ArgsUsage: "INPUT",
-		Description: "INPUT is a command in quotes, a file's path, a payload or parameters in JSON, or -\n" +
-			"to read any of them from stdin. Runs nothing and writes no receipt.\n\nExample: ccx explain 'cd ../app && git stash'",
+		Usage:     "show what a command or edit would do, and which rule decides",
+		ArgsUsage: string(usage.Input),
+		Description: "INPUT is a command in quotes, a file's path, a payload or parameters in JSON, or - to read any of them from stdin. " +
+			"Runs nothing and writes no receipt.",
+		UsageText: "ccx explain 'cd ../shop && git stash'",
 		Flags: []cli.Flag{
-			listFlag("cwd", "judge it as if the session were in `DIR`"),
-			&cli.StringFlag{Name: "tool", Usage: "judge it as a call of the tool `NAME` (default: Write for a path, else Bash)"},
+			usage.List("cwd", "judge it as if the session were in `DIR`"),
+			usage.Value("tool", "judge it as a call of `TOOL` (default: Write for a path, else Bash)"),
 			jsonFlag(),
 		},
 		Action: a.explain,
@@ -76,24 +78,25 @@ func (a app) explainedCall(c *cli.Context) (call client.Call, err error) {
 		return call, err
 	}
 	if a.Dir = cmp.Or(cwd, a.Dir); !disk.IsDir(a.Dir) {
-		return call, misuse(c, fmt.Errorf("%q is not a folder; name one with --cwd", a.Dir))
+		return call, usage.Misuse(c, fmt.Errorf("%q is not a folder; name one with --cwd", a.Dir))
 	}
 	var tool client.Tool
 	if name := c.String("tool"); c.IsSet("tool") {
 		if tool = text.Nearest(name, client.Tools); !strings.EqualFold(name, string(tool)) {
-			return call, misuse(c, fmt.Errorf("unknown tool %q; the nearest is %q", name, tool))
+			return call, usage.Misuse(c, text.Unknown("tool", name, client.Tools))
 		}
 	}
 	input := c.Args().First()
 	if input == "-" {
 		data, err := io.ReadAll(io.LimitReader(a.Stdin, disk.MaxText))
-		if data, _, _ = jsonfile.Decode(data); err != nil {
+		if err != nil {
 			return call, err
 		}
+		data, _, _ = jsonfile.Decode(data) // what cannot be decoded is reported as empty
 		input = strings.TrimRight(string(data), "\r\n")
 	}
 	if call, err = gate.CallFor(a.Host, tool, input); err != nil {
-		return call, misuse(c, err)
+		return call, usage.Misuse(c, err)
 	}
 	return call, nil
 }

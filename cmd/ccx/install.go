@@ -1,10 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -15,6 +15,7 @@ import (
 	"ccx/internal/report"
 	"ccx/internal/rules"
 	"ccx/internal/text"
+	"ccx/internal/usage"
 	"ccx/manifests"
 )
 
@@ -22,18 +23,19 @@ func (a app) installCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "install",
 		Usage: "guard a repository, or upgrade and repair what is installed",
-		Description: "Adds the repository you stand in, or each --repo, and refreshes those already\n" +
-			"governed.\n\nExample: ccx install --repo ~/src/shop",
+		Description: "Adds the repository you stand in, or each --repo, and refreshes those already governed. " +
+			"The first four flags can be repeated.",
+		UsageText: "ccx install --repo ~/src/shop",
 		Flags: []cli.Flag{
-			listFlag("repo", "govern the repository at `PATH`"),
-			listFlag("config-dir", "also wire the Claude Code config root `DIR`"),
-			listFlag("disable", "turn `RULE` off everywhere, on the record"),
-			listFlag("enable", "turn `RULE` on"),
-			&cli.StringFlag{Name: "reason", Usage: "`TEXT` to record with an opt-out or a downgrade"},
-			switchFlag("refresh", "do not add the repository you stand in"),
-			switchFlag("fail-closed", "block tool calls when ccx cannot run (undo with =false)"),
-			switchFlag("allow-downgrade", "replace a newer installed ccx"),
-			switchFlag("dry-run", "show the changes and make none"),
+			usage.List("repo", "govern the repository at `PATH`"),
+			usage.List("config-dir", "also wire the Claude Code config root `DIR`"),
+			usage.List("disable", "turn `RULE` off everywhere, on the record"),
+			usage.List("enable", "turn `RULE` on"),
+			usage.Value("reason", "`TEXT` to record with an opt-out or a downgrade"),
+			usage.Switch("refresh", "do not add the repository you stand in"),
+			usage.Switch("fail-closed", "block tool calls when ccx cannot run (undo with =false)"),
+			usage.Switch("allow-downgrade", "replace a newer installed ccx"),
+			usage.Switch("dry-run", "show the changes and make none"),
 			jsonFlag(),
 		},
 		Action: a.install,
@@ -71,7 +73,7 @@ func (a app) installRequest(c *cli.Context) (install.Request, error) {
 	r := install.Request{DryRun: c.Bool("dry-run")}
 	r.Reason, r.AllowDowngrade = c.String("reason"), c.Bool("allow-downgrade")
 	if len(r.Reason) > maxReason {
-		return r, misuse(c, fmt.Errorf("--reason is longer than %d bytes", maxReason))
+		return r, usage.Misuse(c, fmt.Errorf("--reason is longer than %d bytes", maxReason))
 	}
 	if c.IsSet("fail-closed") {
 		r.FailClosed = new(c.Bool("fail-closed"))
@@ -79,39 +81,23 @@ func (a app) installRequest(c *cli.Context) (install.Request, error) {
 	var errs [4]error
 	r.Repos, errs[0] = a.paths(c, "repo")
 	r.ConfigDirs, errs[1] = a.paths(c, "config-dir")
-	r.Enable, errs[2] = ruleIDs(c, "enable")
-	r.Disable, errs[3] = ruleIDs(c, "disable")
-	if i := slices.IndexFunc(errs[:], func(err error) bool { return err != nil }); i >= 0 {
-		return r, errs[i]
+	r.Enable, errs[2] = choices(c, "enable", "rule", rules.Table.IDs())
+	r.Disable, errs[3] = choices(c, "disable", "rule", rules.Table.IDs())
+	if err := cmp.Or(errs[:]...); err != nil {
+		return r, err
 	}
 	for _, id := range r.Disable {
 		if rule, _ := rules.Find(id); rule.Default == rules.Always {
-			return r, misuse(c, errors.New(string(id)+" cannot be disabled; ccx uninstall turns everything off"))
+			return r, usage.Misuse(c, errors.New(string(id)+" cannot be disabled; ccx uninstall turns everything off"))
 		}
 		if slices.Contains(r.Enable, id) {
-			return r, misuse(c, fmt.Errorf("%s is given to both --enable and --disable", id))
+			return r, usage.Misuse(c, fmt.Errorf("%s is given to both --enable and --disable", id))
 		}
 	}
 	if _, inRepository := repo.Find(a.Abs(".")); inRepository && len(r.Repos) == 0 && !c.Bool("refresh") {
 		r.Repos = []string{a.Abs(".")}
 	}
 	return r, nil
-}
-
-func ruleIDs(c *cli.Context, flag string) ([]rules.ID, error) {
-	var ids []rules.ID
-	for _, value := range c.StringSlice(flag) {
-		for name := range strings.SplitSeq(value, ",") {
-			if _, known := rules.Find(rules.ID(name)); !known {
-				return nil, misuse(c, fmt.Errorf("unknown rule %q; the nearest is %q, and ccx rules lists them all",
-					name, text.Nearest(name, rules.Table.IDs())))
-			}
-			if !slices.Contains(ids, rules.ID(name)) {
-				ids = append(ids, rules.ID(name))
-			}
-		}
-	}
-	return ids, nil
 }
 
 // summarise says what is now enforced, where, and how to undo it. ccx is a command that outlives this run.

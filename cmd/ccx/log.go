@@ -4,9 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
-	"slices"
 	"strconv"
-	"text/tabwriter"
+	"strings"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -16,18 +15,19 @@ import (
 	"ccx/internal/receipts"
 	"ccx/internal/rules"
 	"ccx/internal/text"
+	"ccx/internal/usage"
 )
 
 func (a app) logCommand() *cli.Command {
 	return &cli.Command{
-		Name:        "log",
-		Usage:       "list what the hooks refused, could not check, let through or repaired",
-		Description: "Example: ccx log --since 7d --stats",
+		Name:      "log",
+		Usage:     "list what the hooks refused, could not check or repaired",
+		UsageText: "ccx log --since 7d --stats",
 		Flags: []cli.Flag{
-			&cli.StringFlag{Name: "since", Usage: "go back only to `WHEN`: an age (90m, 12h, 7d, 2w), a date or a timestamp"},
-			listFlag("rule", "list only the rule `ID`"),
-			listFlag("decision", "list only the `KIND`: "+text.List(receipts.Decisions)),
-			switchFlag("stats", "count by day and rule"),
+			usage.Value("since", "go back only to `WHEN`: an age (90m, 12h, 7d, 2w), a date or a timestamp"),
+			usage.List("rule", "list only `RULE` (can be repeated)"),
+			usage.List("decision", "list only `DECISION`: "+text.List(receipts.Decisions)),
+			usage.Switch("stats", "count by day and rule"),
 			jsonFlag(),
 		},
 		Action: a.log,
@@ -37,7 +37,7 @@ func (a app) logCommand() *cli.Command {
 func (a app) log(c *cli.Context) error {
 	filter, err := a.logFilter(c)
 	if err != nil {
-		return misuse(c, err)
+		return err
 	}
 	dir, err := home.Find(a.Host)
 	if err != nil {
@@ -47,16 +47,16 @@ func (a app) log(c *cli.Context) error {
 	switch zone := a.Now().Location(); {
 	case c.Bool("json") && c.Bool("stats"):
 		printJSON(a, struct {
-			Schema  int              `json:"schema"`
+			versioned
 			Stats   []receipts.Tally `json:"stats"`
 			Damaged int              `json:"damaged"`
-		}{1, log.Stats(zone), log.Damaged})
+		}{v1, log.Stats(zone), log.Damaged})
 	case c.Bool("json"):
 		printJSON(a, struct {
-			Schema   int                `json:"schema"`
+			versioned
 			Receipts []receipts.Receipt `json:"receipts"`
 			Damaged  int                `json:"damaged"`
-		}{1, log.Receipts, log.Damaged})
+		}{v1, log.Receipts, log.Damaged})
 	case len(log.Receipts) == 0:
 		a.say("No receipts.")
 	case c.Bool("stats"):
@@ -74,22 +74,16 @@ func (a app) log(c *cli.Context) error {
 }
 
 func (a app) logFilter(c *cli.Context) (filter receipts.Filter, err error) {
-	for _, name := range c.StringSlice("rule") {
-		if _, known := rules.Find(rules.ID(name)); !known {
-			return filter, fmt.Errorf("unknown rule %q; the nearest is %q", name, text.Nearest(name, rules.Table.IDs()))
-		}
-		filter.Rules = append(filter.Rules, rules.ID(name))
+	if filter.Rules, err = choices(c, "rule", "rule", rules.Table.IDs()); err != nil {
+		return filter, err
 	}
-	for _, name := range c.StringSlice("decision") {
-		if !slices.Contains(receipts.Decisions, receipts.Decision(name)) {
-			return filter, fmt.Errorf("--decision must be one of %s", text.List(receipts.Decisions))
-		}
-		filter.Decisions = append(filter.Decisions, receipts.Decision(name))
+	if filter.Decisions, err = choices(c, "decision", "decision", receipts.Decisions); err != nil || !c.IsSet("since") {
+		return filter, err
 	}
-	if c.IsSet("since") {
-		filter.Since, err = parseSince(c.String("since"), a.Now())
+	if filter.Since, err = parseSince(c.String("since"), a.Now()); err != nil {
+		return filter, usage.Misuse(c, err)
 	}
-	return filter, err
+	return filter, nil
 }
 
 func parseSince(when string, now time.Time) (time.Time, error) {
@@ -104,7 +98,10 @@ func parseSince(when string, now time.Time) (time.Time, error) {
 		if err != nil {
 			return part
 		}
-		return fmt.Sprintf("%fh", n*map[byte]float64{'d': 24, 'w': 7 * 24}[part[len(part)-1]])
+		if strings.HasSuffix(part, "w") {
+			n *= 7
+		}
+		return fmt.Sprintf("%fh", n*24)
 	})
 	if age, err := time.ParseDuration(inHours); err == nil && age >= 0 {
 		return now.Add(-age), nil
@@ -113,25 +110,28 @@ func parseSince(when string, now time.Time) (time.Time, error) {
 }
 
 func (a app) printReceipts(list []receipts.Receipt, zone *time.Location) {
-	table := tabwriter.NewWriter(a.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "TIME\tDECISION\tRULE\tAT\tSESSION\tTARGET")
-	cell := func(s string) string { return cmp.Or(text.Line(s), "-") }
+	rows := [][]string{{"TIME", "DECISION", "RULE", "AT", "SESSION", "TARGET"}}
 	for _, r := range list {
 		target := cmp.Or(r.Target, r.Cwd)
 		if r.Reason != "" {
 			target += " (" + r.Reason + ")"
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%.8s\t%s\n", r.Time.In(zone).Format(time.DateTime), cell(string(r.Decision)), cell(string(r.Rule)),
-			cell(cmp.Or(string(r.GitHook), string(r.Event), string(r.Tool))), cell(r.Session), cell(target))
+		at := cmp.Or(string(r.GitHook), string(r.Event), string(r.Tool))
+		rows = append(rows, []string{
+			r.Time.In(zone).Format(time.DateTime), string(r.Decision), string(r.Rule), at, fmt.Sprintf("%.8s", r.Session), target,
+		})
 	}
-	_ = table.Flush()
+	a.table(rows)
 }
 
 func (a app) printStats(tallies []receipts.Tally) {
-	table := tabwriter.NewWriter(a.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "DAY\tRULE\tDENY\tUNCHECKED\tESCAPE\tNOTICE\tREPAIR\tDELIVER")
+	rows := [][]string{{"DAY", "RULE", "DENY", "UNCHECKED", "ESCAPE", "NOTICE", "REPAIR", "DELIVER"}}
 	for _, t := range tallies {
-		fmt.Fprintf(table, "%s\t%s\t%d\t%d\t%d\t%d\t%d\t%d\n", t.Day, cmp.Or(text.Line(string(t.Rule)), "-"), t.Denied, t.Unchecked, t.Escaped, t.Noticed, t.Repaired, t.Delivered)
+		row := []string{t.Day, string(t.Rule)}
+		for _, n := range []int{t.Denied, t.Unchecked, t.Escaped, t.Noticed, t.Repaired, t.Delivered} {
+			row = append(row, strconv.Itoa(n))
+		}
+		rows = append(rows, row)
 	}
-	_ = table.Flush()
+	a.table(rows)
 }

@@ -17,8 +17,8 @@ func main() {
 	// Either can fail, in a deleted folder for one; commands that need them say so.
 	executable, _ := os.Executable()
 	dir, _ := os.Getwd()
-	os.Exit(run(host.Host{
+	os.Exit(app{host.Host{
 		Version: version, Executable: disk.Resolve(executable), Dir: dir, Env: os.Environ(), Now: time.Now,
 		Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
-	}, os.Args[1:]))
+	}}.run(os.Args[1:]))
 }

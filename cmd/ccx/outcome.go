@@ -1,15 +1,12 @@
 package main
 
 import (
-	"fmt"
-
 	"github.com/urfave/cli/v2"
 
 	"ccx/install"
 	"ccx/internal/hint"
 	"ccx/internal/report"
 	"ccx/internal/rules"
-	"ccx/internal/text"
 )
 
 // outcome is what install and uninstall report.
@@ -76,7 +73,7 @@ func (o *outcome) addProblems(r report.Report) {
 // show prints an outcome, and reports whether it did so as text, to which more may be added.
 func (a app) show(c *cli.Context, o *outcome) (asText bool) {
 	for _, warning := range o.Warnings {
-		fmt.Fprintln(a.Stderr, "ccx: warning: "+text.Line(warning))
+		a.warn(warning)
 	}
 	for _, err := range o.plan.Skipped {
 		a.complain(err)

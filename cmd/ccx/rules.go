@@ -2,9 +2,7 @@ package main
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"text/tabwriter"
 
 	"github.com/urfave/cli/v2"
 
@@ -16,11 +14,11 @@ import (
 
 func (a app) rulesCommand() *cli.Command {
 	return &cli.Command{
-		Name:        "rules",
-		Usage:       "list the rules and whether each is on",
-		Description: "Example: ccx rules --json",
-		Flags:       []cli.Flag{jsonFlag()},
-		Action:      a.rules,
+		Name:      "rules",
+		Usage:     "list the rules and whether each is on",
+		UsageText: "ccx rules --json",
+		Flags:     []cli.Flag{jsonFlag()},
+		Action:    a.rules,
 	}
 }
 
@@ -42,19 +40,20 @@ func (a app) rules(c *cli.Context) error {
 	}
 	if c.Bool("json") {
 		printJSON(a, struct {
-			Schema int         `json:"schema"`
-			Rules  []shownRule `json:"rules"`
-		}{1, shown})
+			versioned
+			Rules []shownRule `json:"rules"`
+		}{v1, shown})
 		return nil
 	}
-	table := tabwriter.NewWriter(a.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "RULE\tDEFAULT\tNOW\tRUNS AT\tREFUSES")
+	rows := [][]string{{"RULE", "DEFAULT", "NOW", "RUNS AT", "REFUSES"}}
 	for _, rule := range shown {
 		now := "off"
 		if rule.Enabled {
 			now = "on"
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", rule.ID, rule.Default, now, cmp.Or(text.List(rule.Hooks), text.List(rule.Events), "tool call"), rule.Refuses)
+		at := cmp.Or(text.List(rule.Hooks), text.List(rule.Events), "tool call")
+		rows = append(rows, []string{string(rule.ID), string(rule.Default), now, at, rule.Refuses})
 	}
-	return table.Flush()
+	a.table(rows)
+	return nil
 }

@@ -13,17 +13,21 @@ import (
 )
 
 func (a app) statusCommand() *cli.Command {
-	return a.inRepo(&cli.Command{
+	return a.inRepo(anyPolicy, a.status, cli.Command{
 		Name:        "status",
-		Usage:       "show who is live and where, what each is changing, and what overlaps",
-		Description: "Exits 2 if it may have missed a session.\n\nExample: ccx status --json",
-	}, a.status)
+		Usage:       "show who is live, what each is changing, and what overlaps",
+		Description: "Exits 2 if it may have missed a session.",
+		UsageText:   "ccx status --json",
+	})
 }
 
-func (a app) status(c *cli.Context, r worktree.Repo) error {
-	s := r.Status()
+func (a app) status(c *cli.Context, w workplace) error {
+	s := w.Status()
 	if c.Bool("json") {
-		printVersioned(a, s)
+		printJSON(a, struct {
+			versioned
+			worktree.Status
+		}{v1, s})
 	} else {
 		a.printStatus(s)
 	}
@@ -55,7 +59,10 @@ func (a app) printStatus(s worktree.Status) {
 		checkouts = append(checkouts, line)
 	}
 	for _, o := range s.Overlaps {
-		overlaps = append(overlaps, o.File+map[bool]string{true: " (shared)"}[o.Shared]+": "+text.Some(o.In, 3))
+		if o.Shared {
+			o.File += " (shared)"
+		}
+		overlaps = append(overlaps, o.File+": "+text.Some(o.In, 3))
 	}
 	for _, claim := range s.Claims {
 		claims = append(claims, claim.Key+": "+claim.Holder())

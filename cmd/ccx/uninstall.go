@@ -9,18 +9,19 @@ import (
 	"ccx/internal/disk"
 	"ccx/internal/home"
 	"ccx/internal/text"
+	"ccx/internal/usage"
 )
 
 func (a app) uninstallCommand() *cli.Command {
 	return &cli.Command{
-		Name:  "uninstall",
-		Usage: "turn every guard off and remove what install added",
-		Description: "Works at once, for running sessions too, and with a damaged installation.\n\n" +
-			"Example: ccx uninstall --repo ~/src/shop",
+		Name:        "uninstall",
+		Usage:       "turn every guard off and remove what install added",
+		Description: "Works at once, for running sessions too, and with a damaged installation.",
+		UsageText:   "ccx uninstall --repo ~/src/shop",
 		Flags: []cli.Flag{
-			listFlag("repo", "release only the repository at `PATH`"),
-			switchFlag("purge", "also delete the opt-out trace and the receipts"),
-			switchFlag("dry-run", "show the changes and make none"),
+			usage.List("repo", "release only the repository at `PATH`"),
+			usage.Switch("purge", "also delete the opt-out trace and the receipts"),
+			usage.Switch("dry-run", "show the changes and make none"),
 			jsonFlag(),
 		},
 		Action: a.uninstall,
@@ -34,7 +35,7 @@ func (a app) uninstall(c *cli.Context) error {
 	}
 	removal := install.Removal{Repo: path, Purge: c.Bool("purge"), DryRun: c.Bool("dry-run")}
 	if removal.Purge && path != "" {
-		return misuse(c, errors.New("--purge deletes the logs of every repository, so it does not go with --repo"))
+		return usage.Misuse(c, errors.New("--purge deletes the logs of every repository, so it does not go with --repo"))
 	}
 	dir, err := home.Find(a.Host)
 	if err != nil {

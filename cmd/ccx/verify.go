@@ -5,18 +5,19 @@ import (
 
 	"ccx/internal/client"
 	"ccx/internal/home"
+	"ccx/internal/usage"
 	"ccx/manifests"
 )
 
 func (a app) verifyCommand() *cli.Command {
 	return &cli.Command{
-		Name:  "verify",
-		Usage: "prove that the guards are installed and wired",
-		Description: "Changes nothing. Exits 1 if a guard is broken or off by accident, else 2 if a\n" +
-			"check could not be made, else 0.\n\nExample: ccx verify --strict",
+		Name:        "verify",
+		Usage:       "prove that the guards are installed and wired",
+		Description: "Changes nothing. Exits 1 if a guard is broken or off by accident, else 2 if a check could not be made, else 0.",
+		UsageText:   "ccx verify --strict",
 		Flags: []cli.Flag{
-			listFlag("repo", "check only the repository at `PATH`, which must be governed"),
-			switchFlag("strict", "fail for a rule that is off by choice too"),
+			usage.List("repo", "check only the repository at `PATH`, which must be governed"),
+			usage.Switch("strict", "fail for a rule that is off by choice too"),
 			jsonFlag(),
 		},
 		Action: a.verify,

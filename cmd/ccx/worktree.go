@@ -6,63 +6,82 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"ccx/internal/text"
+	"ccx/internal/usage"
 	"ccx/internal/worktree"
 )
 
 func (a app) worktreeCommand() *cli.Command {
-	command := func(name, args, usage, description string, action func(*cli.Context, worktree.Repo) error, flags ...cli.Flag) *cli.Command {
-		return a.inRepo(&cli.Command{Name: name, ArgsUsage: args, Usage: usage, Description: description, Flags: flags}, action)
-	}
+	const example = `cd "$(ccx worktree new login-fix)"`
 	return &cli.Command{
-		Name:        "worktree",
-		Usage:       "make, list and remove worktrees, and mend the primary",
-		Description: `Example: cd "$(ccx worktree new login-fix)"`,
+		Name:      "worktree",
+		Usage:     "make, list and remove worktrees, and mend the primary",
+		UsageText: example,
 		Subcommands: []*cli.Command{
-			command("new", "NAME", "make a worktree from the fresh trunk, and print its path",
-				`Example: cd "$(ccx worktree new login-fix)"`, a.newWorktree),
-			command("list", "", "show each checkout, who is in it and whether it is merged",
-				"Exits 2 if it may have missed something.\n\nExample: ccx worktree list --json", a.listWorktrees),
-			command("remove", "NAME", "remove a worktree that nobody needs, and keep its branch",
-				"NAME is its branch, its folder's name or its path.\n\nExample: ccx worktree remove login-fix", a.removeWorktree,
-				switchFlag("force", "save uncommitted work in a ref, and go ahead (people only)")),
-			command("prune", "", "find the worktrees that are merged, clean and idle",
-				"Example: git fetch && ccx worktree prune --apply", a.pruneWorktrees, switchFlag("apply", "remove them, with their branches")),
-			command("rescue", "NAME", "move the primary's uncommitted work to a new worktree",
-				"Prints the worktree's path. For an agent it only copies.\n\nExample: ccx worktree rescue login-fix --commit HEAD", a.rescueWork,
-				listFlag("commit", "take the stray commit `REV` along")),
-			command("restore", "", "put the primary back on its home branch", "Example: ccx worktree restore", a.restorePrimary),
+			a.inRepo(anyPolicy, a.newWorktree, cli.Command{
+				Name: "new", ArgsUsage: "NAME", Usage: "make a worktree from the fresh trunk, and print its path", UsageText: example,
+			}),
+			a.inRepo(soundPolicy, a.listWorktrees, cli.Command{
+				Name: "list", Usage: "show each checkout, who is in it and whether it is merged",
+				Description: "Exits 2 if it may have missed something.", UsageText: "ccx worktree list --json",
+			}),
+			a.inRepo(soundPolicy, a.removeWorktree, cli.Command{
+				Name: "remove", ArgsUsage: string(worktreeKind), Usage: "remove a worktree that nobody needs, and keep its branch",
+				Description: "WORKTREE is a branch, a folder's name or a path.", UsageText: "ccx worktree remove login-fix",
+				Flags: []cli.Flag{usage.Switch("force", "save uncommitted work in a ref, and go ahead (people only)")},
+			}),
+			a.inRepo(soundPolicy, a.pruneWorktrees, cli.Command{
+				Name: "prune", Usage: "find the worktrees that are merged, clean and idle", UsageText: "git fetch && ccx worktree prune --apply",
+				Flags: []cli.Flag{usage.Switch("apply", "remove them, with their branches")},
+			}),
+			a.inRepo(anyPolicy, a.rescueWork, cli.Command{
+				Name: "rescue", ArgsUsage: "NAME", Usage: "move the primary's uncommitted work to a new worktree",
+				Description: "Prints the worktree's path. For an agent it only copies.", UsageText: "ccx worktree rescue login-fix --commit HEAD",
+				Flags: []cli.Flag{usage.List("commit", "take the stray commit `REV` along (can be repeated)")},
+			}),
+			a.inRepo(soundPolicy, a.restorePrimary, cli.Command{
+				Name: "restore", Usage: "put the primary back on its home branch", UsageText: "ccx worktree restore",
+			}),
 		},
 	}
 }
 
-func (a app) newWorktree(c *cli.Context, r worktree.Repo) error {
-	made, err := r.New(c.Args().First())
-	printMade(a, c, made.Path, made)
+func (a app) newWorktree(c *cli.Context, w workplace) error {
+	made, err := w.New(c.Args().First())
+	printMade(a, c, made.Path, struct {
+		versioned
+		worktree.Made
+	}{v1, made})
 	return err
 }
 
-func (a app) rescueWork(c *cli.Context, r worktree.Repo) error {
-	rescued, err := r.Rescue(c.Args().First(), c.StringSlice("commit"))
-	printMade(a, c, rescued.Path, rescued)
+func (a app) rescueWork(c *cli.Context, w workplace) error {
+	rescued, err := w.Rescue(c.Args().First(), c.StringSlice("commit"))
+	printMade(a, c, rescued.Path, struct {
+		versioned
+		worktree.Rescued
+	}{v1, rescued})
 	return err
 }
 
 // printMade prints the path alone, for cd to take, even if a later step has failed.
 func printMade[T any](a app, c *cli.Context, path string, result T) {
 	if path != "" && c.Bool("json") {
-		printVersioned(a, result)
+		printJSON(a, result)
 	} else if path != "" {
 		a.print(path + "\n")
 	}
 }
 
-func (a app) restorePrimary(c *cli.Context, r worktree.Repo) error {
-	restored, err := r.Restore()
+func (a app) restorePrimary(c *cli.Context, w workplace) error {
+	restored, err := w.Restore()
 	switch {
 	case err != nil:
 		return err
 	case c.Bool("json"):
-		printVersioned(a, restored)
+		printJSON(a, struct {
+			versioned
+			worktree.Restored
+		}{v1, restored})
 	case restored.From == restored.To:
 		a.say("The primary is already on %s.", restored.To)
 	default:
@@ -74,16 +93,20 @@ func (a app) restorePrimary(c *cli.Context, r worktree.Repo) error {
 	return nil
 }
 
-func (a app) removeWorktree(c *cli.Context, r worktree.Repo) error {
-	removed, err := r.Remove(c.Args().First(), c.Bool("force"))
+func (a app) removeWorktree(c *cli.Context, w workplace) error {
+	removed, err := w.Remove(c.Args().First(), c.Bool("force"))
 	switch {
 	case err != nil:
 		return err
 	case c.Bool("json"):
-		printVersioned(a, removed)
+		printJSON(a, struct {
+			versioned
+			worktree.Removed
+		}{v1, removed})
 		return nil
 	}
-	if a.say("Removed %s.", removed.Path); removed.Branch != "" {
+	a.say("Removed %s.", removed.Path)
+	if removed.Branch != "" {
 		a.say("Its branch, %s, stays.", removed.Branch)
 	}
 	if len(removed.Released) > 0 {
@@ -98,18 +121,18 @@ func (a app) removeWorktree(c *cli.Context, r worktree.Repo) error {
 	return nil
 }
 
-func (a app) pruneWorktrees(c *cli.Context, r worktree.Repo) error {
-	all, gaps, err := r.Prune(c.Bool("apply"))
+func (a app) pruneWorktrees(c *cli.Context, w workplace) error {
+	all, gaps, err := w.Prune(c.Bool("apply"))
 	if err != nil {
 		return err
 	}
 	if c.Bool("json") {
 		printJSON(a, struct {
-			Schema    int               `json:"schema"`
+			versioned
 			Applied   bool              `json:"applied"`
 			Worktrees []worktree.Pruned `json:"worktrees"`
 			Gaps      []string          `json:"gaps"`
-		}{1, c.Bool("apply"), all, gaps})
+		}{v1, c.Bool("apply"), all, gaps})
 	} else {
 		a.printPruned(all, c.Bool("apply"))
 	}
@@ -119,13 +142,16 @@ func (a app) pruneWorktrees(c *cli.Context, r worktree.Repo) error {
 	return a.incomplete(c, gaps)
 }
 
-func (a app) listWorktrees(c *cli.Context, r worktree.Repo) error {
-	listing, err := r.List()
+func (a app) listWorktrees(c *cli.Context, w workplace) error {
+	listing, err := w.List()
 	switch {
 	case err != nil:
 		return err
 	case c.Bool("json"):
-		printVersioned(a, listing)
+		printJSON(a, struct {
+			versioned
+			worktree.Listing
+		}{v1, listing})
 	default:
 		a.printListing(listing)
 	}

@@ -3,8 +3,8 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"strconv"
 	"strings"
-	"text/tabwriter"
 
 	"ccx/internal/sessions"
 	"ccx/internal/text"
@@ -12,24 +12,28 @@ import (
 )
 
 func (a app) printListing(l worktree.Listing) {
-	table := tabwriter.NewWriter(a.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "BRANCH\tAHEAD\tBEHIND\tCHANGES\tMERGED\tSESSIONS\tCLAIMS\tPATH")
-	cell := func(s string) string { return cmp.Or(text.Line(s), "-") }
+	rows := [][]string{{"BRANCH", "AHEAD", "BEHIND", "CHANGES", "MERGED", "SESSIONS", "CLAIMS", "PATH"}}
 	for _, w := range l.Worktrees {
 		var who []string
 		for _, s := range w.Sessions {
-			if who = append(who, s.Label()); s.State != sessions.Live {
-				who[len(who)-1] += "?"
+			label := s.Label()
+			if s.State != sessions.Live {
+				label += "?"
 			}
+			who = append(who, label)
 		}
-		merged := map[bool]string{true: "yes", false: "no"}[w.Merged]
+		merged := "no"
 		if w.Primary || l.Trunk == "" {
 			merged = ""
+		} else if w.Merged {
+			merged = "yes"
 		}
-		fmt.Fprintf(table, "%s\t%d\t%d\t%d\t%s\t%s\t%s\t%s\n", cell(cmp.Or(w.Branch, fmt.Sprintf("(%.7s)", w.Head))), w.Ahead, w.Behind, w.Changes,
-			cell(merged), cell(strings.Join(who, ",")), cell(strings.Join(w.Claims, ",")), cell(w.Path+remarks(w)))
+		rows = append(rows, []string{
+			cmp.Or(w.Branch, fmt.Sprintf("(%.7s)", w.Head)), strconv.Itoa(w.Ahead), strconv.Itoa(w.Behind), strconv.Itoa(w.Changes),
+			merged, strings.Join(who, ","), strings.Join(w.Claims, ","), w.Path + remarks(w),
+		})
 	}
-	_ = table.Flush()
+	a.table(rows)
 	if l.Trunk == "" {
 		a.say("There is no trunk to compare with; name one as \"trunk\" in ccx.config.json.")
 	} else {

@@ -94,7 +94,7 @@ func (r *response) isAddressee(envelope coord.Envelope, clone repo.Clone, here r
 	if envelope.To.ForSession() {
 		return r.call.Subagent == "" && envelope.To == coord.ToSession(r.call.Session)
 	}
-	all := append(clone.Linked(), clone.Main())
+	all := clone.All()
 	i := slices.IndexFunc(all, func(c repo.Checkout) bool { return coord.ToCheckout(c.GitDir) == envelope.To })
 	switch {
 	case i < 0 || disk.Modified(envelope.Path).Before(all[i].Made()):

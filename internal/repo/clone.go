@@ -91,6 +91,9 @@ func (c Clone) Worktrees() []string {
 // Main is the primary as a checkout.
 func (c Clone) Main() Checkout { return Checkout{c.Primary, c.CommonDir, c.CommonDir} }
 
+// All lists the primary and then the linked worktrees that git remembers.
+func (c Clone) All() []Checkout { return append([]Checkout{c.Main()}, c.Linked()...) }
+
 // Checkouts lists the roots of the checkouts that exist, the primary first.
 func (c Clone) Checkouts() []string {
 	var roots []string

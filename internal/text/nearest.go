@@ -1,10 +1,16 @@
 package text
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/xrash/smetrics"
 )
+
+// Unknown is the error for a word that is none of the known ones of its kind.
+func Unknown[S ~string](noun, word string, known []S) error {
+	return fmt.Errorf("unknown %s %.100q; the nearest is %q", noun, word, Nearest(word, known))
+}
 
 // Nearest returns the known word that a mistyped one most resembles.
 func Nearest[S ~string](word string, known []S) S {

@@ -1,0 +1,87 @@
+package main
+
+import (
+	"cmp"
+	"path/filepath"
+
+	"github.com/urfave/cli/v2"
+
+	"ccx/internal/receipts"
+	"ccx/internal/rules"
+	"ccx/internal/text"
+	"ccx/internal/usage"
+)
+
+func (a app) completionCommand() *cli.Command {
+	return &cli.Command{
+		Name: "completion", ArgsUsage: string(shellKind),
+		Usage: "print the script that completes ccx in a shell",
+		Description: "SHELL is one of " + text.List(usage.Shells) + ". The script's first comment says how to load it. " +
+			"It completes commands, flags, rules, worktrees, claims and sequences.",
+		UsageText: `eval "$(ccx completion bash)"`,
+		Action: func(c *cli.Context) error {
+			script, known := usage.Script(c.Args().First())
+			if !known {
+				return usage.Misuse(c, text.Unknown("shell", c.Args().First(), usage.Shells))
+			}
+			a.print(script)
+			return nil
+		},
+	}
+}
+
+// The kinds of value that a shell can be offered.
+const (
+	shellKind    usage.Kind = "SHELL"
+	ruleKind     usage.Kind = "RULE"
+	toolKind     usage.Kind = "TOOL"
+	decisionKind usage.Kind = "DECISION"
+	worktreeKind usage.Kind = "WORKTREE"
+	claimKind    usage.Kind = "KEY"
+	sequenceKind usage.Kind = "KIND"
+)
+
+// values offers nothing where it cannot look, since a shell has no place for an error.
+func (a app) values(kind usage.Kind, flag func(string) string) (all []usage.Candidate) {
+	switch kind {
+	case shellKind:
+		return candidates(usage.Shells)
+	case toolKind:
+		return candidates(rules.Table.Tools())
+	case decisionKind:
+		return candidates(receipts.Decisions)
+	case ruleKind:
+		for _, rule := range rules.Table {
+			all = append(all, usage.Candidate{Word: string(rule.ID), About: rule.Does()})
+		}
+	case worktreeKind, claimKind, sequenceKind:
+		if w, err := a.open(a.Abs(cmp.Or(flag("repo"), "."))); err == nil {
+			return w.values(kind)
+		}
+	}
+	return all
+}
+
+func (w workplace) values(kind usage.Kind) (all []usage.Candidate) {
+	switch kind {
+	case worktreeKind:
+		for _, checkout := range w.Linked() {
+			all = append(all, usage.Candidate{Word: cmp.Or(w.Branch(checkout), filepath.Base(checkout.Root)), About: checkout.Root})
+		}
+	case claimKind:
+		claims, _ := w.Claims().List()
+		for _, claim := range claims {
+			all = append(all, usage.Candidate{Word: claim.Key, About: claim.Holder()})
+		}
+	case sequenceKind:
+		return candidates(w.Policy.SequenceKinds())
+	}
+	return all
+}
+
+func candidates[S ~string](words []S) (all []usage.Candidate) {
+	for _, word := range words {
+		all = append(all, usage.Candidate{Word: string(word)})
+	}
+	return all
+}
