@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"net/http"
 	"slices"
 	"strings"
 	"sync"
@@ -65,17 +64,15 @@ func useID(conversation Conversation, step int) string {
 	return fmt.Sprintf("toolu_%s_%d", conversation, step)
 }
 
-func (a *api) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+func (a *api) answer(path string, body []byte) reply {
 	var req request
 	switch {
-	case r.URL.Path == "/v1/messages/count_tokens":
-		fmt.Fprint(w, `{"input_tokens":1}`)
-	case r.URL.Path != "/v1/messages" || r.URL.IsAbs() || json.NewDecoder(r.Body).Decode(&req) != nil:
-		http.Error(w, "refused", http.StatusForbidden) // as the client's proxy too
-	default:
-		id, call := a.next(req)
-		stream(w, id, call)
+	case path == "/v1/messages/count_tokens":
+		return reply{"200 OK", "application/json", `{"input_tokens":1}`}
+	case path != "/v1/messages" || json.Unmarshal(body, &req) != nil:
+		return refused // as the client's proxy too
 	}
+	return reply{"200 OK", "text/event-stream", stream(a.next(req))}
 }
 
 // next records the results in a request and returns the call to make, or nil to end the turn.
@@ -125,14 +122,14 @@ func (a *api) transcript() Transcript {
 	return t
 }
 
-func stream(w http.ResponseWriter, id string, call *Call) {
+func stream(id string, call *Call) string {
 	start, delta, stop := `{"type":"text","text":""}`, `{"type":"text_delta","text":"Done."}`, "end_turn"
 	if call != nil {
 		input := strings.TrimSpace(string(jsonfile.Marshal(string(jsonfile.Marshal(call.Input, "")), "")))
 		start = fmt.Sprintf(`{"type":"tool_use","id":%q,"name":%q,"input":{}}`, id, call.Tool)
 		delta, stop = `{"type":"input_json_delta","partial_json":`+input+`}`, "tool_use"
 	}
-	w.Header().Set("Content-Type", "text/event-stream")
+	var events strings.Builder
 	for event := range slices.Chunk([]string{
 		"message_start", fmt.Sprintf(`,"message":{"id":"msg_%s","type":"message","role":"assistant","model":"scripted",`+
 			`"content":[],"usage":{"input_tokens":1,"output_tokens":1}}`, cmp.Or(id, "end")),
@@ -142,6 +139,7 @@ func stream(w http.ResponseWriter, id string, call *Call) {
 		"message_delta", `,"delta":{"stop_reason":"` + stop + `"},"usage":{"output_tokens":1}`,
 		"message_stop", "",
 	}, 2) {
-		fmt.Fprintf(w, "event: %s\ndata: {\"type\":%[1]q%s}\n\n", event[0], event[1])
+		fmt.Fprintf(&events, "event: %s\ndata: {\"type\":%[1]q%s}\n\n", event[0], event[1])
 	}
+	return events.String()
 }

@@ -5,10 +5,7 @@ package driver
 import (
 	"context"
 	"errors"
-	"io"
-	"log"
 	"net"
-	"net/http"
 	"slices"
 	"time"
 
@@ -94,9 +91,8 @@ func (s Session) Run(ctx context.Context, script Script, limit time.Duration) (T
 		return Transcript{}, err
 	}
 	model := &api{script: script, outcomes: map[string]Outcome{}, contexts: map[Conversation]string{}, tools: map[client.Tool]bool{}}
-	server := &http.Server{Handler: model, ErrorLog: log.New(io.Discard, "", 0)}
-	go func() { _ = server.Serve(listener) }() // until it is closed
-	defer func() { _ = server.Close() }()
+	go serve(listener, model.answer)
+	defer func() { _ = listener.Close() }()
 
 	url := "http://" + listener.Addr().String()
 	result, err := child.Process{Command: s.command(), Dir: s.Dir, Limit: limit, Env: slices.Concat(s.Env, []string{

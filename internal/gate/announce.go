@@ -10,7 +10,6 @@ import (
 	"ccx/internal/disk"
 	"ccx/internal/effects"
 	"ccx/internal/marks"
-	"ccx/internal/parallel"
 	"ccx/internal/repo"
 	"ccx/internal/rules"
 	"ccx/internal/sessions"
@@ -58,20 +57,13 @@ func (r *response) mailFor(checkout repo.Checkout) (m mail) {
 }
 
 // deliver hands over the notes that wait for this session, in the clones that it sits in or is changing.
-// It looks for them while judge runs, which returns what the call changes.
-func (r *response) deliver(judge func() []effects.Effect) {
+func (r *response) deliver(done []effects.Effect) {
 	const mostAtOnce = 5
 	if !slices.Contains(r.Guards.Rules, rules.Announce) {
-		judge()
 		return
 	}
-	var done []effects.Effect
-	var here repo.Checkout
-	var all []mail
-	parallel.Do(func() { done = judge() }, func() {
-		here, _ = repo.Find(disk.Resolve(r.call.Cwd))
-		all = []mail{r.mailFor(here)}
-	})
+	here, _ := repo.Find(disk.Resolve(r.call.Cwd))
+	all := []mail{r.mailFor(here)}
 	for _, e := range done {
 		if e.Works() && !slices.ContainsFunc(all, func(m mail) bool { return m.clone.CommonDir == e.Checkout.CommonDir }) {
 			if m := r.mailFor(e.Checkout); m.clone.CommonDir != "" {

@@ -61,9 +61,9 @@ func (r *response) respond() {
 	case client.SessionStart:
 		r.start()
 	case client.UserPromptSubmit:
-		r.deliver(func() []effects.Effect { return nil })
+		r.deliver(nil)
 	case client.PreToolUse:
-		r.deliver(r.judge)
+		r.deliver(r.judge())
 	default:
 		r.judge()
 	}

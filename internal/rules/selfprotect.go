@@ -53,7 +53,7 @@ func (a Action) protected() string {
 		return "which holds the ccx home"
 	}
 	for _, clone := range a.Clones {
-		if a.Tree && disk.Contains(a.Path, filepath.Join(clone.CommonDir, "hooks")) {
+		if a.Tree && disk.Contains(a.Path, clone.CommonDir+string(filepath.Separator)+"hooks") {
 			return "which holds the git hooks of " + clone.Name()
 		}
 	}
