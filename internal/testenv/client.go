@@ -22,13 +22,14 @@ func (s Sandbox) WithPowerShell(t testing.TB) Sandbox {
 		"POWERSHELL_TELEMETRY_OPTOUT=1", "POWERSHELL_UPDATECHECK=Off", "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1")
 }
 
-// WithManagers returns the sandbox with the real hook managers that `task interop`
+// WithManagers returns the sandbox with the real hook tools that `task interop`
 // installs on its PATH, and with their current git or else the system's older one.
 func (s Sandbox) WithManagers(t testing.TB, currentGit bool) Sandbox {
 	t.Helper()
 	programs := map[string]string{
 		"git-lfs": tool(t, "managers/bin/git-lfs"), "pre-commit": tool(t, "managers/bin/pre-commit"),
 		"lefthook": tool(t, "client/node_modules/lefthook-*/bin/lefthook"), "husky": tool(t, "client/node_modules/husky/bin.js"),
+		"cc-safety-net": tool(t, "client/node_modules/cc-safety-net/dist/bin/cc-safety-net.js"),
 	}
 	var err error
 	if programs["node"], err = exec.LookPath("node"); currentGit {

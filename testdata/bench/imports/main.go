@@ -1,0 +1,16 @@
+// Command imports does nothing but initialise the libraries that ccx uses.
+package main
+
+import (
+	_ "github.com/Masterminds/semver/v3"
+	_ "github.com/aymanbagabas/go-udiff"
+	_ "github.com/dlclark/regexp2"
+	_ "github.com/go-git/go-git/v5/plumbing/format/gitignore"
+	_ "github.com/gofrs/flock"
+	_ "github.com/tailscale/hujson"
+	_ "github.com/tidwall/gjson"
+	_ "github.com/urfave/cli/v2"
+	_ "mvdan.cc/sh/v3/expand"
+)
+
+func main() {}
