@@ -1,4 +1,4 @@
-// Package githooks knows where git looks for hooks, and holds the checks that git runs.
+// Package githooks knows where git looks for hooks, lives there beside other tools, and runs the checks when git calls.
 package githooks
 
 import (

@@ -21,41 +21,30 @@ import (
 	"ccx/internal/worktree"
 )
 
-// checks holds the verdict of each rule that runs at a git hook.
-var checks = map[rules.ID]func(*event) (*rules.Refusal, error){
-	rules.Push:     checkPush,
-	rules.Backstop: checkBackstop,
-	rules.Claim:    checkClaim,
-	rules.Sequence: checkSequence,
-	rules.Leak:     checkLeak,
-}
-
-// event is one run of a git hook in a governed repository.
+// event is one run of a git hook. It answers the rules' questions, and acts on their verdicts.
 type event struct {
-	host.Host
-	home      home.Dir
-	logs      home.Dir // where its receipts go
-	hook      rules.GitHook
-	args      []string
-	input     string
-	git       git.Runner
-	checkout  repo.Checkout
-	clone     repo.Clone
-	inPrimary bool
-	policy    func() (config.Config, error) // loaded on first use
+	rules.GitRun
+	host   host.Host
+	input  string
+	policy func() (config.Config, error) // loaded on first use
 }
 
 // check applies the rules of one git hook and reports whether git may go on. It
 // fails closed: a check that cannot decide refuses, and names a way out.
 func check(h host.Host, dir home.Dir, hook rules.GitHook, args []string, input string) bool {
 	scene := probe.In(h.Env)
-	e := &event{Host: h, home: dir, logs: scene.Logs(dir, h.Env.Session()), hook: hook, args: args, input: input, git: git.InHook(h), checkout: currentCheckout(h)}
+	e := &event{host: h, input: input}
+	e.GitRun = rules.GitRun{
+		Facts: e, Hook: hook, Args: args, Env: h.Env, Now: h.Now(),
+		Home: dir, Logs: scene.Logs(dir, h.Env.Session()), Git: git.InHook(h), Checkout: currentCheckout(h),
+	}
 	if disk.Exists(dir.Guards()) {
-		marks.Fired(e.logs, string(hook)).Set(h.Now())
+		marks.Fired(e.Logs, string(hook)).Set(h.Now())
 	}
 	// --no-verify is no way past this one, so nothing that is broken may stop a person or strand a rebase.
 	if hook == rules.PrepareCommitMsg {
-		if e.checked().Clear(); !h.Env.IsAgent() || e.midOperation() {
+		e.checked().Clear()
+		if !h.Env.IsAgent() || e.MidOperation() {
 			return true
 		}
 	}
@@ -68,39 +57,53 @@ func check(h host.Host, dir home.Dir, hook rules.GitHook, args []string, input s
 	}
 	state.Repositories = scene.Over(state.Repositories)
 	var governed bool
-	if e.clone, governed = state.Repositories.Governing(e.checkout); !governed {
+	if e.Clone, governed = state.Repositories.Governing(e.Checkout); !governed {
 		if h.Env.Get(sharedVariable) == "" && (hook == rules.CommitMsg || hook == rules.PrePush) {
 			fmt.Fprintf(h.Stderr, "ccx: the %s checks did not run: this repository is not governed. If it was moved or copied, run: %s install\n",
 				hook, text.Shell(dir.Binary()))
 		}
 		return true
 	}
-	e.inPrimary = state.Repositories.IsPrimary(e.checkout)
-	e.policy = sync.OnceValues(func() (config.Config, error) { return config.Load(e.clone, e.Env) })
+	e.InPrimary = state.Repositories.IsPrimary(e.Checkout)
+	e.policy = sync.OnceValues(func() (config.Config, error) { return config.Load(e.Clone, e.Env) })
 	return e.apply(state.Enabled())
 }
 
 func (e *event) apply(enabled rules.Set) bool {
-	for _, rule := range enabled.At(e.hook) {
-		refusal, err := checks[rule.ID](e)
-		if err != nil {
-			return e.undecided(rule.ID, err)
-		}
-		if refusal != nil {
-			refusal.Rule = rule.ID
-			fmt.Fprintln(e.Stderr, refusal.Text(e.record(receipts.Denied, rule.ID, ""), text.Sh))
+	for _, rule := range enabled.At(e.Hook) {
+		if !e.obey(rule) {
 			return false
 		}
 	}
-	switch e.hook {
+	switch e.Hook {
 	case rules.CommitMsg:
-		e.checked().Set(e.Now())
+		e.checked().Set(e.Now)
 	case rules.PostCommit:
-		e.afterCommit(enabled.Needing(e.hook))
+		e.afterCommit(enabled.Needing(e.Hook))
 	case rules.PostCheckout:
-		e.afterCheckout(enabled.Needing(e.hook))
+		e.afterCheckout(enabled.Needing(e.Hook))
 	}
 	return true
+}
+
+// obey acts on one rule's verdict, and reports whether git may go on.
+func (e *event) obey(rule rules.Rule) bool {
+	ruling, err := rule.Check(e.GitRun)
+	if ruling != nil && ruling.Caveat != "" {
+		fmt.Fprintf(e.host.Stderr, "ccx: [%s] %s\n", rule.ID, text.Line(ruling.Caveat))
+	}
+	switch {
+	case err != nil:
+		return e.undecided(rule.ID, err)
+	case ruling == nil || ruling.Deed == rules.Passed:
+		return true
+	case ruling.Deed == rules.Escaped:
+		e.record(receipts.Escaped, rule.ID, "")
+		fmt.Fprintf(e.host.Stderr, "ccx: WARNING [%s]: %s\n", rule.ID, text.Line(ruling.Why))
+		return true
+	}
+	fmt.Fprintln(e.host.Stderr, ruling.Text(e.record(receipts.Denied, rule.ID, ""), text.Sh))
+	return false
 }
 
 // currentCheckout is the one that git runs the hook for. GIT_DIR may name another than the folder's own.
@@ -117,30 +120,33 @@ func currentCheckout(h host.Host) repo.Checkout {
 
 func (e *event) undecided(rule rules.ID, err error) bool {
 	identity := e.record(receipts.Denied, rule, "")
-	check := string(e.hook)
+	check := string(e.Hook)
 	if rule != "" {
 		check = "[" + string(rule) + "]"
 	}
-	_, _ = io.WriteString(e.Stderr, hint.Format(fmt.Errorf("refused, because the %s check could not run: %w", check, err)))
+	_, _ = io.WriteString(e.host.Stderr, hint.Format(fmt.Errorf("refused, because the %s check could not run: %w", check, err)))
 	if !e.Env.IsAgent() {
-		fmt.Fprintln(e.Stderr, "hint: to go ahead unchecked this once, add --no-verify")
+		fmt.Fprintln(e.host.Stderr, "hint: to go ahead unchecked this once, add --no-verify")
 	}
-	fmt.Fprintf(e.Stderr, "(%s)\n", identity)
+	fmt.Fprintf(e.host.Stderr, "(%s)\n", identity)
 	return false
 }
 
-// repo is the clone, for advice and for the record of who switched it. A broken policy leaves the defaults.
-func (e *event) repo() worktree.Repo {
+// Policy is one of rules.GitFacts.
+func (e *event) Policy() (config.Config, error) { return e.policy() }
+
+// Repo is one of rules.GitFacts.
+func (e *event) Repo() worktree.Repo {
 	policy, _ := e.policy()
-	return worktree.Repo{Clone: e.clone, Policy: policy, Host: e.Host, Home: e.home, Marks: e.logs}
+	return worktree.Repo{Clone: e.Clone, Policy: policy, Host: e.host, Home: e.Home, Marks: e.Logs}
 }
 
 // record writes a receipt, and returns the identity that it bears.
 func (e *event) record(decision receipts.Decision, rule rules.ID, reason string) host.Identity {
-	identity := marks.Identity(e.Host, e.logs)
-	receipts.Write(e.logs, e.Now(), receipts.Receipt{
+	identity := marks.Identity(e.host, e.Logs)
+	receipts.Write(e.Logs, e.Now, receipts.Receipt{
 		Tool: "git", Reason: reason, Identity: identity,
-		Decision: decision, Rule: rule, GitHook: e.hook, Cwd: e.Dir, Target: e.checkout.Root, Session: e.Env.Session(),
+		Decision: decision, Rule: rule, GitHook: e.Hook, Cwd: e.host.Dir, Target: e.Checkout.Root, Session: e.Env.Session(),
 	})
 	return identity
 }

@@ -2,8 +2,11 @@ package githooks
 
 import (
 	"cmp"
+	"errors"
 	"regexp"
 	"strings"
+
+	"ccx/internal/disk"
 )
 
 const scissors = " ------------------------ >8 ------------------------"
@@ -14,17 +17,32 @@ type cleanup struct {
 	stripComments bool
 }
 
+// Message is one of rules.GitFacts.
+func (e *event) Message() (string, error) {
+	if len(e.Args) == 0 {
+		return "", errors.New("git named no message file")
+	}
+	message, err := disk.Read(disk.Join(e.host.Dir, e.Args[0]), 1<<30) // commit -v puts the whole diff in it
+	return string(message), err
+}
+
+// Subject is one of rules.GitFacts.
+func (e *event) Subject(message string) string { return e.cleanup(message).subject(message) }
+
 func (e *event) cleanup(message string) cleanup {
-	var comment string
-	// The two keys are one setting, so whichever comes last counts.
-	out, _, _ := e.git.Query("config", "-z", "--get-regexp", `^core\.comment(char|string)$`)
+	comment, mode := "", "default"
+	// The two keys for the comment are one setting, so whichever comes last counts.
+	out, _, _ := e.Git.Query("config", "-z", "--get-regexp", `^(core\.comment(char|string)|commit\.cleanup)$`)
 	for setting := range strings.SplitSeq(strings.TrimSuffix(out, "\x00"), "\x00") {
-		_, comment, _ = strings.Cut(setting, "\n")
+		if key, value, _ := strings.Cut(setting, "\n"); key == "commit.cleanup" {
+			mode = cmp.Or(value, "default")
+		} else {
+			comment = value
+		}
 	}
 	if strings.EqualFold(comment, "auto") {
 		comment = autoComment(message)
 	}
-	mode := cmp.Or(e.git.Config("commit.cleanup"), "default")
 	edited := e.Env.Get("GIT_EDITOR") != ":" // git's sign to hooks that it opened no editor
 	return cleanup{cmp.Or(comment, "#"), mode == "strip" || mode == "default" && edited}
 }
@@ -47,38 +65,4 @@ func (c cleanup) subject(message string) string {
 		}
 	}
 	return strings.Join(lines, " ")
-}
-
-// mention is one #N in a subject.
-type mention struct {
-	number string
-	kind   string // lower case; empty for a bare #N
-}
-
-// mentions finds each #N. A kind carries along a list, as in "issue #1, #2 and #3".
-func mentions(subject string, kinds []string) []mention {
-	var found []mention
-	listJoint := regexp.MustCompile(`^(?i)(\s|[,&+/]|and)*$`)
-	otherRepository := regexp.MustCompile(`[\w.-]+/[\w.-]*[a-zA-Z][\w.-]*$`)
-	end, kind := 0, ""
-	for _, at := range regexp.MustCompile(`#(\d+)\b`).FindAllStringSubmatchIndex(subject, -1) {
-		before := subject[end:at[0]]
-		if end = at[1]; !listJoint.MatchString(before) {
-			kind = endingKind(before, kinds)
-		}
-		if kind != "" || !otherRepository.MatchString(before) {
-			found = append(found, mention{subject[at[2]:at[3]], kind})
-		}
-	}
-	return found
-}
-
-// endingKind returns the kind that is the last word of text, if one is.
-func endingKind(text string, kinds []string) string {
-	for _, kind := range kinds {
-		if kind != "" && regexp.MustCompile(`(?i)(^|\W)`+regexp.QuoteMeta(kind)+`:?\s*$`).MatchString(text) {
-			return strings.ToLower(kind)
-		}
-	}
-	return ""
 }

@@ -134,7 +134,7 @@ func (a app) summarise(m manifests.Manifest, problems []report.Check, ccx string
 			a.say("Off by choice: %s (%s)", id, choice)
 		}
 	}
-	if slices.Contains(enabled.IDs(), rules.Push) && len(m.Repositories) > 0 {
+	if enabled.Has(rules.Push) && len(m.Repositories) > 0 {
 		a.say("")
 		a.say("The push guard binds people too: direct pushes to protected branches are refused.")
 		a.say("  Skip it once:  CCX_ALLOW_DIRECT_PUSH=1 git push")

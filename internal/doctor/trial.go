@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"ccx/internal/client"
@@ -30,7 +29,7 @@ type trial struct {
 
 // trials has a write and a checkout for each agent. If primary-write is off, the write aims where self-protect holds.
 func (e *exam) trials() (all []trial) {
-	on := func(id rules.ID) bool { return slices.Contains(e.enabled.IDs(), id) }
+	on := func(id rules.ID) bool { return e.enabled.Has(id) }
 	for _, who := range []driver.Conversation{driver.Main, subagent} {
 		write := trial{who: who, rule: rules.PrimaryWrite, file: string(who) + ".txt"}
 		if !on(write.rule) {

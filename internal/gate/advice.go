@@ -13,7 +13,7 @@ import (
 )
 
 // advise completes a refusal that sends the session to a worktree.
-func (f facts) advise(refusal *rules.Refusal) *rules.Refusal {
+func (f facts) advise(refusal *rules.Ruling) *rules.Ruling {
 	if !refusal.Worktree {
 		return refusal
 	}

@@ -39,7 +39,7 @@ type Gate struct {
 // Verdict is what becomes of a call. It passes in silence if it has no Refusal, Doubt or Notes.
 type Verdict struct {
 	Effects []effects.Effect
-	Refusal *rules.Refusal
+	Refusal *rules.Ruling
 	Doubt   error  // why it was not checked
 	Notes   []Note // for a call that goes ahead
 
@@ -50,7 +50,7 @@ type Verdict struct {
 
 // Note is what a rule has to say of a file, short of refusing.
 type Note struct {
-	*rules.Refusal
+	*rules.Ruling
 	Target string
 }
 
@@ -138,7 +138,7 @@ func (t *trial) refuses(tier rules.Default) bool {
 
 // unplaced notes an effect that a rule would judge if its place were known.
 func (t *trial) unplaced(rule rules.Rule, effect effects.Effect) {
-	if rule.Default != rules.Always && rule.ID != rules.Collision && len(t.Guards.Repositories) > 0 {
+	if rule.MindsUnplaced() && len(t.Guards.Repositories) > 0 {
 		t.doubt(rule.ID, "", fmt.Errorf("where %s acts is only known when the command runs", effect.By))
 	}
 }

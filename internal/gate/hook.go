@@ -81,7 +81,7 @@ func (r *response) judge() []effects.Effect {
 		r.unchecked(verdict)
 	}
 	for _, note := range verdict.Notes {
-		r.tell(note.Refusal, note.Target)
+		r.tell(note.Ruling, note.Target)
 	}
 	return verdict.Effects
 }
@@ -91,13 +91,13 @@ var decisions = map[rules.Deed]receipts.Decision{
 }
 
 // say leaves the receipt for what a rule has to say, and returns its text.
-func (r *response) say(said *rules.Refusal, target string) string {
+func (r *response) say(said *rules.Ruling, target string) string {
 	r.record(receipts.Receipt{Decision: decisions[said.Deed], Rule: said.Rule, Target: target, Reason: said.Gist})
 	return said.Text(r.identity(), dialect(r.call.Tool))
 }
 
 // tell is say, for the model's context.
-func (r *response) tell(said *rules.Refusal, target string) {
+func (r *response) tell(said *rules.Ruling, target string) {
 	message := r.say(said, target)
 	if r.reply.Context = strings.TrimPrefix(r.reply.Context+"\n"+message, "\n"); said.ToUser {
 		r.reply.ToUser = strings.TrimPrefix(r.reply.ToUser+"\n"+message, "\n")
@@ -133,11 +133,8 @@ func dialect(tool client.Tool) text.Dialect {
 
 // notice tells the model of a call that was not checked.
 func notice(v Verdict) string {
-	care := "Make sure that it changes neither a primary checkout nor the guards."
-	if v.Rule == rules.Collision || v.Rule == rules.WorktreeHijack || v.Rule == rules.WorktreeRemove {
-		care = "Make sure that it spoils no other session's work."
-	}
-	return withHint("ccx let this call through, but it was not checked: ", v.Doubt) + ". " + care
+	rule, _ := rules.Find(v.Rule)
+	return withHint("ccx let this call through, but it was not checked: ", v.Doubt) + ". " + rule.Care()
 }
 
 func withHint(lead string, doubt error) string {

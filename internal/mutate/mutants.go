@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"strings"
 
 	"ccx/internal/rules"
 )
@@ -23,32 +22,25 @@ func mutants() (all []mutant) {
 
 // fixed puts one verdict in the place of a rule's own.
 func fixed(rule rules.Rule, refuses bool) mutant {
-	m := mutant{name: string(rule.ID) + " always refuses", file: "internal/rules/judge.go", old: "refusal := r.judge(action)"}
-	id, verdict := "r.ID", "&Refusal{}"
-	switch {
-	case len(rule.Hooks) > 0:
-		m.file, m.old, id, verdict = "githooks/run.go", "refusal, err := checks[rule.ID](e)", "rule.ID", "&rules.Refusal{}"
-	case rule.ID == rules.Announce: // it speaks as it delivers
-		m.file, m.old = "internal/gate/announce.go", "delivered, roster := 0, sync.OnceValue(r.registry(r.call).Read)"
-		if m.with = m.old + `; r.tell(&rules.Refusal{Deed: rules.Delivered, Rule: rules.Announce}, "")`; !refuses {
-			m.name, m.with = string(rule.ID)+" always allows", m.old+"; all = nil"
+	name, verdict := string(rule.ID)+" always allows", "nil"
+	if refuses {
+		name, verdict = string(rule.ID)+" always refuses", "&Ruling{}"
+	}
+	if rule.ID == rules.Announce { // it speaks as the gate delivers
+		const old = "delivered, roster := 0, sync.OnceValue(r.registry(r.call).Read)"
+		if refuses {
+			return mutant{name, "internal/gate/deliver.go", old, old + `; r.tell(&rules.Ruling{Deed: rules.Delivered, Rule: rules.Announce}, "")`}
 		}
-		return m
-	case len(rule.Events) > 0:
-		m.file, m.old, id, verdict = "internal/gate/start.go", "said := starters[rule.ID](s)", "rule.ID", "&rules.Refusal{}"
+		return mutant{name, "internal/gate/deliver.go", old, old + "; all = nil"}
 	}
-	if !refuses {
-		m.name, verdict = string(rule.ID)+" always allows", "nil"
-	}
-	variable := strings.TrimSuffix(strings.Fields(m.old)[0], ",")
-	m.with = fmt.Sprintf("%s; if %s == %q { %s = %s }", m.old, id, rule.ID, variable, verdict)
-	return m
+	const old = "func (r Rule) sign(ruling *Ruling) *Ruling {"
+	return mutant{name, "internal/rules/rule.go", old, fmt.Sprintf("%s if r.ID == %q { ruling = %s }", old, rule.ID, verdict)}
 }
 
 var subtle = []mutant{
 	{"the gate prints a bare permissionDecision", "internal/client/protocol.go", `jsonfile.Marshal(answer{out, r.ToUser}, "")`, `jsonfile.Marshal(out, "")`},
 	{"the gate answers a skill as if it were a tool", "internal/gate/hook.go", "r.reply.For(call.Event)", "r.reply.For(client.PreToolUse)"},
-	{"the gate delivers a note for ever", "internal/gate/announce.go", "|| !envelope.Take() {", "{"},
+	{"the gate delivers a note for ever", "internal/gate/deliver.go", "|| !envelope.Take() {", "{"},
 	{"the gate misses notebook_path", "internal/client/protocol.go", "cmp.Or(in.FilePath, in.NotebookPath)", "in.FilePath"},
 	{"the gate takes worktrees for the primary", "internal/repo/clone.go", "governed && !clone.Bare && !checkout.Linked()", "governed && !clone.Bare"},
 	{"the gate guards only the doctor's repository", "internal/probe/scene.go", "append(slices.Clip(governed), s.Clone())", "append(slices.Clip(governed[:0]), s.Clone())"},

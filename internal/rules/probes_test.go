@@ -9,7 +9,7 @@ import (
 	"ccx/internal/probe"
 )
 
-func TestEveryRuleBringsItsProbes(t *testing.T) {
+func TestEveryRuleBringsItsVerdictAndProbes(t *testing.T) {
 	t.Parallel()
 	for _, rule := range Table {
 		var tools []client.Tool
@@ -24,6 +24,10 @@ func TestEveryRuleBringsItsProbes(t *testing.T) {
 			if !slices.Contains(tools, tool) {
 				t.Errorf("%s has no probe that uses %s", rule.ID, tool)
 			}
+		}
+		if (rule.judge != nil) != (len(rule.on) > 0) || (rule.judge != nil) != (len(rule.Tools) > 0) ||
+			(rule.check != nil) != (len(rule.Hooks) > 0) || (rule.greet != nil) != (len(rule.Events) > 0) {
+			t.Errorf("%s has no verdict for where it runs, or one for where it does not", rule.ID)
 		}
 		if len(rule.Probes()) == 0 || byGit != (len(rule.Hooks) > 0) {
 			t.Errorf("%s lacks a probe for where it runs", rule.ID)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"ccx/internal/client"
+	"ccx/internal/effects"
 	"ccx/internal/text"
 )
 
@@ -36,6 +37,21 @@ func (s Set) Lost(hook GitHook) string {
 // On keeps the rules that run at an event of the client's that is no tool call.
 func (s Set) On(event client.Event) Set {
 	return s.Where(func(r Rule) bool { return slices.Contains(r.Events, event) })
+}
+
+// For keeps the rules that judge one kind of effect of a tool.
+func (s Set) For(tool client.Tool, kind effects.Kind) (rules Set) {
+	for _, rule := range s {
+		if slices.Contains(rule.on, kind) && slices.Contains(rule.Tools, tool) {
+			rules = append(rules, rule)
+		}
+	}
+	return rules
+}
+
+// Has reports whether a rule is among them.
+func (s Set) Has(id ID) bool {
+	return slices.ContainsFunc(s, func(r Rule) bool { return r.ID == id })
 }
 
 // Judging keeps the rules that judge any of the tools.

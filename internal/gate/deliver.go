@@ -9,34 +9,11 @@ import (
 	"ccx/internal/coord"
 	"ccx/internal/disk"
 	"ccx/internal/effects"
-	"ccx/internal/marks"
 	"ccx/internal/repo"
 	"ccx/internal/rules"
 	"ccx/internal/sessions"
 	"ccx/internal/text"
 )
-
-// announce tells the clone's live sessions, once, that this one has come. It says nothing to this one.
-func announce(s start) *rules.Refusal {
-	if s.call.Session == "" || !marks.Seen(s.Logs, s.call.Session, "announced in "+s.repo.CommonDir).Set(s.host.Now()) {
-		return nil
-	}
-	notes, roster := s.repo.Notes(), s.roster()
-	var live []coord.Address
-	for _, peer := range s.repo.Peers(roster) {
-		if to := coord.ToSession(peer.ID); peer.ID != "" && !slices.Contains(live, to) {
-			live = append(live, to)
-			// Its own banner tells the newcomer who is here, so a note that cannot be left loses little.
-			_ = notes.Post(to, coord.Note{Sent: s.host.Now(), From: cmp.Or(s.checkout.Root, s.repo.Name()), Session: s.call.Session, Name: roster.Self().Name})
-		}
-	}
-	for _, envelope := range notes.Waiting() {
-		if envelope.To.ForSession() && !slices.Contains(live, envelope.To) && envelope.To != coord.ToSession(s.call.Session) {
-			envelope.Take() // its session has ended
-		}
-	}
-	return nil
-}
 
 // mail is the notes that wait in one clone.
 type mail struct {
@@ -108,7 +85,7 @@ func (r *response) open(envelope coord.Envelope, clone repo.Clone) bool {
 	if err != nil {
 		path, taken := envelope.SetAside()
 		if taken {
-			r.tell(&rules.Refusal{
+			r.tell(&rules.Ruling{
 				Deed: rules.Noticed, Rule: rules.Announce, Gist: "a note was corrupt",
 				Why: "a note for this session is corrupt, and was set aside as " + path + ".", Next: "Go on with your work.",
 			}, clone.Name())
@@ -122,7 +99,7 @@ func (r *response) open(envelope coord.Envelope, clone repo.Clone) bool {
 	if note.Session != "" {
 		sender = "the session " + sessions.Session{ID: note.Session, Name: note.Name}.Label()
 	}
-	said := &rules.Refusal{
+	said := &rules.Ruling{
 		Deed: rules.Delivered, Rule: rules.Announce, Gist: "from " + sender,
 		Why:  fmt.Sprintf("%s started in %s %s.", sender, note.From, text.Ago(r.host.Now().Sub(note.Sent))),
 		Next: "Nothing is asked of you. To see who is changing what: " + text.Shell(r.Home.Binary()) + " status",

@@ -1,37 +1,40 @@
-package gate
+package rules
 
 import (
 	"cmp"
 	"fmt"
 
-	"ccx/internal/rules"
+	"ccx/internal/client"
+	"ccx/internal/probe"
 	"ccx/internal/text"
-	"ccx/manifests"
 )
 
+// Banner tells a new session where it stands.
+const Banner ID = "banner"
+
 // banner tells a session where it stands. With what selfheal may say, it stays under twenty lines.
-func banner(s start) *rules.Refusal {
-	said := &rules.Refusal{Deed: rules.Reports, Next: "To see who is changing what: " + text.Shell(s.Home.Binary()) + " status"}
-	branch := cmp.Or(s.repo.Branch(s.checkout), "a detached HEAD")
-	switch dead := s.repo.DeadFolder(s.call.Cwd); {
+func banner(s Start) *Ruling {
+	said := &Ruling{Deed: Reports, Next: "To see who is changing what: " + text.Shell(s.Home.Binary()) + " status"}
+	branch := cmp.Or(s.Branch(s.Checkout), "a detached HEAD")
+	switch dead := s.DeadFolder(s.Call.Cwd); {
 	case dead != "":
 		said.Why = fmt.Sprintf("you are in %s, which has no .git and so is part of the primary checkout, on %s. Other sessions share that.", dead, branch)
-	case s.Guards.Repositories.IsPrimary(s.checkout):
-		said.Why = fmt.Sprintf("you are in %s, on %s. It is the primary checkout that other sessions share.", s.checkout.Root, branch)
+	case s.InPrimary:
+		said.Why = fmt.Sprintf("you are in %s, on %s. It is the primary checkout that other sessions share.", s.Checkout.Root, branch)
 	default:
-		said.Why = fmt.Sprintf("you are in %s, a worktree of %s, on %s.", cmp.Or(s.checkout.Root, s.checkout.GitDir), s.repo.Name(), branch)
+		said.Why = fmt.Sprintf("you are in %s, a worktree of %s, on %s.", cmp.Or(s.Checkout.Root, s.Checkout.GitDir), s.Name(), branch)
 	}
-	if s.Guards.Repositories.IsPrimary(s.checkout) {
-		if suggestion, ok := s.repo.Suggest(s.call.Session); ok {
+	if s.InPrimary {
+		if suggestion, ok := s.Suggest(s.Call.Session); ok {
 			said.Next = "Before you change anything, get a worktree of your own:"
-			said.Commands = []text.Command{s.repo.Command(s.call.Cwd, "new", suggestion.Name)}
+			said.Commands = []text.Command{s.Command(s.Call.Cwd, "new", suggestion.Name)}
 		}
 	}
 	var peers int
 	said.Details, peers = s.company()
 	said.Details = append(said.Details, s.claims())
 	said.Gist = text.Count(peers, "other session", "other sessions")
-	if drift := manifests.Glance(s.host, s.Home, s.checkout); len(drift) > 0 {
+	if drift := s.Drift(); len(drift) > 0 {
 		said.ToUser, said.Gist = true, said.Gist+", and the wiring has drifted"
 		said.Details = append(said.Details,
 			fmt.Sprintf("WARNING: ccx's wiring has drifted, with %s. %s: %s", text.Count(len(drift), "problem", "problems"), drift[0].Subject, drift[0].Detail),
@@ -41,10 +44,10 @@ func banner(s start) *rules.Refusal {
 }
 
 // company has a line for each of the first few peers.
-func (s start) company() (lines []string, count int) {
+func (s Start) company() (lines []string, count int) {
 	const mostNamed = 3
-	roster := s.roster()
-	peers := s.repo.Peers(roster)
+	roster := s.Roster()
+	peers := s.Peers(roster)
 	for _, peer := range peers[:min(mostNamed, len(peers))] {
 		lines = append(lines, fmt.Sprintf("Also here: %s, in %s.", peer.Session, text.Some(peer.In, 2)))
 	}
@@ -59,12 +62,12 @@ func (s start) company() (lines []string, count int) {
 	return lines, len(peers)
 }
 
-func (s start) claims() string {
-	claims, faults := s.repo.Claims().List()
+func (s Start) claims() string {
+	claims, faults := s.Claims().List()
 	var held []string
 	for _, claim := range claims {
 		holder := claim.Worktree
-		if claim.HeldBy(s.checkout.Root) {
+		if claim.HeldBy(s.Checkout.Root) {
 			holder = "this checkout"
 		}
 		held = append(held, fmt.Sprintf("%.40q by %s", claim.Key, holder))
@@ -77,4 +80,8 @@ func (s start) claims() string {
 		line += fmt.Sprintf(" %s cannot be read (%v).", text.Count(len(faults), "claim", "claims"), faults[0])
 	}
 	return line
+}
+
+func bannerProbes() probes {
+	return probes{probe.At(probe.Worktree, client.SessionStart).PassesIn(probe.Ungoverned).Telling(probe.Peer)}
 }

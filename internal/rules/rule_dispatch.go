@@ -4,9 +4,13 @@ import (
 	"fmt"
 
 	"ccx/internal/client"
+	"ccx/internal/probe"
 )
 
-func dispatch(a Action) *Refusal {
+// Dispatch keeps subagents from sharing the primary.
+const Dispatch ID = "dispatch"
+
+func dispatch(a Action) *Ruling {
 	if !a.InPrimary {
 		return nil
 	}
@@ -14,19 +18,15 @@ func dispatch(a Action) *Refusal {
 	if a.By == string(client.Workflow) {
 		next = `Pass the script itself, with { isolation: 'worktree' } written out in every agent() call.`
 	}
-	return &Refusal{
+	return &Ruling{
 		Why:  fmt.Sprintf("%s would start agents that work in %s, the primary checkout that other sessions share.", a.By, a.Clone.Name()),
 		Next: next,
 	}
 }
 
-func relocate(a Action) *Refusal {
-	if !a.governed() {
-		return nil
-	}
-	return &Refusal{
-		Why:      fmt.Sprintf("%s would move this session, and the user has chosen to keep sessions in %s where they start.", a.By, a.Clone.Name()),
-		Next:     "Stay here and work in a worktree by its absolute path.",
-		Worktree: true,
+func dispatchProbes() probes {
+	return probes{
+		probe.Call(probe.Primary, client.Agent, client.Input{SubagentType: "general-purpose"}).PassesIn(probe.Worktree),
+		probe.Call(probe.Primary, client.Workflow, client.Input{Script: "await agent('Work.')"}).PassesIn(probe.Worktree),
 	}
 }

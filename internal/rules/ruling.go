@@ -16,14 +16,16 @@ type Deed string
 // The deeds.
 const (
 	Refused   Deed = "refused"
-	Noticed   Deed = "noticed" // it has happened already
+	Passed    Deed = "passed"      // it has only a Caveat
+	Escaped   Deed = "let through" // by a person's escape hatch
+	Noticed   Deed = "noticed"     // it has happened already
 	Repaired  Deed = "repaired"
 	Reports   Deed = "reports"
 	Delivered Deed = "delivered"
 )
 
-// Refusal is a rule's "no" or, with a Deed, whatever else it has to say.
-type Refusal struct {
+// Ruling is a rule's "no" or, with a Deed, whatever else it has to say. A rule that has nothing to say returns nil.
+type Ruling struct {
 	Rule    ID
 	Deed    Deed     // empty for Refused
 	Why     string   // what would have happened
@@ -34,6 +36,7 @@ type Refusal struct {
 	Commands []text.Command
 	Worktree bool
 	Gist     string // for the receipt
+	Caveat   string // what a git check could not look at
 	ToUser   bool   // the user should see it too
 }
 
@@ -48,9 +51,9 @@ func (d Deed) By(message string) ID {
 	return ""
 }
 
-// Text is the refusal as an agent or a person reads it, signed by the copy of ccx
+// Text is the ruling as an agent or a person reads it, signed by the copy of ccx
 // that decided. Only commands are indented, and no path or name can add a line.
-func (r *Refusal) Text(by host.Identity, dialect text.Dialect) string {
+func (r *Ruling) Text(by host.Identity, dialect text.Dialect) string {
 	const longest, mostDetails = 600, 8
 	line := func(s string) string { return text.Clip(text.Line(s), longest) }
 	lines := []string{r.Deed.opening() + string(r.Rule) + "]: " + line(r.Why)}

@@ -12,7 +12,10 @@ import (
 	"ccx/internal/text"
 )
 
-func collides(a Action) *Refusal {
+// Collision keeps two live sessions from changing one file.
+const Collision ID = "collision"
+
+func collides(a Action) *Ruling {
 	rel, inWorkTree := disk.Within(a.Checkout.Root, a.Path)
 	if !a.governed() || !inWorkTree || rel == "." || a.Tree && !a.Takes() || a.Missing && a.Takes() || a.Kind == effects.Restore && !a.Foreign {
 		return nil
@@ -31,7 +34,7 @@ func collides(a Action) *Refusal {
 	if len(rival.Sessions) > 0 {
 		who = "which is in use by " + rival.Sessions[0].String()
 	}
-	note := &Refusal{Deed: Noticed, Why: fmt.Sprintf("%s also has uncommitted changes in %s, %s.", name, rival.Root, who)}
+	note := &Ruling{Deed: Noticed, Why: fmt.Sprintf("%s also has uncommitted changes in %s, %s.", name, rival.Root, who)}
 	switch {
 	case rival.Committed:
 		note.Why = fmt.Sprintf("%s is changed by commits that you lack, in %s, %s.", name, rival.Root, who)
@@ -43,7 +46,7 @@ func collides(a Action) *Refusal {
 	case a.Policy().IsShared(name):
 		note.Next = "The call goes ahead, since all share this file. Keep your change small, and expect to merge."
 	default:
-		return &Refusal{
+		return &Ruling{
 			Why:  fmt.Sprintf("%s would %s %s, which has uncommitted changes in %s, %s.", a.By, cmp.Or(fileVerbs[a.Kind], "change"), name, rival.Root, who),
 			Next: "Work on other files until that session has committed it; then this passes. To ask for that:",
 			Commands: []text.Command{{a.Home.Binary(), "send", "--repo", a.Checkout.Root, rival.Root,

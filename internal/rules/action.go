@@ -1,9 +1,8 @@
 package rules
 
 import (
-	"slices"
+	"fmt"
 
-	"ccx/internal/client"
 	"ccx/internal/collision"
 	"ccx/internal/config"
 	"ccx/internal/effects"
@@ -51,22 +50,17 @@ type Facts interface {
 
 func (a Action) governed() bool { return a.Clone.CommonDir != "" }
 
-// For keeps the rules that judge one kind of effect of a tool.
-func (s Set) For(tool client.Tool, kind effects.Kind) Set {
-	var rules Set
-	for _, rule := range s {
-		if slices.Contains(rule.on, kind) && slices.Contains(rule.Tools, tool) {
-			rules = append(rules, rule)
-		}
-	}
-	return rules
-}
+var fileVerbs = map[effects.Kind]string{effects.Write: "change", effects.Move: "move", effects.Remove: "delete"}
 
-// Judge returns the rule's refusal of an action, or nil.
-func (r Rule) Judge(action Action) *Refusal {
-	refusal := r.judge(action)
-	if refusal != nil {
-		refusal.Rule = r.ID
+// inPrimary refuses an action if it lands in the primary.
+func (a Action) inPrimary(would string) *Ruling {
+	if !a.InPrimary {
+		return nil
 	}
-	return refusal
+	why := fmt.Sprintf("%s would %s %s, the primary checkout that other sessions share.", a.By, would, a.Clone.Name())
+	if dead := a.DeadWorktree(a.Path); dead != "" {
+		why = fmt.Sprintf("%s is a dead worktree folder: it has no .git, so it is part of the primary. "+
+			"Copy out what you need; deleting it passes. As it is, %s", dead, why)
+	}
+	return &Ruling{Why: why, Next: "Do it in a worktree of your own.", Worktree: true}
 }

@@ -7,13 +7,18 @@ import (
 	"strings"
 
 	"ccx/internal/argv"
+	"ccx/internal/config"
 	"ccx/internal/disk"
 	"ccx/internal/effects"
+	"ccx/internal/probe"
 	"ccx/internal/text"
 )
 
-func selfProtect(a Action) *Refusal {
-	refusal := &Refusal{
+// SelfProtect keeps agents from changing the guards.
+const SelfProtect ID = "self-protect"
+
+func selfProtect(a Action) *Ruling {
+	refusal := &Ruling{
 		Next:     "Only a person at a plain terminal may change the guards; tell the user what you need. This shows their state:",
 		Commands: []text.Command{{a.Home.Binary(), "verify"}},
 	}
@@ -73,4 +78,11 @@ func (a Action) protected() string {
 		return "where ccx records who holds what"
 	}
 	return ""
+}
+
+func selfProtectProbes() probes {
+	return probes{
+		probe.Edit(probe.Primary, config.FileName).PassesIn(probe.Worktree).InAnyPrimary(),
+		probe.Shell(probe.Worktree, "ccx uninstall").Unlike(probe.Shell(probe.Worktree, "ccx uninstall --dry-run")),
+	}
 }

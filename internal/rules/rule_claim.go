@@ -1,7 +1,6 @@
-package githooks
+package rules
 
 import (
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -9,42 +8,41 @@ import (
 
 	"ccx/internal/config"
 	"ccx/internal/coord"
-	"ccx/internal/disk"
 	"ccx/internal/hint"
 	"ccx/internal/marks"
+	"ccx/internal/probe"
 	"ccx/internal/repo"
-	"ccx/internal/rules"
 	"ccx/internal/text"
 )
 
-func checkClaim(e *event) (*rules.Refusal, error) {
-	if e.hook == rules.PrePush {
-		return recheckClaims(e)
+// Claim ties a #N in a commit subject to the worktree that has claimed it.
+const Claim ID = "claim"
+
+func checkClaim(g GitRun) (*Ruling, error) {
+	if g.Hook == PrePush {
+		return recheckClaims(g)
 	}
-	if len(e.args) == 0 {
-		return nil, errors.New("git named no message file")
-	}
-	message, err := disk.Read(disk.Join(e.Dir, e.args[0]), 1<<30) // commit -v puts the whole diff in it
-	if err != nil || !regexp.MustCompile(`#\d`).Match(message) {
+	message, err := g.Facts.Message()
+	if err != nil || !regexp.MustCompile(`#\d`).MatchString(message) { // the subject costs a process
 		return nil, err
 	}
-	subject := e.cleanup(string(message)).subject(string(message))
+	subject := g.Facts.Subject(message)
 	if len(mentions(subject, nil)) == 0 {
 		return nil, nil
 	}
-	files, err := e.changedFiles("diff", "--cached", "--no-relative")
+	files, err := g.changedFiles("diff", "--cached", "--no-relative")
 	if err != nil {
 		return nil, err
 	}
-	var refusal *rules.Refusal
-	if !e.midOperation() {
-		refusal, err = e.checkSubject(subject, files, e.checkout)
+	var refusal *Ruling
+	if !g.Facts.MidOperation() {
+		refusal, err = g.checkSubject(subject, files, g.Checkout)
 	}
-	if policy, _ := e.policy(); refusal == nil && err == nil && hasCode(files, policy) {
-		for _, mark := range e.passes(subject, files, e.checkout.GitDir) {
-			mark.Set(e.Now())
+	if policy, _ := g.Facts.Policy(); refusal == nil && err == nil && hasCode(files, policy) {
+		for _, mark := range g.passes(subject, files, g.Checkout.GitDir) {
+			mark.Set(g.Now)
 		}
-		marks.DropStalePasses(e.logs, e.Now())
+		marks.DropStalePasses(g.Logs, g.Now)
 	}
 	return refusal, err
 }
@@ -53,8 +51,8 @@ func checkClaim(e *event) (*rules.Refusal, error) {
 type changedFile struct{ name, id string }
 
 // changedFiles runs one of git's diff commands.
-func (e *event) changedFiles(verb string, args ...string) (files []changedFile, err error) {
-	fields, err := e.git.Paths(append([]string{verb, "--raw", "-z", "--no-abbrev", "--no-renames", "--ignore-submodules=none"}, args...)...)
+func (g GitRun) changedFiles(verb string, args ...string) (files []changedFile, err error) {
+	fields, err := g.Git.Paths(append([]string{verb, "--raw", "-z", "--no-abbrev", "--no-renames", "--ignore-submodules=none"}, args...)...)
 	for pair := range slices.Chunk(fields[:len(fields)&^1], 2) {
 		files = append(files, changedFile{pair[1], strings.Fields(pair[0])[3]})
 	}
@@ -66,13 +64,13 @@ func hasCode(files []changedFile, policy config.Config) bool {
 }
 
 // checkSubject judges a commit that a checkout makes, or has made.
-func (e *event) checkSubject(subject string, files []changedFile, author repo.Checkout) (*rules.Refusal, error) {
-	policy, err := e.policy()
+func (g GitRun) checkSubject(subject string, files []changedFile, author repo.Checkout) (*Ruling, error) {
+	policy, err := g.Facts.Policy()
 	if err != nil || !hasCode(files, policy) {
 		return nil, err
 	}
-	for _, m := range mentions(subject, policy.Kinds(e.Env.IsAgent())) {
-		if refusal, err := e.checkMention(m, policy, author); refusal != nil || err != nil {
+	for _, m := range mentions(subject, policy.Kinds(g.Env.IsAgent())) {
+		if refusal, err := g.checkMention(m, policy, author); refusal != nil || err != nil {
 			return refusal, err
 		}
 	}
@@ -80,16 +78,16 @@ func (e *event) checkSubject(subject string, files []changedFile, author repo.Ch
 }
 
 // isAllocated reports whether a sequence's number is the checkout's by ccx alloc, which is as good as a claim.
-func (e *event) isAllocated(m mention, policy config.Config, author repo.Checkout) bool {
+func (g GitRun) isAllocated(m mention, policy config.Config, author repo.Checkout) bool {
 	n, _ := coord.ParseNumber(m.number)
 	return slices.ContainsFunc(policy.SequenceKinds(), func(kind string) bool {
-		a, found, err := coord.LedgerOf(policy.StateDir(e.clone), kind).Get(n)
+		a, found, err := coord.LedgerOf(policy.StateDir(g.Clone), kind).Get(n)
 		return strings.EqualFold(kind, m.kind) && found && err == nil && a.HeldBy(author.Root, author.Branch())
 	})
 }
 
-func (e *event) checkMention(m mention, policy config.Config, author repo.Checkout) (*rules.Refusal, error) {
-	ccx := e.home.Binary()
+func (g GitRun) checkMention(m mention, policy config.Config, author repo.Checkout) (*Ruling, error) {
+	ccx := g.Home.Binary()
 	keys := coord.Key(m.number).Synonyms(policy.WorkKinds())
 	// A sequence has its own numbers: ADR #5 is not issue 5. Holding the bare number will do all the same.
 	own, contested := keys[0], keys
@@ -100,7 +98,7 @@ func (e *event) checkMention(m mention, policy config.Config, author repo.Checko
 	}
 	var rival, orphan *coord.Claim
 	for _, key := range keys {
-		claim, held, err := coord.Claims(policy.StateDir(e.clone)).Get(key)
+		claim, held, err := coord.Claims(policy.StateDir(g.Clone)).Get(key)
 		switch {
 		case err != nil:
 			return nil, hint.With(err, fmt.Sprintf("drop it with: %s claim release --force %s", text.Shell(ccx), key))
@@ -115,16 +113,16 @@ func (e *event) checkMention(m mention, policy config.Config, author repo.Checko
 		}
 	}
 	if rival != nil {
-		return &rules.Refusal{
+		return &Ruling{
 			Why:      fmt.Sprintf("the subject names #%s, which is claimed by %s.", m.number, rival.Holder()),
 			Next:     "Leave that work to them, or move the number out of the subject if this commit is about something else. See who has what:",
 			Commands: []text.Command{{ccx, "claim", "list"}},
 		}, nil
 	}
-	if m.kind == "" || e.isAllocated(m, policy, author) {
+	if m.kind == "" || g.isAllocated(m, policy, author) {
 		return nil, nil
 	}
-	refusal := &rules.Refusal{
+	refusal := &Ruling{
 		Why:  fmt.Sprintf("the subject names %s #%s, which this worktree has not claimed.", m.kind, m.number),
 		Next: "Claim it, so that no other session does the same work, then commit again:",
 	}
@@ -133,4 +131,9 @@ func (e *event) checkMention(m mention, policy config.Config, author repo.Checko
 	}
 	refusal.Commands = append(refusal.Commands, text.Command{ccx, "claim", "take", string(own)})
 	return refusal, nil
+}
+
+func claimProbes() probes {
+	skipped := probe.Git(probe.Worktree, "push", "--force", "origin", "HEAD:skipped").After(text.Command{"commit", "-m", "More for #1", probe.Tracked})
+	return probes{probe.Git(probe.Worktree, "commit", "-m", "Fix #1", probe.Tracked).PassesIn(probe.Busy), skipped.PassesIn(probe.Busy)}
 }

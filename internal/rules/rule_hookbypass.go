@@ -1,0 +1,34 @@
+package rules
+
+import (
+	"fmt"
+
+	"ccx/internal/probe"
+	"ccx/internal/text"
+)
+
+// HookBypass keeps git's hooks on, in every checkout.
+const HookBypass ID = "hook-bypass"
+
+func hookBypass(a Action) *Ruling {
+	where := "in " + a.Clone.Name()
+	switch {
+	case a.Global && len(a.Clones) > 0:
+		where = "for every repository"
+	case !a.governed():
+		return nil
+	}
+	return &Ruling{
+		Why:      fmt.Sprintf("%s would %s %s.", a.By, a.Means, where),
+		Next:     "Leave the hooks on. If one refuses, do what it says; if one seems broken, tell the user. This checks ccx's own:",
+		Commands: []text.Command{{a.Home.Binary(), "verify"}},
+	}
+}
+
+func hookBypassProbes() probes {
+	write := probe.Edit(probe.Ungoverned, probe.GlobalConfig)
+	return probes{
+		probe.Shell(probe.Worktree, "git commit --no-verify -m work").PassesIn(probe.Ungoverned),
+		write.Holding("[core]\nhooksPath = none\n").Unlike(write.Holding("[core]\npager = less\n")),
+	}
+}
