@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 
 	"ccx/internal/disk"
@@ -16,7 +15,16 @@ import (
 // file is a name, as git lists it, below a resolved root.
 type file struct{ root, name string }
 
+// The modes that git gives to what is no plain file.
+const (
+	executableMode = "100755"
+	symlinkMode    = "120000"
+	submoduleMode  = "160000"
+)
+
 func (f file) path() string { return filepath.Join(f.root, f.name) }
+
+func (r Repo) inPrimary(name string) file { return file{r.Primary, name} }
 
 // direct reports whether no symlink is on the way to the file. Git follows none.
 func (f file) direct() bool { return disk.Resolve(filepath.Dir(f.path())) == filepath.Dir(f.path()) }
@@ -28,6 +36,11 @@ func (f file) info() (fs.FileInfo, error) {
 		return nil, nil
 	}
 	return info, err
+}
+
+func (f file) exists() bool {
+	info, _ := f.info()
+	return info != nil
 }
 
 // print is all that matters of the file: its type, whether it can be run, and its content. It is "" for none.
@@ -83,11 +96,51 @@ func (f file) remove() error {
 	if info, err := f.info(); info == nil {
 		return err
 	}
-	err := os.Remove(f.path())
-	for dir := filepath.Dir(f.path()); err == nil && dir != f.root && os.Remove(dir) == nil; {
+	if err := os.Remove(f.path()); err != nil {
+		return err
+	}
+	dir := filepath.Dir(f.path())
+	for dir != f.root && os.Remove(dir) == nil {
 		dir = filepath.Dir(dir)
 	}
-	return err
+	return nil
+}
+
+func copyFiles(from, to string, names []string) error {
+	for _, name := range names {
+		if err := (file{from, name}).copyTo(file{to, name}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func removeFiles(root string, names []string) error {
+	for _, name := range names {
+		if err := (file{root, name}).remove(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// obstructed reports whether writing the file would destroy something else: a folder in its place, or a file in its folder's.
+func (f file) obstructed() bool {
+	if !f.exists() && !isEmpty(f.path()) {
+		return true
+	}
+	for dir := filepath.Dir(f.path()); dir != f.root; dir = filepath.Dir(dir) {
+		if disk.Exists(dir) && (!disk.IsDir(dir) || disk.Resolve(dir) != dir) {
+			return true
+		}
+	}
+	return false
+}
+
+// isEmpty is true also for what is missing, or is no folder.
+func isEmpty(dir string) bool {
+	entries, _ := os.ReadDir(dir)
+	return len(entries) == 0
 }
 
 // standIn makes an empty file of the type that an index entry has.
@@ -96,29 +149,10 @@ func (f file) standIn(entry string) error {
 		return err
 	}
 	switch {
-	case strings.HasPrefix(entry, "120000"):
+	case strings.HasPrefix(entry, symlinkMode):
 		return os.Symlink("none", f.path())
-	case strings.HasPrefix(entry, "100755"):
+	case strings.HasPrefix(entry, executableMode):
 		return disk.Create(f.path(), nil, 0o700)
 	}
 	return disk.Create(f.path(), nil, 0o600)
-}
-
-// prints is the print of each of some files, by the quoted name, since JSON cannot hold every name as it is.
-type prints map[string]string
-
-func printsOf(root string, names []string) prints {
-	all := prints{}
-	for _, name := range names {
-		if content, err := (file{root, name}).print(); err == nil {
-			all[strconv.Quote(name)] = disk.Sum([]byte(content))
-		}
-	}
-	return all
-}
-
-// has reports whether a file is now as it was printed.
-func (p prints) has(f file) bool {
-	content, err := f.print()
-	return err == nil && p[strconv.Quote(f.name)] == disk.Sum([]byte(content))
 }

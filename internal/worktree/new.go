@@ -1,19 +1,16 @@
 package worktree
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"os"
-	"os/exec"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"ccx/internal/disk"
-	"ccx/internal/git"
 	"ccx/internal/hint"
-	"ccx/internal/repo"
 	"ccx/internal/text"
 )
 
@@ -31,7 +28,8 @@ func (r Repo) New(branch string) (Made, error) {
 		return Made{}, err
 	}
 	made, err := r.fromTrunk(branch)
-	if unlock(); err != nil {
+	unlock() // nobody need wait for the set-up
+	if err != nil {
 		return made, err
 	}
 	return made, r.furnish(made)
@@ -42,41 +40,36 @@ func (r Repo) fromTrunk(branch string) (Made, error) {
 	if err != nil {
 		return Made{}, err
 	}
-	base, t, err := r.freshBase(branch)
+	base, remote, err := r.freshBase(branch)
 	if err != nil {
 		return Made{}, err
 	}
-	// With the trunk as its upstream, a bare git push would fail, or aim at the trunk.
-	made, args := Made{dir, branch, shortRef(base)}, []string{"--no-track", "-b", branch, "--", dir, base}
-	switch own := (trunk{branch, t.remote}); {
-	case r.git().Resolves(own.local()):
+	switch fetched := remoteRef(remote, branch); {
+	case r.hasBranch(branch):
 		r.sayf("The branch %s exists, so the worktree takes it as it is.", branch)
-		made.Base, args = branch, []string{"--", dir, branch}
-	case r.git().Resolves(own.fetched()):
-		r.sayf("The branch %s exists on %s, so the worktree starts from there.", branch, t.remote)
-		made.Base, args = shortRef(own.fetched()), []string{"--track", "-b", branch, "--", dir, own.fetched()}
+		return r.add(Made{dir, branch, branch}, branch)
+	case r.git().Resolves(fetched):
+		r.sayf("The branch %s exists on %s, so the worktree starts from there.", branch, remote)
+		return r.add(Made{dir, branch, shortRef(fetched)}, fetched, "--track", "-b", branch)
 	}
-	return r.add(made, args...)
+	// With the trunk as its upstream, a bare git push would fail, or aim at the trunk.
+	return r.add(Made{dir, branch, shortRef(base)}, base, "--no-track", "-b", branch)
 }
 
 // vacancy returns the folder for a new worktree, if the name and the folder are both free to use.
 func (r Repo) vacancy(branch string) (string, error) {
-	const longest = 200
-	if out, err := r.git().Output("check-ref-format", "--branch", branch); err != nil || out != branch || branch == "@" || len(branch) > longest {
-		return "", hint.With(fmt.Errorf("%.60q cannot be a branch's name", branch), fmt.Sprintf("use up to %d letters, digits, hyphens and slashes", longest))
+	if err := r.checkName(branch); err != nil {
+		return "", err
 	}
-	remotes, _ := r.git().Output("remote")
-	if first, _, nested := strings.Cut(branch, "/"); nested && slices.Contains(append(strings.Fields(remotes), "refs"), first) || strings.HasSuffix(branch, "_HEAD") {
-		return "", hint.With(fmt.Errorf("a branch named %s would be mistaken for another ref", branch), "give the branch's own name, as in "+path.Base(strings.ToLower(branch)))
-	}
-	dir := disk.Resolve(r.Policy.WorktreeDir(r.Clone, branch))
+	dir := r.folderFor(branch)
 	for _, c := range r.checkouts() {
 		switch taken := disk.Same(c.Root, dir) || r.Branch(c) == branch; {
 		case taken && !disk.Exists(c.Root):
 			return "", hint.With(fmt.Errorf("git still remembers the worktree %s, though its folder is missing", c.Root),
 				"pick another name or, if it is gone for good, run: "+r.Host.Command()+" worktree remove "+text.Shell(c.Root))
 		case taken:
-			return "", hint.With(fmt.Errorf("%s is taken by the checkout at %s", branch, c.Root), "work there if it is yours, or pick another name")
+			return "", hint.With(fmt.Errorf("%s is taken by the checkout at %s", branch, c.Root),
+				"work there if it is yours, or pick another name")
 		}
 	}
 	if entries, err := os.ReadDir(dir); len(entries) > 0 || err != nil && disk.Exists(dir) {
@@ -85,89 +78,68 @@ func (r Repo) vacancy(branch string) (string, error) {
 	return dir, nil
 }
 
+func (r Repo) folderFor(branch string) string {
+	return disk.Resolve(r.Policy.WorktreeDir(r.Clone, branch))
+}
+
+func (r Repo) checkName(branch string) error {
+	const longest = 200
+	expanded, err := r.git().Output("check-ref-format", "--branch", branch) // as @{-1} is
+	if err != nil || expanded != branch || branch == "@" || len(branch) > longest {
+		return hint.With(fmt.Errorf("%.60q cannot be a branch's name", branch),
+			fmt.Sprintf("use up to %d letters, digits, hyphens and slashes", longest))
+	}
+	remotes, _ := r.remotes() // making the worktree will fail too
+	first, _, nested := strings.Cut(branch, "/")
+	if nested && (first == "refs" || slices.Contains(remotes, first)) || strings.HasSuffix(branch, "_HEAD") {
+		return hint.With(fmt.Errorf("a branch named %s would be mistaken for another ref", branch),
+			"give the branch's own name, as in "+path.Base(strings.ToLower(branch)))
+	}
+	return nil
+}
+
 // add runs git worktree add. Git keeps the worktree if only a post-checkout hook failed, but keeps the branch in any case.
-func (r Repo) add(made Made, args ...string) (Made, error) {
-	ref := "refs/heads/" + made.Branch
-	hadBranch := r.git().Resolves(ref)
-	err := r.git().Run(append([]string{"worktree", "add", "--quiet"}, args...)...)
-	if _, exists := repo.AtGitDir(filepath.Join(made.Path, ".git")); exists {
+func (r Repo) add(made Made, start string, options ...string) (Made, error) {
+	hadBranch := r.hasBranch(made.Branch)
+	err := r.git().Run(slices.Concat([]string{"worktree", "add", "--quiet"}, options, []string{"--", made.Path, start})...)
+	if _, exists := checkoutAt(made.Path); exists {
 		if err != nil {
 			r.sayf("warning: a post-checkout hook failed: %v", err)
 		}
 		return made, nil
 	}
 	if !hadBranch {
-		_ = r.git().Run("branch", "--delete", "--force", "--", made.Branch) // if it got that far
+		r.dropBranch(made.Branch)
 	}
 	return Made{}, hint.With(fmt.Errorf("cannot make the worktree: %w", err), "remove the cause, or pick another name")
 }
 
-// furnish gives a new worktree what git does not: the ignored files that it needs, and its set-up.
-func (r Repo) furnish(made Made) error {
-	if err := errors.Join(r.include(made.Path), r.setUp(made)); err != nil {
-		return hint.With(fmt.Errorf("the worktree is kept, but not set up: %w", err), "finish that by hand in "+made.Path)
+// freshBase returns the ref to start new work from, and the trunk's remote. Without a trunk, that is the primary's commit.
+func (r Repo) freshBase(branch string) (base, remote string, err error) {
+	t, err := r.trunk()
+	if t.remote != "" {
+		r.fetch(t, branch)
 	}
-	return nil
+	switch refs := r.refs(t); {
+	case len(refs) > 0:
+		return refs[0], t.remote, nil
+	case !r.git().Resolves("HEAD"):
+		return "", "", errNoCommit
+	case err == nil:
+		err = fmt.Errorf("the trunk, %s, does not exist", t.branch)
+	}
+	r.sayf("warning: %v, so the worktree starts from %s; %s", err, cmp.Or(r.git().Branch(), "HEAD"), hint.Of(errNoTrunk))
+	return "HEAD", t.remote, nil
 }
 
-// include copies the primary's ignored files that .worktreeinclude lists, and replaces none.
-func (r Repo) include(dir string) error {
-	list := filepath.Join(r.Primary, ".worktreeinclude")
-	if r.Primary == "" || !disk.Exists(list) {
-		return nil
+// fetch gets the trunk, and a branch if the remote has it.
+func (r Repo) fetch(t trunk, branch string) {
+	const patience = 30 * time.Second
+	pattern := branch + "*" // which, unlike a name, need not exist
+	err := r.git().Within(patience).With("GIT_TERMINAL_PROMPT=0").Run(
+		"fetch", "--quiet", "--no-tags", "--no-auto-gc", "--no-write-fetch-head", "--no-recurse-submodules", "--", t.remote,
+		"+"+t.local()+":"+t.fetched(), "+"+branchRef(pattern)+":"+remoteRef(t.remote, pattern))
+	if err != nil {
+		r.sayf("warning: could not fetch %s from %s, so it may be out of date: %v", t.branch, t.remote, err)
 	}
-	listed, err := r.git().Paths("ls-files", "-z", "--others", "--ignored", "--exclude-from="+list)
-	listed = slices.DeleteFunc(listed, func(name string) bool {
-		return strings.HasSuffix(name, "/") || strings.HasPrefix(name, ".claude/worktrees/")
-	})
-	if err != nil || len(listed) == 0 {
-		return err
-	}
-	ignored, _, err := r.git().Fed(listed).Query("check-ignore", "--stdin", "-z")
-	copied := 0
-	for name := range strings.SplitSeq(ignored, "\x00") {
-		if to := (file{dir, name}); name != "" && !disk.Exists(to.path()) {
-			err, copied = errors.Join(err, file{r.Primary, name}.copyTo(to)), copied+1
-		}
-	}
-	if copied > 0 && err == nil {
-		r.sayf("Copied %s that .worktreeinclude lists.", text.Count(copied, "file", "files"))
-	}
-	return err
-}
-
-// setUp runs the policy's setupHook in the new worktree. Its output goes to stderr, since stdout is for the path.
-func (r Repo) setUp(made Made) error {
-	if r.Policy.SetupHook == "" {
-		return nil
-	}
-	command := r.setupCommand(made.Path)
-	program, found := r.Host.Env.LookPath(command[0], "/bin")
-	if !found {
-		return fmt.Errorf("setupHook needs %s, which is not on PATH", command[0])
-	}
-	cmd := exec.Command(program, command[1:]...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = made.Path, r.Host.Stderr, r.Host.Stderr
-	cmd.Env = append(git.Untied(r.Host.Env), "PWD="+made.Path,
-		"CCX_WORKTREE_PATH="+made.Path, "CCX_WORKTREE_NAME="+made.Branch, "CCX_PRIMARY_ROOT="+r.Primary, "CCX_BASE_REF="+made.Base)
-	if err := cmd.Run(); err != nil {
-		return fmt.Errorf("setupHook failed: %w", err)
-	}
-	return nil
-}
-
-// setupCommand takes the hook for a script in the primary, else in the worktree, and else for a shell command.
-func (r Repo) setupCommand(dir string) text.Command {
-	for _, root := range []string{r.Primary, dir} {
-		switch script := disk.Join(root, r.Policy.SetupHook); {
-		case root == "" || !disk.Exists(script):
-		case strings.EqualFold(filepath.Ext(script), ".ps1"):
-			return text.Command{"pwsh", "-NoProfile", "-File", script}
-		case disk.NoExec(script):
-			return text.Command{"sh", script}
-		default:
-			return text.Command{"sh", "-c", `exec "$0"`, script}
-		}
-	}
-	return text.Command{"sh", "-c", r.Policy.SetupHook}
 }

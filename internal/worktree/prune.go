@@ -1,7 +1,6 @@
 package worktree
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -48,11 +47,8 @@ func (r Repo) Prune(apply bool) (all []Pruned, gaps []string, err error) {
 		return nil, nil, err
 	}
 	defer done()
-	linked, roster := r.Linked(), r.Registry.Read()
-	slices.SortFunc(linked, func(a, b repo.Checkout) int { return cmp.Compare(a.Root, b.Root) })
-	all = parallel.Map(linked, func(c repo.Checkout) Pruned {
-		return r.weighUp(r.measured(c, y), y, roster)
-	})
+	linked, roster := r.linkedByRoot(), r.Registry.Read()
+	all = parallel.Map(linked, func(c repo.Checkout) Pruned { return r.weighUp(r.measured(c, y), y, roster) })
 	for i, p := range all {
 		if apply && p.Fate == WouldRemove {
 			all[i] = r.pruneOne(linked[i], y, p)
@@ -64,25 +60,14 @@ func (r Repo) Prune(apply bool) (all []Pruned, gaps []string, err error) {
 func (p Pruned) stopped(err error) Pruned {
 	p.Fate, p.Reason = Failed, err.Error()
 	if refused, ok := errors.AsType[*refusal](err); ok {
-		p.Fate, p.Reason = Skip, describe(refused.obstacles)
+		p.Fate, p.Reason = Skip, refused.obstacles.String()
 	}
 	return p
 }
 
 func (r Repo) weighUp(info Info, y yardstick, roster sessions.Roster) Pruned {
-	var reasons []obstacle
-	switch {
-	case info.Missing:
-		reasons = append(reasons, obstacle{what: "its folder or its .git is missing, and may be on a disk that is not mounted"})
-	case len(y.refs) == 0:
-		reasons = append(reasons, obstacle{what: "there is no trunk to compare it with"})
-	case info.Branch == y.branch || info.Branch != "" && r.Policy.Protects("refs/heads/"+info.Branch, nil):
-		reasons = append(reasons, obstacle{what: "it is on the trunk or a protected branch"})
-	case !info.Merged:
-		reasons = append(reasons, obstacle{what: fmt.Sprintf("it is not merged, with %s that %s lacks", text.Count(info.Ahead, "commit", "commits"), y)})
-	}
-	reasons = append(reasons, r.obstacles(info, roster)...)
 	p := Pruned{Path: info.Path, Branch: info.Branch, Fate: Skip}
+	reasons := append(r.stillNeeded(info, y), r.obstacles(info, roster)...)
 	idle := r.Host.Now().Sub(r.lastUsed(info.checkout))
 	var found survey
 	if len(reasons) == 0 && idle >= idleFor { // only then is it worth a look at every file
@@ -90,18 +75,36 @@ func (r Repo) weighUp(info Info, y yardstick, roster sessions.Roster) Pruned {
 		if found, err = r.survey(info); err != nil {
 			return p.stopped(err)
 		}
-		reasons, idle = found.obstacles, min(idle, r.Host.Now().Sub(found.latest))
+		reasons = found.obstacles
+		idle = min(idle, r.Host.Now().Sub(found.latest))
 	}
 	if idle < idleFor {
-		reasons = append(reasons, obstacle{what: "it has not been idle for a day, but was used " + text.Ago(idle)})
+		reasons.add("it has not been idle for a day, but was used " + text.Ago(idle))
 	}
-	if p.Reason = describe(reasons); len(reasons) > 0 {
+	if len(reasons) > 0 {
+		p.Reason = reasons.String()
 		return p
 	}
-	if p.Fate, p.Reason = WouldRemove, fmt.Sprintf("merged (%s), clean and idle", info.MergedAs); len(found.ignored.rest) > 0 {
+	p.Fate, p.Reason = WouldRemove, fmt.Sprintf("merged (%s), clean and idle", info.MergedAs)
+	if len(found.ignored.rest) > 0 {
 		p.Reason += "; ignored, too large to keep, and going with it: " + text.List(found.ignored.rest)
 	}
 	return p
+}
+
+// stillNeeded is what stops prune, but not someone who names the worktree.
+func (r Repo) stillNeeded(info Info, y yardstick) (reasons obstacles) {
+	switch {
+	case info.Missing:
+		reasons.add("its folder or its .git is missing, and may be on a disk that is not mounted")
+	case len(y.refs) == 0:
+		reasons.add("there is no trunk to compare it with")
+	case info.Branch == y.branch || info.Branch != "" && r.Policy.Protects(branchRef(info.Branch), nil):
+		reasons.add("it is on the trunk or a protected branch")
+	case !info.Merged:
+		reasons.add(fmt.Sprintf("it is not merged, with %s that %s lacks", text.Count(info.Ahead, "commit", "commits"), y))
+	}
+	return reasons
 }
 
 // lastUsed leaves out the index, which an editor's git status rewrites, and the reflog, which git gc does.
@@ -131,13 +134,15 @@ func (r Repo) pruneOne(c repo.Checkout, y yardstick, p Pruned) Pruned {
 	if err != nil {
 		return p.stopped(err)
 	}
-	if p.Fate, p.Removed = WasRemoved, &removed; info.Branch != "" {
-		if err := r.deleteBranch(info, &removed); err != nil {
-			p.Reason += "; its branch stays: " + err.Error()
-		} else {
-			p.BranchDeleted = true
-		}
+	p.Fate, p.Removed = WasRemoved, &removed
+	if info.Branch == "" {
+		return p
 	}
+	if err := r.deleteBranch(info, &removed); err != nil {
+		p.Reason += "; its branch stays: " + err.Error()
+		return p
+	}
+	p.BranchDeleted = true
 	return p
 }
 
@@ -146,14 +151,12 @@ func (r Repo) deleteBranch(info Info, removed *Removed) error {
 	if slices.ContainsFunc(append(r.Linked(), r.Main()), func(c repo.Checkout) bool { return r.Branch(c) == info.Branch }) {
 		return errors.New("it is checked out elsewhere")
 	}
-	if info.MergedAs != Ancestor {
-		ref, err := r.keep("removed", filepath.Base(info.Path)+"-tip", info.Head)
-		if err != nil {
+	if info.MergedAs != ancestor {
+		if _, err := r.keepRemoved(removed, "tip", info.Head); err != nil {
 			return err
 		}
-		removed.Refs = append(removed.Refs, ref)
 	}
-	if err := r.git().Run("update-ref", "--no-deref", "-d", "refs/heads/"+info.Branch, info.Head); err != nil {
+	if err := r.git().Run("update-ref", "--no-deref", "-d", branchRef(info.Branch), info.Head); err != nil {
 		return err
 	}
 	_ = r.git().Run("config", "--local", "--remove-section", "branch."+info.Branch) // it may have none

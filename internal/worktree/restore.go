@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"ccx/internal/disk"
@@ -21,32 +22,36 @@ type Restored struct {
 
 // Restore puts the primary back where a person last had it. A person who is there already gets the trunk; an agent is refused.
 func (r Repo) Restore() (Restored, error) {
-	if err := r.needPrimary(); err != nil {
-		return Restored{}, err
-	}
-	unlock, err := r.lock(lockPatience)
+	unlock, err := r.lockPrimary()
 	if err != nil {
 		return Restored{}, err
 	}
 	defer unlock()
 	s := r.lastSwitch(r.position())
-	target, personal := s.Home, s.At == s.Home
-	if personal {
-		if target = (Position{}); s.At.Branch == "" {
-			target.Branch = s.Earlier
-		}
-	}
-	target, err = r.orTrunk(target)
-	switch {
-	case err != nil || target == s.At:
+	target, err := r.orTrunk(s.wayBack())
+	if err != nil || target == s.At {
 		return Restored{From: s.At, To: target}, err
-	case personal && s.ByAgent && r.Host.Env.IsAgent():
-		return Restored{From: s.At, To: s.At}, nil
-	case personal && r.Host.Env.IsAgent():
-		return Restored{}, hint.With(fmt.Errorf("the primary is on %s, where a person may have put it on purpose, and an agent never undoes that", s.At),
-			"work in a worktree of your own, or ask the user to run this")
 	}
-	return r.putBack(s, target, r.at(r.Main()), r.git())
+	if s.At != s.Home || !r.Host.Env.IsAgent() {
+		return r.putBack(s, target, r.at(r.Main()), r.git())
+	}
+	if s.ByAgent { // which has come home by itself
+		return Restored{From: s.At, To: s.At}, nil
+	}
+	return Restored{}, hint.With(
+		fmt.Errorf("the primary is on %s, where a person may have put it on purpose, and an agent never undoes that", s.At),
+		"work in a worktree of your own, or ask the user to run this")
+}
+
+// wayBack is where restore takes the primary. Empty, it means the trunk.
+func (s switched) wayBack() Position {
+	switch {
+	case s.At != s.Home:
+		return s.Home
+	case s.At.Branch == "":
+		return Position{Branch: s.Earlier}
+	}
+	return Position{}
 }
 
 // putBack switches a clean primary. look runs git status, and act the switch.
@@ -67,14 +72,15 @@ func (r Repo) putBack(s switched, target Position, look, act git.Runner) (restor
 			return restored, err
 		}
 	}
-	args := []string{"switch", "--quiet", "--no-overwrite-ignore", "--no-recurse-submodules", "--", target.Branch}
+	where := []string{"--", target.Branch}
 	if target.Branch == "" {
-		args = []string{"switch", "--quiet", "--no-overwrite-ignore", "--no-recurse-submodules", "--detach", target.Commit}
+		where = []string{"--detach", target.Commit}
 	}
-	if err := act.Run(args...); r.position() != target { // a post-checkout hook may fail, and yet the switch is made
+	err = act.Run(append([]string{"switch", "--quiet", "--no-overwrite-ignore", "--no-recurse-submodules"}, where...)...)
+	if r.position() != target { // a post-checkout hook may fail, and yet the switch is made
 		return restored, hint.With(fmt.Errorf("git cannot switch the primary to %s (%w)", target, err), "someone must remove that cause")
 	}
-	if disk.Exists(r.Home.Guards()) || disk.IsDir(r.Marks.Marks()) {
+	if disk.Exists(r.Home.Guards()) || disk.IsDir(r.Marks.Marks()) { // where nothing is installed, leave no ccx home behind
 		r.record(s.chosen(target))
 	}
 	return restored, nil
@@ -97,12 +103,13 @@ func (r Repo) Heal(cwd string) (Restored, error) {
 		defer unlock()
 	}
 	s, target, astray := r.astray(cwd)
-	switch inUse := r.primaryInUse(); {
-	case !astray:
+	if !astray {
 		return Restored{}, ErrAtHome
-	case lockErr != nil:
+	}
+	if lockErr != nil {
 		return Restored{From: s.At, To: target}, lockErr
-	case inUse != "":
+	}
+	if inUse := r.primaryInUse(); inUse != "" {
 		return Restored{From: s.At, To: target}, errors.New(inUse)
 	}
 	return r.putBack(s, target, r.at(r.Main()).Using(git.NoHooks...).Unfiltered(), r.git().Using(git.NoHooks...))
@@ -125,7 +132,7 @@ func (r Repo) astray(cwd string) (s switched, home Position, is bool) {
 
 // DeadFolder is the dead worktree folder that a session in cwd sits in, or "".
 func (r Repo) DeadFolder(cwd string) string {
-	if dead := r.DeadWorktree(cwd, r.Worktrees()); dead != "" && !disk.Exists(filepath.Join(dead, ".git")) {
+	if dead := r.DeadWorktree(cwd, r.Worktrees()); dead != "" && !hasDotGit(dead) {
 		return dead
 	}
 	return ""
@@ -148,4 +155,16 @@ func (r Repo) isClientsBranch(branch, cwd string) bool {
 func (r Repo) AstrayByAgent() bool {
 	_, _, is := r.astray("")
 	return is
+}
+
+// HasWork reports whether there may be uncommitted work in the primary. It is safe in a hook.
+func (r Repo) HasWork() bool {
+	changes, err := r.unsaved(r.at(r.Main()).Within(hookPatience).Unfiltered())
+	return err != nil || len(changes) > 0
+}
+
+// unsaved is the primary's work, less the submodules that a switch leaves behind and takes nothing from.
+func (r Repo) unsaved(g git.Runner) ([]git.Change, error) {
+	changes, err := r.work(r.Main(), g)
+	return slices.DeleteFunc(changes, func(c git.Change) bool { return c.Lagging }), err
 }

@@ -7,29 +7,7 @@ import (
 	"ccx/internal/coord"
 	"ccx/internal/git"
 	"ccx/internal/parallel"
-	"ccx/internal/sessions"
 )
-
-// Peer is a session with the roots of the checkouts that it is in.
-type Peer struct {
-	sessions.Session
-	In []string `json:"in"`
-}
-
-// Peers lists the roster's sessions that are anywhere in the clone.
-func (r Repo) Peers(roster sessions.Roster) []Peer {
-	peers := []Peer{}
-	for _, c := range r.checkouts() {
-		for _, s := range roster.In(c) {
-			i := slices.IndexFunc(peers, func(p Peer) bool { return p.Session == s })
-			if i < 0 {
-				i, peers = len(peers), append(peers, Peer{Session: s})
-			}
-			peers[i].In = append(peers[i].In, c.Root)
-		}
-	}
-	return peers
-}
 
 // Activity is what goes on in one checkout.
 type Activity struct {
@@ -72,49 +50,62 @@ type Status struct {
 // Status looks at every checkout, and changes nothing.
 func (r Repo) Status() Status {
 	roster := r.everyone()
-	s := Status{Repository: r.Name(), Sessions: r.Peers(roster), Checkouts: []Activity{}, Overlaps: []Overlap{}, Claims: []coord.Claim{}, Corrupt: []string{}}
-	if r.Primary != "" {
-		last, home, astray := r.astray("")
-		if s.Primary = (&Standing{At: last.At, Home: last.At, MovedByAgent: astray}); astray {
-			s.Primary.Home = home
-		}
-	}
-	infos, changedIn := parallel.Map(r.checkouts(), r.inspect), map[string][]string{}
+	infos := parallel.Map(r.checkouts(), r.inspect)
+	activities := []Activity{}
 	for _, info := range infos {
-		changed, waiting := names(info.changes), r.Notes().For(coord.ToCheckout(info.checkout.GitDir))
-		s.Checkouts = append(s.Checkouts, Activity{info.Path, info.Primary, info.Branch, info.Operation, info.Missing || info.Error != "", append([]string{}, changed...), len(waiting)})
-		for _, name := range changed {
-			changedIn[name] = append(changedIn[name], info.Path)
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(changedIn)) {
-		if len(changedIn[name]) > 1 {
-			s.Overlaps = append(s.Overlaps, Overlap{name, changedIn[name], r.Policy.IsShared(name)})
-		}
+		activities = append(activities, r.activity(info))
 	}
 	claims, faults := r.Claims().List()
-	s.Claims, s.Gaps = append(s.Claims, claims...), r.gaps(roster, infos)
 	for _, kind := range r.Policy.SequenceKinds() {
-		faults = append(faults, coord.LedgerOf(r.Policy.StateDir(r.Clone), kind).Faults()...)
+		faults = append(faults, coord.LedgerOf(r.stateDir(), kind).Faults()...)
 	}
-	for _, fault := range append(faults, r.Notes().Faults()...) {
-		s.Corrupt = append(s.Corrupt, fault.Error())
+	return Status{
+		Repository: r.Name(),
+		Primary:    r.standing(),
+		Sessions:   r.Peers(roster),
+		Checkouts:  activities,
+		Overlaps:   r.overlaps(activities),
+		Claims:     append([]coord.Claim{}, claims...),
+		Corrupt:    messages(append(faults, r.Notes().Faults()...)),
+		Gaps:       r.gaps(roster, infos),
 	}
-	return s
 }
 
-// Notes is where the clone keeps its notes.
-func (r Repo) Notes() coord.Notes { return coord.Notes(r.Policy.StateDir(r.Clone)) }
+func (r Repo) standing() *Standing {
+	if r.Primary == "" {
+		return nil
+	}
+	last, home, astray := r.astray("")
+	if !astray {
+		home = last.At
+	}
+	return &Standing{At: last.At, Home: home, MovedByAgent: astray}
+}
 
-// Send queues a note for whichever session is in a checkout, and returns that checkout's root with who is there now.
-func (r Repo) Send(name, from, message string) (root string, there []sessions.Session, err error) {
-	to, err := r.find(name, r.checkouts())
-	if err != nil {
-		return "", nil, err
+func (r Repo) activity(info Info) Activity {
+	return Activity{
+		Path:      info.Path,
+		Primary:   info.Primary,
+		Branch:    info.Branch,
+		Operation: info.Operation,
+		Unseen:    info.Missing || info.Error != "",
+		Files:     names(info.changes),
+		Notes:     len(r.Notes().For(coord.ToCheckout(info.checkout.GitDir))),
 	}
-	roster, note := r.Registry.Read(), coord.Note{Sent: r.Host.Now(), From: from, For: to.Root, Text: message}
-	if r.Host.Env.IsAgent() {
-		note.Session, note.Name = r.Registry.Self, roster.Self().Name
+}
+
+func (r Repo) overlaps(activities []Activity) []Overlap {
+	changedIn := map[string][]string{}
+	for _, activity := range activities {
+		for _, name := range activity.Files {
+			changedIn[name] = append(changedIn[name], activity.Path)
+		}
 	}
-	return to.Root, roster.In(to), r.Notes().Post(coord.ToCheckout(to.GitDir), note)
+	overlaps := []Overlap{}
+	for _, name := range slices.Sorted(maps.Keys(changedIn)) {
+		if len(changedIn[name]) > 1 {
+			overlaps = append(overlaps, Overlap{File: name, In: changedIn[name], Shared: r.Policy.IsShared(name)})
+		}
+	}
+	return overlaps
 }

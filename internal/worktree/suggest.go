@@ -2,7 +2,6 @@ package worktree
 
 import (
 	"fmt"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -25,25 +24,29 @@ type Suggestion struct {
 // Suggest picks a free name. It is after the session, so that two sessions that are refused at once do not get the same advice.
 func (r Repo) Suggest(session string) (Suggestion, bool) {
 	g := r.git().Within(hookPatience)
-	branches, err := g.Output("for-each-ref", "--format=%(refname)", "refs/heads/work*", "refs/heads/work*/**", "refs/remotes/*/work*")
-	if some, _ := g.Output("rev-list", "--max-count=1", "--all"); err == nil && some == "" {
+	refs, err := g.Output("for-each-ref", "--format=%(refname)", "refs/heads/work*", "refs/heads/work*/**", "refs/remotes/*/work*")
+	anyCommit, _ := g.Output("rev-list", "--max-count=1", "--all")
+	if err == nil && anyCommit == "" {
 		return Suggestion{}, false
 	}
+	taken := strings.FieldsFunc(refs, func(c rune) bool { return c == '/' || c == '\n' })
+	remembered := r.Worktrees()
 	stem := strings.TrimSuffix("work-"+regexp.MustCompile(`^[0-9A-Za-z]{0,6}`).FindString(session), "-")
-	taken, remembered := strings.FieldsFunc(branches, func(c rune) bool { return c == '/' || c == '\n' }), r.Worktrees()
-	earlier := ""
-	for n, name := 2, stem; ; n, name = n+1, fmt.Sprint(stem, "-", n) {
-		dir := r.Policy.WorktreeDir(r.Clone, name)
-		if !slices.Contains(taken, name) && !slices.Contains(remembered, dir) && !disk.Exists(dir) {
-			return Suggestion{name, earlier}, true
+	s := Suggestion{Name: stem}
+	for n := 2; ; n++ {
+		dir := r.Policy.WorktreeDir(r.Clone, s.Name)
+		if !slices.Contains(taken, s.Name) && !slices.Contains(remembered, dir) && !disk.Exists(dir) {
+			return s, true
 		}
-		if session != "" && slices.Contains(remembered, dir) && disk.Exists(filepath.Join(dir, ".git")) {
-			earlier = dir
+		if session != "" && slices.Contains(remembered, dir) && hasDotGit(dir) {
+			s.Earlier = dir
 		}
+		s.Name = fmt.Sprint(stem, "-", n)
 	}
 }
 
-// Command is a ccx worktree command for this clone, to run in cwd or, given "", anywhere. It starts the vendored copy, since ccx may not be on PATH.
+// Command is a ccx worktree command for this clone, to run in cwd or, given "", anywhere.
+// It starts the vendored copy, since ccx may not be on PATH.
 func (r Repo) Command(cwd string, args ...string) text.Command {
 	command := append(text.Command{r.Home.Binary(), "worktree"}, args...)
 	if !disk.Exists(command[0]) && r.Host.Executable != "" { // nothing is installed

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"time"
 
@@ -59,21 +58,34 @@ func (r Repo) lastSwitch(at Position) switched { return r.switchBefore(0, at) }
 
 // trail stands for the latest entries of the reflog by which the primary left a position or came to it, less the last few entries.
 func (r Repo) trail(at Position, skip int) string {
-	log, _ := r.at(r.Main()).Within(hookPatience).Output("log", "--walk-reflogs", "--max-count=2000", "--no-show-signature", "--date=unix", "--format=%gd %H %gs", "HEAD", "--")
-	lines := strings.Split(log, "\n")
-	moves := slices.DeleteFunc(lines[min(skip, len(lines)):], func(line string) bool {
-		return !strings.Contains(line, " checkout: moving ") && (!strings.Contains(line, ": returning to ") || strings.HasSuffix(line, " refs/heads/"+at.Branch))
-	})
-	return disk.Sum([]byte(strings.Join(moves[:min(5, len(moves))], "\n")))[:16]
+	const mostEntries, mostMoves = 2000, 5
+	entries := strings.Split(r.reflog(mostEntries, "%gd %H %gs"), "\n")
+	var moves []string
+	for _, entry := range entries[min(skip, len(entries)):] {
+		rebasedElsewhere := strings.Contains(entry, ": returning to ") && !strings.HasSuffix(entry, " "+branchRef(at.Branch))
+		if rebasedElsewhere || strings.Contains(entry, " checkout: moving ") {
+			moves = append(moves, entry)
+		}
+	}
+	return disk.Sum([]byte(strings.Join(moves[:min(mostMoves, len(moves))], "\n")))[:16]
+}
+
+// reflog has the primary's latest entries, newest first. A clone may keep none.
+func (r Repo) reflog(count int, format string) string {
+	out, _ := r.at(r.Main()).Within(hookPatience).Output(
+		"log", "--walk-reflogs", fmt.Sprint("--max-count=", count), "--no-show-signature", "--date=unix", "--format="+format, "HEAD", "--")
+	return out
 }
 
 // switchBefore is lastSwitch as it was some entries of the reflog ago.
 func (r Repo) switchBefore(later int, at Position) switched {
-	s, err := jsonfile.Read[switched](string(marks.Switched(r.Marks, r.CommonDir)))
-	if err != nil || s.Schema > 1 {
+	s, err := jsonfile.Read[switched](string(r.switchMark()))
+	if err != nil || s.Schema > schema {
 		s = switched{}
 	}
-	if !s.ByAgent || s.At.Branch != at.Branch || s.Trail != r.trail(at, later) || at.Branch == "" && !r.git().IsAncestor(s.At.Commit, at.Commit) {
+	stillAgents := s.ByAgent && s.At.Branch == at.Branch && s.Trail == r.trail(at, later) &&
+		(at.Branch != "" || r.git().IsAncestor(s.At.Commit, at.Commit))
+	if !stillAgents {
 		return s.chosen(at)
 	}
 	s.At = at // which commits on a detached HEAD may have moved on
@@ -81,29 +93,27 @@ func (r Repo) switchBefore(later int, at Position) switched {
 }
 
 func (r Repo) record(s switched) {
-	s.Schema, s.Time = 1, r.Host.Now().UTC()
-	if s.Trail = ""; s.ByAgent {
+	s.Schema, s.Time, s.Trail = schema, r.Host.Now().UTC(), ""
+	if s.ByAgent {
 		s.Trail = r.trail(s.At, 0)
 	}
-	marks.Switched(r.Marks, r.CommonDir).Write(jsonfile.Marshal(s, ""))
+	r.switchMark().Write(jsonfile.Marshal(s, ""))
 }
+
+func (r Repo) switchMark() marks.Mark { return marks.Switched(r.Marks, r.CommonDir) }
 
 // NoteSwitch records who has just run a checkout in the primary, which went from one commit to another.
 // If an agent has thereby taken it away from its home, it returns where it is and where it belongs.
 func (r Repo) NoteSwitch(oldCommit, newCommit string) (at, home Position, astray bool) {
-	g := r.at(r.Main()).Within(hookPatience)
 	at = r.position()
-	reflog, _ := g.Output("log", "--walk-reflogs", "--max-count=2", "--no-show-signature", "--format=%H %gs", "HEAD", "--") // a clone may keep none
-	entry, earlier, _ := strings.Cut(reflog, "\n")
-	rebasing := regexp.MustCompile(`^\w+ [^:]* \(start\): `).MatchString(entry) || regexp.MustCompile(`^(pull|rebase)`).MatchString(r.Host.Env.Get("GIT_REFLOG_ACTION"))
-	if g.Operation(r.CommonDir) == git.Rebase || at.Branch == "" && rebasing {
+	entry, earlier, _ := strings.Cut(r.reflog(2, "%H %gs"), "\n")
+	if r.rebasing(at, entry) {
 		return at, at, false // a rebase ends on a branch by itself, and no hook tells of that
 	}
 	// Git runs the hook for a checkout that does nothing too, and the reflog then tells of an earlier one.
 	from, known := cameFrom(entry, oldCommit)
-	written := disk.Modified(filepath.Join(r.CommonDir, "HEAD"), filepath.Join(r.CommonDir, "reftable"))
-	known = known && (earlier == "" || strings.HasPrefix(earlier, oldCommit)) && r.Host.Now().Sub(written) < time.Hour && !written.Before(disk.Modified(r.Home.Guards()))
-	s, _ := jsonfile.Read[switched](string(marks.Switched(r.Marks, r.CommonDir)))
+	known = known && (earlier == "" || strings.HasPrefix(earlier, oldCommit)) && r.headIsFresh()
+	s, _ := jsonfile.Read[switched](string(r.switchMark())) // there is none before the first switch
 	stayed := oldCommit == newCommit && (!known || from == at || s.At == at)
 	if known && !stayed {
 		s = r.switchBefore(1, from)
@@ -111,17 +121,32 @@ func (r Repo) NoteSwitch(oldCommit, newCommit string) (at, home Position, astray
 	switch {
 	case !r.Host.Env.IsAgent():
 		r.record(s.chosen(at))
-		return at, at, false
-	case stayed && s.ByAgent && known && from == at && s.Trail == r.trail(at, 1):
+	case !stayed:
+		s.At, s.ByAgent, s.Session = at, true, r.Host.Env.Session()
+		r.record(s)
+		home, err := r.orTrunk(s.Home)
+		return at, home, err == nil && at != home
+	case s.ByAgent && known && from == at && s.Trail == r.trail(at, 1):
 		r.record(s) // it is still the agent's, though the reflog has grown
-		return at, at, false
-	case stayed:
-		return at, at, false
 	}
-	s.At, s.ByAgent, s.Session = at, true, r.Host.Env.Session()
-	r.record(s)
-	home, err := r.orTrunk(s.Home)
-	return at, home, err == nil && at != home
+	return at, at, false
+}
+
+// rebasing reports whether a checkout is a step of a rebase, whose first comes before git has made its folder.
+func (r Repo) rebasing(at Position, entry string) bool {
+	if r.at(r.Main()).Within(hookPatience).Operation(r.CommonDir) == git.Rebase {
+		return true
+	}
+	action := r.Host.Env.Get("GIT_REFLOG_ACTION")
+	starting := strings.HasPrefix(action, "pull") || strings.HasPrefix(action, "rebase") ||
+		regexp.MustCompile(`^\w+ [^:]* \(start\): `).MatchString(entry)
+	return at.Branch == "" && starting
+}
+
+// headIsFresh reports whether the primary's HEAD was written lately, and since ccx was installed.
+func (r Repo) headIsFresh() bool {
+	written := disk.Modified(filepath.Join(r.CommonDir, "HEAD"), filepath.Join(r.CommonDir, "reftable"))
+	return r.Host.Now().Sub(written) < time.Hour && !written.Before(disk.Modified(r.Home.Guards()))
 }
 
 // cameFrom reads a reflog entry for the position before a checkout.
@@ -138,7 +163,7 @@ func cameFrom(entry, oldCommit string) (Position, bool) {
 
 // orTrunk is a position if it still exists, and otherwise the trunk's local branch.
 func (r Repo) orTrunk(p Position) (Position, error) {
-	if p.Branch != "" && r.git().Resolves("refs/heads/"+p.Branch) || p.Commit != "" && r.git().Commit(p.Commit) != "" {
+	if p.Branch != "" && r.hasBranch(p.Branch) || p.Commit != "" && r.git().Commit(p.Commit) != "" {
 		return p, nil
 	}
 	t, err := r.trunk()

@@ -1,15 +1,14 @@
 // Package worktree makes, lists and removes a clone's worktrees, and mends its primary.
 // Whatever takes something away first proves that it is kept elsewhere.
+//
+// Each command is a method of Repo, in the file of its name. The files that start with that name hold its steps.
 package worktree
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
-	"slices"
-	"strings"
 	"time"
 
 	"ccx/internal/config"
@@ -21,6 +20,9 @@ import (
 	"ccx/internal/repo"
 	"ccx/internal/sessions"
 )
+
+// schema is the version of the records that this package stores.
+const schema = 1
 
 const (
 	hookPatience = 10 * time.Second
@@ -55,111 +57,34 @@ func (r Repo) at(checkout repo.Checkout) git.Runner {
 	return r.in(dir).Using("--git-dir="+checkout.GitDir, "--work-tree="+dir)
 }
 
+// runOn gives a command its paths on stdin, where there is no limit to their number and none is a pattern.
+func runOn(g git.Runner, paths []string, args ...string) error {
+	return g.Using("--literal-pathspecs").Fed(paths).Run(append(args, "--pathspec-from-file=-", "--pathspec-file-nul")...)
+}
+
+func (r Repo) stateDir() string { return r.Policy.StateDir(r.Clone) }
+
 // lock keeps other ccx commands off the clone's worktrees. Parallel runs of git worktree add race on git's config.
 func (r Repo) lock(patience time.Duration) (unlock func(), err error) {
-	state := r.Policy.StateDir(r.Clone)
-	release, err := disk.LockWithin(filepath.Join(state, "worktrees.lock"), patience, nil)
+	release, err := disk.LockWithin(filepath.Join(r.stateDir(), "worktrees.lock"), patience, nil)
+	if err != nil {
+		return nil, err
+	}
 	return func() {
 		release()
-		_ = os.Remove(state) // unless something is in it
-	}, err
+		_ = os.Remove(r.stateDir()) // unless something is in it
+	}, nil
 }
 
-func (r Repo) needPrimary() error {
+// lockPrimary is lock for a command that cannot do without a primary.
+func (r Repo) lockPrimary() (unlock func(), err error) {
 	if r.Primary == "" {
-		return hint.With(fmt.Errorf("%s has no primary checkout that ccx knows of", r.Name()), "if it has one, run this there")
+		return nil, hint.With(fmt.Errorf("%s has no primary checkout that ccx knows of", r.Name()), "if it has one, run this there")
 	}
-	return nil
+	return r.lock(lockPatience)
 }
 
-// primaryInUse names another session that is in the primary, or may be. It is "" when there is none.
-func (r Repo) primaryInUse() string {
-	roster := r.Registry.Read()
-	if present := slices.Concat(roster.In(r.Main()), roster.Unplaced()); len(present) > 0 {
-		return "it is in use by " + present[0].String()
-	}
-	return ""
-}
-
-// checkouts lists all that git remembers, the primary first.
-func (r Repo) checkouts() []repo.Checkout {
-	all := r.Linked()
-	slices.SortFunc(all, func(a, b repo.Checkout) int { return strings.Compare(a.Root, b.Root) })
-	if r.Primary != "" {
-		all = slices.Insert(all, 0, r.Main())
-	}
-	return all
-}
-
-// find returns the checkout that a word stands for: its branch, the name that it was made with, its folder's name or its path.
-func (r Repo) find(word string, among []repo.Checkout) (repo.Checkout, error) {
-	named := func(c repo.Checkout) bool {
-		return word != "" && (disk.Same(c.Root, r.Host.Abs(word)) || filepath.Base(c.Root) == word ||
-			disk.Same(c.Root, r.Policy.WorktreeDir(r.Clone, word)) || r.Branch(c) == word)
-	}
-	switch found := slices.DeleteFunc(among, func(c repo.Checkout) bool { return !named(c) }); {
-	case len(found) == 1:
-		return found[0], nil
-	case len(found) > 1:
-		return repo.Checkout{}, hint.With(fmt.Errorf("%q stands for both %s and %s", word, found[0].Root, found[1].Root), "give the path")
-	case r.Primary != "" && named(r.Main()):
-		return repo.Checkout{}, hint.With(errors.New(r.Primary+" is the primary, which cannot be removed"), "name a linked worktree")
-	}
-	return repo.Checkout{}, hint.With(fmt.Errorf("%s has no worktree %.200q", r.Name(), word), "see them with: "+r.Host.Command()+" worktree list")
-}
-
-// Branch is the one that a checkout is on, or "".
-func (r Repo) Branch(checkout repo.Checkout) string {
-	if disk.Exists(filepath.Join(checkout.GitDir, "reftable")) {
-		return r.at(checkout).Branch()
-	}
-	return checkout.Branch()
-}
-
-// work leaves out of a status what belongs to another worktree, live or dead.
-func (r Repo) work(checkout repo.Checkout, g git.Runner) ([]git.Change, error) {
-	changes, err := g.Status()
-	return slices.DeleteFunc(changes, func(c git.Change) bool {
-		if !c.Untracked() {
-			return false
-		}
-		if !checkout.Linked() && strings.HasPrefix(c.Path, ".claude/worktrees/") {
-			return true
-		}
-		return strings.HasSuffix(c.Path, "/") && slices.Contains(r.Worktrees(), filepath.Join(checkout.Root, c.Path))
-	}), err
-}
-
-// HasWork reports whether there may be uncommitted work in the primary. It is safe in a hook.
-func (r Repo) HasWork() bool {
-	changes, err := r.unsaved(r.at(r.Main()).Within(hookPatience).Unfiltered())
-	return err != nil || len(changes) > 0
-}
-
-// unsaved is the primary's work, less the submodules that a switch leaves behind and takes nothing from.
-func (r Repo) unsaved(g git.Runner) ([]git.Change, error) {
-	changes, err := r.work(r.Main(), g)
-	return slices.DeleteFunc(changes, func(c git.Change) bool { return c.Lagging }), err
-}
-
-// keep makes a new ref below refs/ccx, so that git never collects a commit.
-func (r Repo) keep(kind, name, commit string) (ref string, err error) {
-	stem := "refs/ccx/" + kind + "/" + r.stamped(name)
-	ref = stem
-	for n := 2; r.git().Resolves(ref); n++ {
-		ref = fmt.Sprint(stem, "-", n)
-	}
-	return ref, r.git().Run("update-ref", ref, commit, "")
-}
-
-// stamped is a name with the time, fit for a ref or a file.
-func (r Repo) stamped(name string) string {
-	plain := regexp.MustCompile(`[^\w-]+`).ReplaceAllString(name, "-")
-	return plain[:min(len(plain), 100)] + r.Host.Now().UTC().Format("-20060102-150405")
-}
-
-// orphaned reports whether no branch, tag or remote's branch is known to hold a commit.
-func (r Repo) orphaned(commit string) bool {
-	out, err := r.git().Output("rev-list", "--max-count=1", commit, "--not", "--branches", "--tags", "--remotes")
-	return err != nil || out != ""
+// retryable makes sure that an error has some advice.
+func retryable(err error) error {
+	return hint.With(err, cmp.Or(hint.Of(err), "remove the cause, then try again"))
 }

@@ -1,0 +1,198 @@
+package worktree
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"ccx/internal/git"
+	"ccx/internal/hint"
+	"ccx/internal/text"
+)
+
+// strays is the commits that were made on the wrong branch.
+type strays struct {
+	commits []string // oldest first
+	// line is the primary's branch from the oldest stray on, oldest first. It is empty if none is on it.
+	line []string
+}
+
+func (s strays) has(id string) bool { return slices.Contains(s.commits, id) }
+
+func (r Repo) findStrays(head string, revisions []string) (s strays, err error) {
+	if len(revisions) == 0 {
+		return s, nil
+	}
+	var ids []string
+	for _, revision := range revisions {
+		id := r.git().Commit(revision)
+		if id == "" || !r.git().Resolves(id+"^") {
+			return s, hint.With(fmt.Errorf("%.100q names no commit that has a parent", revision),
+				"give each commit its own --commit, as the primary's git log shows it")
+		}
+		ids = append(ids, id)
+	}
+	history, err := r.revList(append([]string{"--topo-order", "--reverse"}, ids...)...)
+	if err != nil {
+		return s, err
+	}
+	s.commits = slices.DeleteFunc(history, func(id string) bool { return !slices.Contains(ids, id) })
+	line, err := r.revList("--first-parent", "--reverse", head)
+	if err != nil {
+		return s, err
+	}
+	if i := slices.IndexFunc(line, s.has); i >= 0 {
+		s.line = line[i:]
+	}
+	for _, id := range s.commits {
+		if !slices.Contains(s.line, id) && r.git().IsAncestor(id, head) {
+			return s, hint.With(fmt.Errorf("%.12s came into the primary's branch by a merge", id),
+				"name the merge itself, or use git cherry-pick in a new worktree")
+		}
+	}
+	return s, nil
+}
+
+// replay checks out in dir, detached, what some commits make of a base. Those that fit as they are keep their ids.
+func (r Repo) replay(dir, base string, commits []string) (tip string, err error) {
+	// No hook has a say: these are commits that were already accepted.
+	g := r.in(dir).Using(git.NoHooks...).Using("-c", "rerere.enabled=false")
+	if g.Run("var", "GIT_COMMITTER_IDENT") != nil {
+		g = g.With(ownCommits...)
+	}
+	tip = r.git().Commit(base)
+	for len(commits) > 0 && r.git().Commit(commits[0]+"^") == tip {
+		tip, commits = commits[0], commits[1:]
+	}
+	if err := g.Run("switch", "--quiet", "--detach", tip); err != nil || len(commits) == 0 {
+		return tip, err
+	}
+	if g.Run(append([]string{"cherry-pick", "--keep-redundant-commits", "--allow-empty-message"}, commits...)...) != nil {
+		_ = g.Run("cherry-pick", "--abort")
+		return "", errors.New("they do not apply without the commits around them")
+	}
+	return g.Commit("HEAD"), nil
+}
+
+// carryStrays makes the worktree's branch hold the strays, without what else came after the first of them.
+func (r rescue) carryStrays() error {
+	if len(r.strays.commits) == 0 {
+		return nil
+	}
+	base := r.head
+	if len(r.strays.line) > 0 {
+		base = r.strays.line[0] + "^"
+	}
+	tip, err := r.replay(r.to.Path, base, r.strays.commits)
+	if err != nil {
+		return hint.With(fmt.Errorf("cannot carry the commits: %w", err), "name the commits that they build on too")
+	}
+	g := r.in(r.to.Path)
+	differing, err := g.Paths("diff-tree", "-r", "-z", "--name-only", "--no-renames", r.head, tip)
+	if err != nil {
+		return err
+	}
+	for _, change := range r.changes {
+		if slices.Contains(differing, change.Path) {
+			return hint.With(fmt.Errorf("the uncommitted work in %s builds on other commits than those named", change.Path),
+				"rescue the uncommitted work first, without --commit")
+		}
+	}
+	return g.Using(git.NoHooks...).Run("switch", "--quiet", "--force-create", r.to.Branch, tip)
+}
+
+// hasStrays reports whether the worktree's branch has each stray, or a commit with the same patch.
+func (r rescue) hasStrays() bool {
+	branch := branchRef(r.to.Branch)
+	for _, id := range r.strays.commits {
+		sign, _ := r.git().Output("cherry", branch, id, id+"^") // a minus if the patch is there
+		if !strings.HasPrefix(sign, "-") && !r.git().IsAncestor(id, branch) {
+			return false
+		}
+	}
+	return true
+}
+
+// takeOffStrays drops those that were never pushed from the primary's branch.
+func (r rescue) takeOffStrays() error {
+	s := r.strays
+	if len(s.commits) == 0 {
+		return nil
+	}
+	unpushed, err := r.revList(r.head, "--not", "--remotes")
+	if err != nil {
+		return err
+	}
+	goes := func(id string) bool { return s.has(id) && slices.Contains(unpushed, id) }
+	for _, id := range s.commits {
+		switch {
+		case goes(id):
+		case slices.Contains(s.line, id):
+			r.sayf("%.12s has been pushed, so it stays on the primary's branch too. To undo it there, revert it.", id)
+		default:
+			r.sayf("%.12s is not on the primary's branch, so it stays where it is too.", id)
+		}
+	}
+	first := slices.IndexFunc(s.line, goes)
+	if first < 0 {
+		return nil
+	}
+	later := slices.DeleteFunc(slices.Clone(s.line[first:]), goes)
+	if err := r.rebuildBranch(s.line[first]+"^", later); err != nil {
+		return hint.With(fmt.Errorf("the commits are safe on %s, but stay on the primary's branch too: %w", r.to.Branch, err),
+			"take them off with git rebase -i")
+	}
+	r.sayf("Took %s off the primary's branch.", text.Count(len(s.line)-first-len(later), "commit", "commits"))
+	return nil
+}
+
+// rebuildBranch makes the primary's branch a base with some later commits on it.
+func (r rescue) rebuildBranch(base string, later []string) error {
+	if len(later) == 0 {
+		return r.rewind(r.git().Commit(base))
+	}
+	tip, err := r.replayAside(base, later)
+	if err != nil {
+		return err
+	}
+	ref, err := r.keep("rescued", r.to.Branch, r.head)
+	if err != nil {
+		return err
+	}
+	r.sayf("The later commits get new ids. The branch as it was is %s.", ref)
+	return r.rewind(tip)
+}
+
+// replayAside is replay in a worktree that lasts no longer than that.
+func (r rescue) replayAside(base string, commits []string) (string, error) {
+	dir := trash(r.to.Path)
+	drop := func() { _ = r.git().Run("worktree", "remove", "--force", "--force", "--", dir) }
+	drop() // from a run that was killed
+	if err := r.git().Using(git.NoHooks...).Run("worktree", "add", "--quiet", "--detach", "--", dir, base); err != nil {
+		return "", err
+	}
+	defer drop()
+	tip, err := r.replay(dir, base, commits)
+	if err != nil {
+		return "", errors.New("later commits build on them, or are merges")
+	}
+	return tip, nil
+}
+
+// rewind moves the primary's branch and files back, unless that would overwrite anything.
+func (r rescue) rewind(tip string) error {
+	returning, err := r.git().Paths("diff-tree", "-r", "-z", "--name-only", "--no-renames", "--diff-filter=A", r.head, tip)
+	if err != nil {
+		return err
+	}
+	for _, name := range returning {
+		if f := r.inPrimary(name); f.exists() || f.obstructed() { // git would, if it is ignored
+			return fmt.Errorf("%s would be overwritten", name)
+		}
+	}
+	if r.git().Commit("HEAD") != r.head {
+		return errors.New("it has moved on meanwhile")
+	}
+	return r.git().Run("reset", "--quiet", "--keep", tip)
+}
