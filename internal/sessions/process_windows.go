@@ -14,7 +14,8 @@ func inspect(pid int) (process, error) {
 	handle, err := windows.OpenProcess(windows.PROCESS_QUERY_LIMITED_INFORMATION, false, uint32(pid))
 	if errors.Is(err, windows.ERROR_INVALID_PARAMETER) {
 		return process{}, fs.ErrNotExist
-	} else if err != nil {
+	}
+	if err != nil {
 		return process{}, err
 	}
 	defer func() { _ = windows.CloseHandle(handle) }()

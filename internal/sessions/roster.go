@@ -6,13 +6,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"ccx/internal/client"
 	"ccx/internal/disk"
 	"ccx/internal/home"
 	"ccx/internal/host"
-	"ccx/internal/marks"
 	"ccx/internal/repo"
 )
 
@@ -39,31 +37,32 @@ type peer struct {
 // Read looks at every record in every config root.
 func (r Registry) Read() Roster {
 	roster := Roster{home: r.Home}
-	roots, _ := client.Roots(host.Host{Env: r.Env}, r.Roots)
-	var dirs []string
-	for _, root := range roots {
-		if dir := filepath.Join(root, "sessions"); len(roots) > 1 { // two may lead to one
-			dirs = append(dirs, disk.Resolve(dir))
-		} else {
-			dirs = append(dirs, dir)
-		}
-	}
-	slices.Sort(dirs)
-	for _, dir := range slices.Compact(dirs) {
+	for _, dir := range r.folders() {
 		for _, s := range readAll(dir) {
 			switch {
 			case s.State == Dead:
 			case r.Self != "" && (s.ID == r.Self || s.State == Live && strconv.Itoa(s.PID) == r.Env.Get("CLAUDE_PID")):
 				roster.self = s
-			case s.Cwd == "":
-				roster.peers = append(roster.peers, peer{Session: s})
 			default:
-				checkout, _ := repo.Find(s.Cwd)
-				roster.peers = append(roster.peers, peer{s, checkout.GitDir})
+				roster.peers = append(roster.peers, peer{s, s.checkout().GitDir})
 			}
 		}
 	}
 	return roster
+}
+
+// folders lists each folder of records once, though two config roots may lead to it.
+func (r Registry) folders() (dirs []string) {
+	roots, _ := client.Roots(host.Host{Env: r.Env}, r.Roots)
+	for _, root := range roots {
+		dir := filepath.Join(root, "sessions")
+		if len(roots) > 1 { // the gate's usual call is spared the time
+			dir = disk.Resolve(dir)
+		}
+		dirs = append(dirs, dir)
+	}
+	slices.Sort(dirs)
+	return slices.Compact(dirs)
 }
 
 func readAll(dir string) (all []Session) {
@@ -72,7 +71,7 @@ func readAll(dir string) (all []Session) {
 		all = append(all, Session{State: Unknown, Record: dir, Why: "the folder cannot be read", damaged: true})
 	}
 	for _, entry := range entries {
-		if pid, ok := strings.CutSuffix(entry.Name(), ".json"); ok && pid != "" && strings.Trim(pid, "0123456789") == "" {
+		if pid, ok := strings.CutSuffix(entry.Name(), ".json"); ok && isNumber(pid) {
 			all = append(all, read(filepath.Join(dir, entry.Name())))
 		}
 	}
@@ -98,10 +97,9 @@ func (r Roster) Sits(checkout repo.Checkout) bool {
 	return slices.ContainsFunc(r.peers, func(p peer) bool { return p.State == Live && p.gitDir == checkout.GitDir })
 }
 
-// SelfSitsIn reports whether the asking session has.
+// SelfSitsIn reports whether the asking session has its own folder in a checkout.
 func (r Roster) SelfSitsIn(checkout repo.Checkout) bool {
-	own, _ := repo.Find(r.self.Cwd)
-	return r.self.Cwd != "" && own.GitDir == checkout.GitDir
+	return r.self.Cwd != "" && r.self.checkout().GitDir == checkout.GitDir
 }
 
 // Under is In with those that sit anywhere below the checkout's folder, which would go with it.
@@ -110,20 +108,8 @@ func (r Roster) Under(checkout repo.Checkout) []Session {
 }
 
 func (r Roster) present(p peer, checkout repo.Checkout) bool {
-	if p.gitDir != "" && disk.Same(p.gitDir, checkout.GitDir) {
-		return true
-	}
-	return seen(r.home, p.ID, checkout)
+	return p.gitDir != "" && disk.Same(p.gitDir, checkout.GitDir) || seen(r.home, p.ID, checkout)
 }
-
-// seen leaves out a mark from before the worktree was made, which is for an earlier one of the same name.
-func seen(dir home.Dir, session string, checkout repo.Checkout) bool {
-	at := marks.Seen(dir, session, checkout.GitDir).Time()
-	return session != "" && !at.IsZero() && !at.Before(checkout.Made())
-}
-
-// HasSeen reports whether the gate has seen the asking session change something in a checkout.
-func (r Registry) HasSeen(checkout repo.Checkout) bool { return seen(r.Home, r.Self, checkout) }
 
 // Empty reports whether there is no other session anywhere.
 func (r Roster) Empty() bool { return len(r.peers) == 0 }
@@ -136,21 +122,3 @@ func (r Roster) Damaged() []Session { return r.where(func(p peer) bool { return 
 
 // Self is the asking session's own record, if it has one.
 func (r Roster) Self() Session { return r.self }
-
-// Saw notes that the asking session has changed something in a checkout. A new mark is the time to drop stale ones.
-func (r Registry) Saw(checkout repo.Checkout, now time.Time) {
-	const stale = 7 * 24 * time.Hour
-	if r.Self == "" || !marks.Seen(r.Home, r.Self, checkout.GitDir).Set(now) {
-		return
-	}
-	old := slices.DeleteFunc(marks.AllSeen(r.Home, ""), func(m marks.Mark) bool { return now.Sub(m.Time()) < stale || m.Of(r.Self) })
-	if len(old) == 0 {
-		return
-	}
-	peers := r.Read().peers
-	for _, mark := range old {
-		if !slices.ContainsFunc(peers, func(p peer) bool { return mark.Of(p.ID) }) {
-			mark.Clear()
-		}
-	}
-}

@@ -9,8 +9,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -18,6 +18,7 @@ import (
 
 	"ccx/internal/disk"
 	"ccx/internal/jsonfile"
+	"ccx/internal/repo"
 	"ccx/internal/text"
 )
 
@@ -55,12 +56,21 @@ func (s Session) String() string {
 // Label is the session's name, or the start of its id.
 func (s Session) Label() string {
 	label := text.Clip(cmp.Or(s.Name, s.ID[:min(8, len(s.ID))], filepath.Base(s.Record)), 60)
-	if strings.ContainsFunc(label, func(r rune) bool {
+	odd := func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_.", r)
-	}) {
+	}
+	if strings.ContainsFunc(label, odd) {
 		return strconv.Quote(label) // a name is anyone's text
 	}
 	return label
+}
+
+// checkout is the deepest that holds the session's folder, if there is one.
+func (s Session) checkout() (c repo.Checkout) {
+	if s.Cwd != "" {
+		c, _ = repo.Find(s.Cwd)
+	}
+	return c
 }
 
 // record is the part of the client's file that ccx reads.
@@ -81,29 +91,39 @@ func Record(pid int, id, cwd string, now time.Time) []byte {
 }
 
 func read(path string) Session {
-	const largest = 1 << 20
-	data, err := disk.Read(path, largest)
+	r, err := readRecord(path)
 	if disk.Absent(err) {
 		return Session{State: Dead} // it has just ended
 	}
-	var r record
+	s := Session{State: Unknown, PID: r.PID, ID: r.ID, Name: r.Name, Record: path, damaged: err != nil}
+	if disk.IsAbs(r.Cwd) {
+		s.Cwd = disk.Resolve(r.Cwd)
+	}
 	if err == nil {
-		data, _, err = jsonfile.Decode(data)
-	}
-	if err == nil && (json.Unmarshal(data, &r) != nil || r.PID <= 0 || r.PID > 1<<31-1 || !disk.IsAbs(r.Cwd)) {
-		err = errors.New("it is half written, or in a form that ccx does not know")
-	}
-	s := Session{PID: r.PID, ID: cmp.Or(r.ID, salvage(data, "sessionId")), Name: r.Name, Record: path}
-	if cwd := cmp.Or(r.Cwd, salvage(data, "cwd")); disk.IsAbs(cwd) {
-		s.Cwd = disk.Resolve(cwd)
-	}
-	if s.State, s.damaged = Unknown, err != nil; err == nil {
 		s.State, err = r.state()
 	}
 	if err != nil {
 		s.Why = err.Error()
 	}
 	return s
+}
+
+// readRecord returns, with an error, as much as can be made out.
+func readRecord(path string) (r record, err error) {
+	const largest = 1 << 20
+	data, err := disk.Read(path, largest)
+	if err != nil {
+		return r, err
+	}
+	if data, _, err = jsonfile.Decode(data); err != nil {
+		return r, err
+	}
+	if json.Unmarshal(data, &r) != nil || r.PID <= 0 || r.PID > math.MaxInt32 || !disk.IsAbs(r.Cwd) {
+		err = errors.New("it is half written, or in a form that ccx does not know")
+	}
+	r.ID = cmp.Or(r.ID, salvage(data, "sessionId"))
+	r.Cwd = cmp.Or(r.Cwd, salvage(data, "cwd"))
+	return r, err
 }
 
 // salvage finds a string in what is not whole JSON.
@@ -127,22 +147,23 @@ func (r record) state() (State, error) {
 	if !sameNamespace {
 		return Unknown, errors.New("it is from another pid namespace")
 	}
-	state := Dead
 	switch p, err := inspect(r.PID); {
 	case errors.Is(err, fs.ErrNotExist):
 	case err != nil:
 		return Unknown, fmt.Errorf("its process cannot be looked at: %w", err)
-	case p.token != "" && regexp.MustCompile(`^\d+$`).MatchString(r.ProcStart):
+	case p.token != "" && isNumber(r.ProcStart):
 		if p.token == r.ProcStart {
-			state = Live
+			return Live, nil
 		}
 	case p.token != "" && r.ProcStart != "", r.StartedAt <= 0 || p.started.IsZero():
 		return Unknown, errors.New("it does not say, in a form that ccx knows, when its process started")
 	case p.started.Before(time.UnixMilli(r.StartedAt).Add(slack)): // one that started after the session has reused the pid
-		state = Live
+		return Live, nil
 	}
-	if state == Dead && !sameMachine {
+	if !sameMachine {
 		return Unknown, errors.New("it is from another machine")
 	}
-	return state, nil
+	return Dead, nil
 }
+
+func isNumber(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }
