@@ -1,7 +1,9 @@
 package coord
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -10,7 +12,6 @@ import (
 	"strings"
 
 	"ccx/internal/disk"
-	"ccx/internal/hint"
 	"ccx/internal/jsonfile"
 )
 
@@ -36,8 +37,7 @@ type Allocation struct {
 
 // HeldBy reports whether the number is a checkout's: it was allocated there, or to its branch in a worktree that is gone.
 func (a Allocation) HeldBy(root, branch string) bool {
-	claim := Claim{Worktree: a.Worktree}
-	return claim.HeldBy(root) || branch != "" && a.Branch == branch && !claim.HolderExists()
+	return isAt(a.Worktree, root) || branch != "" && a.Branch == branch && !exists(a.Worktree)
 }
 
 // Ledger is the allocations of one sequence.
@@ -64,11 +64,12 @@ func (l Ledger) files() map[Number]string {
 
 // Get returns the allocation of a number, if there is one.
 func (l Ledger) Get(n Number) (a Allocation, found bool, err error) {
-	if path, found := l.files()[n]; found {
-		a, err = readAllocation(path)
-		return a, true, err
+	path, found := l.files()[n]
+	if !found {
+		return a, false, nil
 	}
-	return a, false, nil
+	a, err = readAllocation(path)
+	return a, true, err
 }
 
 // Faults has an error for each record that cannot be read.
@@ -81,8 +82,9 @@ func (l Ledger) Faults() (faults []error) {
 	return faults
 }
 
-func readAllocation(path string) (a Allocation, err error) {
-	if a, err = jsonfile.Read[Allocation](path); err == nil && (a.Worktree == "" || a.Schema > schema) {
+func readAllocation(path string) (Allocation, error) {
+	a, err := jsonfile.Read[Allocation](path)
+	if err == nil && (a.Worktree == "" || a.Schema > schema) {
 		err = fmt.Errorf("%s is no allocation that this ccx can read", path)
 	}
 	return a, err
@@ -90,8 +92,8 @@ func readAllocation(path string) (a Allocation, err error) {
 
 // Next allocates the number above a floor and above all that it has ever seen. warn is told of a record that it cannot read.
 func (l Ledger) Next(floor Number, pad int, a Allocation, warn func(error)) (Allocation, error) {
-	if len(a.Title) > maxNote {
-		return a, hint.With(fmt.Errorf("the title is longer than %d bytes", maxNote), "shorten it")
+	if err := checkLength("title", a.Title); err != nil {
+		return a, err
 	}
 	unlock, err := disk.Lock(filepath.Join(l.state, "alloc.lock"), nil)
 	if err != nil {
@@ -101,6 +103,25 @@ func (l Ledger) Next(floor Number, pad int, a Allocation, warn func(error)) (All
 	if err := os.MkdirAll(l.dir(), 0o700); err != nil {
 		return a, err
 	}
+	a.Schema, a.Kind = schema, l.kind
+	for n := max(floor, l.highest(warn)) + 1; ; n++ {
+		a.Number = fmt.Sprintf("%0*d", pad, n)
+		err := create(filepath.Join(l.dir(), a.Number+".json"), a)
+		if errors.Is(err, fs.ErrExist) {
+			continue
+		}
+		if err != nil {
+			return a, err
+		}
+		if disk.Replace(l.highwater(), fmt.Appendln(nil, n), 0o600) != nil {
+			warn(fmt.Errorf("cannot write %s", l.highwater()))
+		}
+		return a, nil
+	}
+}
+
+// highest goes by the records, and by the mark that outlasts one that is deleted.
+func (l Ledger) highest(warn func(error)) Number {
 	content, err := jsonfile.ReadText(l.highwater())
 	highest, ok := ParseNumber(strings.TrimSpace(string(content)))
 	if !ok && !disk.Absent(err) {
@@ -110,14 +131,5 @@ func (l Ledger) Next(floor Number, pad int, a Allocation, warn func(error)) (All
 	for n := range l.files() {
 		highest = max(highest, n)
 	}
-	// Exclusive creation also beats a rival tool that does not take our lock.
-	for n := max(floor, highest) + 1; ; n++ {
-		a.Schema, a.Kind, a.Number = schema, l.kind, fmt.Sprintf("%0*d", pad, n)
-		if err := disk.Create(filepath.Join(l.dir(), a.Number+".json"), jsonfile.Marshal(a, "  "), 0o600); !os.IsExist(err) {
-			if err == nil && disk.Replace(l.highwater(), fmt.Appendln(nil, n), 0o600) != nil {
-				warn(fmt.Errorf("cannot write %s", l.highwater()))
-			}
-			return a, err
-		}
-	}
+	return highest
 }

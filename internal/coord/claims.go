@@ -1,4 +1,3 @@
-// Package coord keeps the records by which a clone's worktrees stay out of each other's way.
 package coord
 
 import (
@@ -8,50 +7,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
-	"slices"
 	"strings"
 
 	"ccx/internal/disk"
-	"ccx/internal/hint"
 	"ccx/internal/jsonfile"
-	"ccx/internal/repo"
 )
-
-const (
-	schema  = 1
-	maxKey  = 200 // bytes; it becomes a file name
-	maxNote = 4096
-)
-
-// Key is a claim's key, folded so that different spellings meet in one file.
-type Key string
-
-// Fold lower-cases a key and turns each run outside a-z0-9._- into one hyphen, dropped at the ends.
-func Fold(key string) Key {
-	return Key(strings.Trim(regexp.MustCompile(`[^a-z0-9._-]+`).ReplaceAllString(strings.ToLower(key), "-"), "-"))
-}
-
-// Synonyms lists the keys that stand for the same work as k, k first. 12, 012
-// and issue-12 are one piece of work when "issue" is among the kinds.
-func (k Key) Synonyms(kinds []string) []Key {
-	number := string(k)
-	for _, kind := range kinds {
-		number = strings.TrimPrefix(number, string(Fold(kind))+"-")
-	}
-	keys := []Key{k}
-	if number == "" || strings.Trim(number, "0123456789") != "" {
-		return keys
-	}
-	for _, kind := range append([]string{""}, kinds...) {
-		for _, digits := range []string{number, cmp.Or(strings.TrimLeft(number, "0"), "0")} {
-			if key := Fold(kind + " " + digits); !slices.Contains(keys, key) {
-				keys = append(keys, key)
-			}
-		}
-	}
-	return keys
-}
 
 // Claim is one worktree's hold on a piece of work.
 type Claim struct {
@@ -65,13 +25,10 @@ type Claim struct {
 }
 
 // HeldBy reports whether the claim belongs to the checkout at root.
-func (c Claim) HeldBy(root string) bool { return disk.Same(disk.Resolve(c.Worktree), root) }
+func (c Claim) HeldBy(root string) bool { return isAt(c.Worktree, root) }
 
 // HolderExists reports whether the claim's worktree is still a checkout.
-func (c Claim) HolderExists() bool {
-	_, ok := repo.AtGitDir(filepath.Join(c.Worktree, ".git"))
-	return ok
-}
+func (c Claim) HolderExists() bool { return exists(c.Worktree) }
 
 // Holder describes who has the claim.
 func (c Claim) Holder() string {
@@ -88,20 +45,20 @@ func (c Claim) Holder() string {
 // HeldError says that another worktree has the claim.
 type HeldError struct {
 	Key   Key
-	Claim Claim
+	claim Claim
 }
 
 func (e *HeldError) Error() string {
-	return fmt.Sprintf("%q is claimed by %s", e.Claim.Key, e.Claim.Holder())
+	return fmt.Sprintf("%q is claimed by %s", e.claim.Key, e.claim.Holder())
 }
 
 // CorruptError says that a claim's record cannot be read.
 type CorruptError struct {
 	Key Key
-	Err error
+	err error
 }
 
-func (e *CorruptError) Error() string { return "corrupt claim: " + e.Err.Error() }
+func (e *CorruptError) Error() string { return "corrupt claim: " + e.err.Error() }
 
 // Claims is the state folder of a clone.
 type Claims string
@@ -138,9 +95,10 @@ func (s Claims) List() (claims []Claim, faults []error) {
 	}
 	for _, entry := range entries {
 		if key, ok := strings.CutSuffix(entry.Name(), ".json"); ok {
-			if claim, held, err := s.Get(Key(key)); err != nil {
+			switch claim, held, err := s.Get(Key(key)); {
+			case err != nil:
 				faults = append(faults, err)
-			} else if held {
+			case held:
 				claims = append(claims, claim)
 			}
 		}
@@ -151,8 +109,8 @@ func (s Claims) List() (claims []Claim, faults []error) {
 // Take makes a claim, or refreshes it if its worktree holds it already. An empty note keeps the old one.
 // It fails if another worktree has the key, or one of its synonyms under the kinds.
 func (s Claims) Take(claim Claim, kinds []string) (Claim, error) {
-	if len(claim.Note) > maxNote {
-		return claim, hint.With(fmt.Errorf("the note is longer than %d bytes", maxNote), "shorten it")
+	if err := checkLength("note", claim.Note); err != nil {
+		return claim, err
 	}
 	key, unlock, err := s.lock(claim.Key)
 	if err != nil {
@@ -168,8 +126,7 @@ func (s Claims) Take(claim Claim, kinds []string) (Claim, error) {
 		return claim, err
 	}
 	claim.Schema = schema
-	// Exclusive creation also beats a rival tool that does not take our lock.
-	if err := disk.Create(s.path(key), jsonfile.Marshal(claim, "  "), 0o600); !errors.Is(err, fs.ErrExist) {
+	if err := create(s.path(key), claim); !errors.Is(err, fs.ErrExist) {
 		return claim, err
 	}
 	old, _, err := s.Get(key)
@@ -179,13 +136,15 @@ func (s Claims) Take(claim Claim, kinds []string) (Claim, error) {
 	if !old.HeldBy(claim.Worktree) {
 		return claim, &HeldError{key, old}
 	}
-	claim.Claimed, claim.Refreshed, claim.Note = old.Claimed, claim.Claimed, cmp.Or(claim.Note, old.Note)
+	claim.Refreshed = claim.Claimed
+	claim.Claimed, claim.Note = old.Claimed, cmp.Or(claim.Note, old.Note)
 	return claim, disk.Replace(s.path(key), jsonfile.Marshal(claim, "  "), 0o600)
 }
 
 // Release drops the claim that the checkout at root has on a key, and reports
 // whether there was one. force drops anyone's, or a corrupt one.
 func (s Claims) Release(spelling, root string, force bool) (released bool, err error) {
+	// With nothing to release, no lock is taken: that would make the state folder.
 	if _, held, err := s.Get(Fold(spelling)); !held && err == nil {
 		return false, nil
 	}
@@ -207,10 +166,8 @@ func (s Claims) Release(spelling, root string, force bool) (released bool, err e
 }
 
 func (s Claims) lock(spelling string) (key Key, unlock func(), err error) {
-	key = Fold(spelling)
-	if strings.Trim(string(key), "._-") == "" || len(spelling) > maxKey {
-		return "", nil, hint.With(fmt.Errorf("%.60q cannot be a claim's key", spelling),
-			fmt.Sprintf("use up to %d characters, with at least one of a-z or 0-9", maxKey))
+	if key, err = newKey(spelling); err != nil {
+		return "", nil, err
 	}
 	unlock, err = disk.Lock(filepath.Join(string(s), "claims.lock"), nil)
 	return key, unlock, err

@@ -93,9 +93,12 @@ func (n Notes) For(to Address) []Envelope {
 
 // Faults has an error for each note that is corrupt, or was set aside for that.
 func (n Notes) Faults() (faults []error) {
-	entries, _ := os.ReadDir(n.Dir())
+	entries, _ := os.ReadDir(n.Dir()) // mostly absent
 	for _, entry := range entries {
-		if _, err := (Envelope{Path: filepath.Join(n.Dir(), entry.Name())}).Open(); err != nil && !disk.Absent(err) && !disk.IsTemporary(entry.Name()) {
+		if disk.IsTemporary(entry.Name()) {
+			continue
+		}
+		if _, err := readNote(filepath.Join(n.Dir(), entry.Name())); err != nil && !disk.Absent(err) {
 			faults = append(faults, fmt.Errorf("corrupt note: %w", err))
 		}
 	}
@@ -110,7 +113,7 @@ func (n Notes) Post(to Address, note Note) (err error) {
 	note.Schema, note.Sent, note.Text = schema, note.Sent.UTC(), Flatten(note.Text)
 	path := filepath.Join(n.Dir(), fmt.Sprintf("%s-%s-%.8s.json", to, note.Sent.Format("20060102T150405.000000000"), rand.Text()))
 	for range 5 { // a hook that takes the last note removes the folders
-		if err = errors.Join(os.MkdirAll(n.Dir(), 0o700), disk.Create(path, jsonfile.Marshal(note, "  "), 0o600)); err == nil {
+		if err = errors.Join(os.MkdirAll(n.Dir(), 0o700), create(path, note)); err == nil {
 			break
 		}
 	}
@@ -118,10 +121,12 @@ func (n Notes) Post(to Address, note Note) (err error) {
 }
 
 // Open reads a note, and leaves it waiting.
-func (e Envelope) Open() (Note, error) {
-	note, err := jsonfile.Read[Note](e.Path)
+func (e Envelope) Open() (Note, error) { return readNote(e.Path) }
+
+func readNote(path string) (Note, error) {
+	note, err := jsonfile.Read[Note](path)
 	if err == nil && (note.From == "" || note.Schema > schema) {
-		err = fmt.Errorf("%s is no note that this ccx can read", e.Path)
+		err = fmt.Errorf("%s is no note that this ccx can read", path)
 	}
 	return note, err
 }

@@ -1,0 +1,38 @@
+// Package coord keeps the records by which a clone's worktrees stay out of each other's way: claims, allocations and notes.
+package coord
+
+import (
+	"fmt"
+	"path/filepath"
+
+	"ccx/internal/disk"
+	"ccx/internal/hint"
+	"ccx/internal/jsonfile"
+	"ccx/internal/repo"
+)
+
+// schema is the version of every record here.
+const schema = 1
+
+// isAt reports whether the worktree that a record names is the checkout at root.
+func isAt(worktree, root string) bool { return disk.Same(disk.Resolve(worktree), root) }
+
+// exists reports whether the worktree that a record names is still a checkout.
+func exists(worktree string) bool {
+	_, ok := repo.AtGitDir(filepath.Join(worktree, ".git"))
+	return ok
+}
+
+// create writes a record where there is none. Exclusive creation also beats a rival tool that does not take ccx's locks.
+func create[T Claim | Allocation | Note](path string, record T) error {
+	return disk.Create(path, jsonfile.Marshal(record, "  "), 0o600)
+}
+
+// checkLength bounds a text that a record keeps whole.
+func checkLength(what, text string) error {
+	const longest = 4096
+	if len(text) > longest {
+		return hint.With(fmt.Errorf("the %s is longer than %d bytes", what, longest), "shorten it")
+	}
+	return nil
+}
