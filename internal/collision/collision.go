@@ -3,16 +3,12 @@
 package collision
 
 import (
-	"cmp"
-	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"ccx/internal/disk"
 	"ccx/internal/git"
 	"ccx/internal/host"
-	"ccx/internal/parallel"
 	"ccx/internal/repo"
 	"ccx/internal/sessions"
 )
@@ -49,11 +45,22 @@ type Search struct {
 func (s Search) others() (all []Rival) {
 	for _, c := range append(s.Clone.Linked(), s.Clone.Main()) {
 		if c.GitDir != s.Own.GitDir && c.Root != "" {
-			all = append(all, Rival{Checkout: c, Sessions: s.Roster.In(c)})
-			slices.SortStableFunc(all[len(all)-1].Sessions, func(a, b sessions.Session) int { return cmp.Compare(a.State, b.State) })
+			all = append(all, Rival{Checkout: c, Sessions: liveFirst(s.Roster.In(c))})
 		}
 	}
 	return all
+}
+
+func liveFirst(all []sessions.Session) []sessions.Session {
+	var live, unsure []sessions.Session
+	for _, s := range all {
+		if s.State == sessions.Live {
+			live = append(live, s)
+		} else {
+			unsure = append(unsure, s)
+		}
+	}
+	return append(live, unsure...)
 }
 
 // Company lists those that have a session.
@@ -68,8 +75,10 @@ func (s Search) Company() []Rival {
 func (s Search) For(name string) (Finding, error) {
 	var occupied, deserted []Rival
 	for _, rival := range s.others() {
-		switch rival.File = name; {
-		case len(rival.Sessions) == 0 && (!s.Deserted || !rival.Linked()), !disk.Exists(filepath.Join(rival.Root, ".git")):
+		rival.File = name
+		minded := len(rival.Sessions) > 0 || s.Deserted && rival.Linked()
+		switch {
+		case !minded || !disk.Exists(filepath.Join(rival.Root, ".git")):
 		case rival.Live():
 			occupied = append(occupied, rival)
 		default:
@@ -79,148 +88,26 @@ func (s Search) For(name string) (Finding, error) {
 	if len(occupied)+len(deserted) == 0 {
 		return Finding{}, nil
 	}
-	p := path{Search: s, name: name, format: git.FormatOf(s.Clone.CommonDir)}
-	if disk.IsDir(p.in(s.Own)) {
-		return p.below(occupied)
+	q := query{Search: s, name: name, format: git.FormatOf(s.Clone.CommonDir)}
+	if disk.IsDir(q.in(s.Own)) {
+		return q.below(occupied)
 	}
-	found, err := p.amongLive(occupied)
-	left := slices.DeleteFunc(deserted, func(r Rival) bool { return !p.seemsChanged(r.Checkout) })
-	for i := range left {
-		left[i].Sessions = append(left[i].Sessions, s.Roster.Unplaced()...)
+	found, ahead, err := q.amongLive(occupied)
+	for _, rival := range deserted {
+		if q.seemsChanged(rival.Checkout) {
+			rival.Sessions = append(rival.Sessions, s.Roster.Unplaced()...)
+			found.Rivals = append(found.Rivals, rival)
+		}
 	}
-	uncommitted := slices.IndexFunc(found.Rivals, func(r Rival) bool { return r.Committed })
-	if uncommitted < 0 {
-		uncommitted = len(found.Rivals)
-	}
-	found.Rivals = slices.Insert(found.Rivals, uncommitted, left...)
+	found.Rivals = append(found.Rivals, ahead...)
 	return found, err
 }
 
-// path is the search for one name.
-type path struct {
+// query is the search for one name.
+type query struct {
 	Search
 	name   string
 	format git.Format
 }
 
-func (p path) amongLive(rivals []Rival) (found Finding, err error) {
-	if len(rivals) == 0 {
-		return found, nil
-	}
-	committed, err := p.committed(append(slices.Clone(rivals), Rival{Checkout: p.Own}))
-	if err != nil {
-		return found, err
-	}
-	type answer struct {
-		changed bool
-		err     error
-	}
-	var apart []Rival
-	for i, a := range parallel.Map(rivals, func(r Rival) answer {
-		changed, err := p.changed(r.Checkout, committed[r.GitDir])
-		return answer{changed, err}
-	}) {
-		if err = cmp.Or(err, a.err); a.changed {
-			found.Rivals = append(found.Rivals, rivals[i])
-		} else if committed[rivals[i].GitDir] != committed[p.Own.GitDir] {
-			apart = append(apart, rivals[i])
-		}
-	}
-	if len(found.Rivals) > 0 {
-		found.Mine = p.mayHaveChanged(committed[p.Own.GitDir])
-		return found, nil
-	}
-	found.Rivals = p.ahead(apart)
-	return found, err
-}
-
-// committed asks one git for the file's id in each checkout's last commit, by git dir. It is "" where there is none.
-func (p path) committed(all []Rival) (map[string]string, error) {
-	ids := map[string]string{}
-	if strings.ContainsAny(p.name, "\r\n") { // it cannot be asked for, so git status will decide
-		for _, r := range all {
-			ids[r.GitDir] = "unknown"
-		}
-		return ids, nil
-	}
-	var questions []string
-	for _, r := range all {
-		questions = append(questions, r.Head()+":"+p.name)
-	}
-	out, err := git.In(p.Own.Root, p.Env).FedLines(questions).Output("cat-file", "--batch-check=%(objectname)")
-	for i, line := range strings.Split(out, "\n") {
-		if i < len(all) && !strings.HasSuffix(line, " missing") {
-			ids[all[i].GitDir] = line
-		}
-	}
-	return ids, err
-}
-
-// changed is exact. Most files are plainly as their last commit has them, and git is asked about the rest.
-func (p path) changed(c repo.Checkout, committed string) (bool, error) {
-	if entry, err := p.format.LookUp(c.GitDir, p.name); err == nil && entry.ID == committed && p.matches(c, entry) {
-		return false, nil
-	}
-	changes, err := p.status(c)
-	return slices.ContainsFunc(changes, func(change git.Change) bool { return change.Path == p.name }), err
-}
-
-// mayHaveChanged gives this checkout the benefit of the doubt, so that two sessions never block each other.
-func (p path) mayHaveChanged(committed string) bool {
-	changed, err := p.changed(p.Own, committed)
-	return changed || err != nil
-}
-
-// status leaves out a file that may differ only by its filter, which a hook must not run, and then fails.
-func (p path) status(c repo.Checkout) ([]git.Change, error) {
-	g := git.In(c.Root, p.Env)
-	unfiltered := g.Unfiltered()
-	changes, err := unfiltered.Using("--literal-pathspecs").Status(p.name)
-	changes = slices.DeleteFunc(changes, func(change git.Change) bool {
-		if change.Code != ".M" || !unfiltered.HasOptions() {
-			return false
-		}
-		attribute, _ := g.Paths("check-attr", "-z", "filter", "--", change.Path)
-		filtered := len(attribute) == 3 && !slices.Contains([]string{"unspecified", "unset", "lfs"}, attribute[2])
-		if filtered {
-			err = fmt.Errorf("only the filter %s can tell whether %s has changed", attribute[2], change.Path)
-		}
-		return filtered
-	})
-	if err != nil {
-		err = fmt.Errorf("cannot look for a collision in %s: %w", c.Root, err)
-	}
-	return changes, err
-}
-
-// below is for a folder that is moved or removed. It minds the files that go with it.
-func (p path) below(rivals []Rival) (found Finding, err error) {
-	for _, rival := range rivals {
-		changes, statusErr := p.status(rival.Checkout)
-		if i := slices.IndexFunc(changes, func(c git.Change) bool { return disk.Exists(filepath.Join(p.Own.Root, c.Path)) }); i >= 0 {
-			p.name = changes[i].Path
-			mine, _ := p.status(p.Own)
-			rival.File = p.name
-			return Finding{[]Rival{rival}, len(mine) > 0}, nil
-		}
-		err = cmp.Or(err, statusErr)
-	}
-	return found, err
-}
-
-// ahead keeps a rival whose commits have changed the file, as opposed to one that is merely behind.
-func (p path) ahead(apart []Rival) []Rival {
-	if len(apart) == 0 {
-		return nil
-	}
-	args := []string{"log", "--max-count=1", "--no-show-signature", "--no-follow", "--format=%S", "^HEAD"}
-	for _, r := range apart {
-		args = append(args, r.Head())
-	}
-	source, _ := git.In(p.Own.Root, p.Env).Using("--literal-pathspecs").Output(append(args, "--", p.name)...) // it is only for a note
-	apart = slices.DeleteFunc(apart, func(r Rival) bool { return r.Head() != source })
-	for i := range apart {
-		apart[i].Committed = true
-	}
-	return apart
-}
+func (q query) in(c repo.Checkout) string { return filepath.Join(c.Root, q.name) }

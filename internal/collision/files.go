@@ -17,12 +17,10 @@ import (
 
 // These look at files alone, and start no process.
 
-func (p path) in(c repo.Checkout) string { return filepath.Join(c.Root, p.name) }
-
 // matches reports whether a checkout's file is plainly what its index entry says, or absent as that is.
-func (p path) matches(c repo.Checkout, entry git.Entry) bool {
+func (q query) matches(c repo.Checkout, entry git.Entry) bool {
 	const plain, executable = 0o100644, 0o100755
-	info, err := os.Lstat(p.in(c))
+	info, err := os.Lstat(q.in(c))
 	switch {
 	case entry.Unsettled:
 		return false
@@ -35,49 +33,56 @@ func (p path) matches(c repo.Checkout, entry git.Entry) bool {
 	case (info.Mode()&0o100 != 0) != (entry.Mode == executable) && runtime.GOOS != "windows":
 		return false
 	}
-	content, err := disk.Read(p.in(c), disk.MaxText)
+	content, err := disk.Read(q.in(c), disk.MaxText)
 	if err != nil {
 		return false
 	}
 	// If git checked it out with CRLF, the index has the size that it had then.
-	return p.format.BlobID(content) == entry.ID ||
-		uint32(len(content)) == entry.Size && p.format.BlobID(bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n"))) == entry.ID
+	return q.format.BlobID(content) == entry.ID ||
+		uint32(len(content)) == entry.Size && q.format.BlobID(bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n"))) == entry.ID
 }
 
 // seemsChanged is a guess, good enough for a note about a worktree that nobody is in.
-func (p path) seemsChanged(c repo.Checkout) bool {
-	theirs, err := os.Lstat(p.in(c))
-	if mine, myErr := os.Lstat(p.in(p.Own)); err != nil && myErr != nil || err == nil && myErr == nil && p.sameContent(c, theirs, mine) {
+func (q query) seemsChanged(c repo.Checkout) bool {
+	theirs, err := os.Lstat(q.in(c))
+	present := err == nil
+	if q.sameAsOwn(c, theirs) || present && !theirs.Mode().IsRegular() {
 		return false
 	}
-	entry, lookErr := p.format.LookUp(c.GitDir, p.name)
+	entry, err := q.format.LookUp(c.GitDir, q.name)
 	switch {
-	case lookErr != nil || err == nil && !theirs.Mode().IsRegular():
+	case err != nil:
 		return false
 	case entry.ID == "":
-		return err == nil && !p.ignored(c)
+		return present && !q.ignored(c)
 	}
 	// A filter may be why the content differs, so size and time count too.
-	if !p.matches(c, entry) && (err != nil || uint32(theirs.Size()) != entry.Size || !theirs.ModTime().Equal(entry.Modified)) {
+	untouched := present && uint32(theirs.Size()) == entry.Size && theirs.ModTime().Equal(entry.Modified)
+	if !untouched && !q.matches(c, entry) {
 		return true
 	}
 	// Another version that was staged since the last commit or checkout is not committed yet.
 	moved := disk.Modified(filepath.Join(c.GitDir, "logs", "HEAD"), filepath.Join(c.GitDir, "reftable"))
-	own, _ := p.format.LookUp(p.Own.GitDir, p.name)
+	own, _ := q.format.LookUp(q.Own.GitDir, q.name)
 	return entry.ID != own.ID && !moved.IsZero() && entry.Touched.After(moved)
 }
 
-func (p path) sameContent(c repo.Checkout, theirs, mine fs.FileInfo) bool {
+// sameAsOwn reports whether another checkout's file is as this one's. theirs is nil if it has none.
+func (q query) sameAsOwn(c repo.Checkout, theirs fs.FileInfo) bool {
+	mine, _ := os.Lstat(q.in(q.Own))
+	if theirs == nil || mine == nil {
+		return theirs == nil && mine == nil
+	}
 	if theirs.Size() != mine.Size() {
 		return false
 	}
-	a, _ := disk.Read(p.in(c), disk.MaxText) // two that cannot be read pass for the same
-	b, _ := disk.Read(p.in(p.Own), disk.MaxText)
+	a, _ := disk.Read(q.in(c), disk.MaxText) // two that cannot be read pass for the same
+	b, _ := disk.Read(q.in(q.Own), disk.MaxText)
 	return bytes.Equal(a, b)
 }
 
 // ignored goes by the usual places for patterns, though git's config can name another.
-func (p path) ignored(c repo.Checkout) bool {
+func (q query) ignored(c repo.Checkout) bool {
 	var patterns []gitignore.Pattern
 	read := func(file string, domain []string) {
 		content, _ := disk.Read(file, disk.MaxText) // most are absent
@@ -87,9 +92,9 @@ func (p path) ignored(c repo.Checkout) bool {
 			}
 		}
 	}
-	read(filepath.Join(p.Env.ConfigHome(), "git", "ignore"), nil)
+	read(filepath.Join(q.Env.ConfigHome(), "git", "ignore"), nil)
 	read(filepath.Join(c.CommonDir, "info", "exclude"), nil)
-	parts := strings.Split(p.name, "/")
+	parts := strings.Split(q.name, "/")
 	for depth := range parts {
 		read(filepath.Join(c.Root, filepath.Join(parts[:depth]...), ".gitignore"), parts[:depth])
 	}
