@@ -5,11 +5,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"ccx/internal/coord"
-	"ccx/internal/git"
-	"ccx/internal/jsonfile"
 	"ccx/internal/text"
 )
 
@@ -18,11 +15,11 @@ type Problem string
 
 // The problems.
 const (
-	Reused       Problem = "reused"
-	Unallocated  Problem = "unallocated"
-	Duplicate    Problem = "duplicate"
-	Unindexed    Problem = "unindexed"
-	DuplicateRow Problem = "duplicate-row"
+	reused       Problem = "reused"
+	unallocated  Problem = "unallocated"
+	duplicate    Problem = "duplicate"
+	unindexed    Problem = "unindexed"
+	duplicateRow Problem = "duplicate-row"
 )
 
 // Fault is one problem with one file.
@@ -34,21 +31,7 @@ type Fault struct {
 }
 
 // NeedsNumber reports whether the way out is another number.
-func (f Fault) NeedsNumber() bool { return f.Problem != Unindexed && f.Problem != DuplicateRow }
-
-// Change is the staged tree, held against an earlier one. Whatever was wrong there already is not its fault.
-type Change struct {
-	Git    git.Runner
-	Parent string          // the commit that it is a change to; "" for none
-	Trunks func() []string // the commits whose numbers are taken
-	// Unrelated says that Parent need not be an ancestor. Two files from one template must then not pass for a rename.
-	Unrelated bool
-	// Owner says why a number is not this checkout's, or "". It is nil where allocations cannot be known.
-	Owner func(kind string, n coord.Number) string
-}
-
-// addition is a file that a change brings under a new name.
-type addition struct{ name, blob, renamedFrom string }
+func (f Fault) NeedsNumber() bool { return f.Problem != unindexed && f.Problem != duplicateRow }
 
 // Check judges a change by one sequence.
 func (s Sequence) Check(c Change) (faults []Fault, err error) {
@@ -60,24 +43,22 @@ func (s Sequence) Check(c Change) (faults []Fault, err error) {
 	if err != nil || len(added) == 0 && !indexChanged {
 		return nil, err
 	}
-	rows, before := s.rows(s.index(c.Git, "")), map[coord.Number]int{}
-	if c.Parent != "" {
-		before = s.rows(s.index(c.Git, c.Parent))
-	}
-	for _, n := range slices.Sorted(maps.Keys(rows)) {
-		if rows[n] > max(1, before[n]) {
-			faults = append(faults, Fault{DuplicateRow, s.Kind, s.indexFile, fmt.Sprintf("it has %d rows for %s", rows[n], s.name(n))})
-		}
-	}
+	rows := s.rows(s.index(c.Git, ""))
+	faults = s.duplicateRows(c, rows)
 	if len(added) == 0 {
 		return faults, nil
 	}
 	names, err := c.Git.Paths("ls-files", "-z", "--cached", "--", s.dir)
-	staged := s.numbered(slices.Compact(names))
-	taken, trunkErr := s.onTrunk(c)
+	blobs, trunkErr := s.onTrunk(c)
+	used := usage{
+		staged:     s.numbered(slices.Compact(names)),
+		onTrunk:    s.numbered(slices.Sorted(maps.Keys(blobs))),
+		trunkBlobs: blobs,
+		rows:       rows,
+	}
 	for _, a := range added {
-		for _, fault := range s.judge(a, c, staged, taken, rows) {
-			if !slices.Contains(faults, fault) {
+		for _, fault := range s.judge(a, c, used) {
+			if !slices.Contains(faults, fault) { // the files of one folder share theirs
 				faults = append(faults, fault)
 			}
 		}
@@ -85,82 +66,52 @@ func (s Sequence) Check(c Change) (faults []Fault, err error) {
 	return faults, cmp.Or(err, trunkErr)
 }
 
-func (s Sequence) judge(a addition, c Change, staged map[coord.Number][]string, taken map[string][]string, rows map[coord.Number]int) (faults []Fault) {
-	n, _ := numberIn(s.file, a.name)
-	if was, ok := numberIn(s.file, a.renamedFrom); ok && was == n || slices.Contains(taken[a.name], a.blob) {
-		return nil // it has a new title, or is the trunk's own file
+// duplicateRows finds those that the change adds.
+func (s Sequence) duplicateRows(c Change, rows map[coord.Number]int) (faults []Fault) {
+	var before map[coord.Number]int
+	if c.Parent != "" {
+		before = s.rows(s.index(c.Git, c.Parent))
 	}
-	fault := func(problem Problem, format string, args ...any) {
-		faults = append(faults, Fault{problem, s.Kind, s.entry(a.name), fmt.Sprintf(format, args...)})
-	}
-	entry := s.entry(a.name)
-	others := slices.DeleteFunc(slices.Clone(staged[n]), func(name string) bool { return name == entry })
-	switch onTrunk := s.numbered(slices.Sorted(maps.Keys(taken)))[n]; {
-	case entry != a.name && slices.Contains(onTrunk, entry):
-		return nil // one more file in a folder of the trunk's
-	case len(onTrunk) > 0:
-		fault(Reused, "the trunk has used %s, for %s", s.name(n), onTrunk[0])
-	case len(others) > 0:
-		fault(Duplicate, "%s is used by %s too", s.name(n), text.Some(others, 2))
-	case c.Owner != nil:
-		if why := c.Owner(s.Kind, n); why != "" {
-			fault(Unallocated, "%s %s", s.name(n), why)
+	for _, n := range slices.Sorted(maps.Keys(rows)) {
+		if rows[n] > max(1, before[n]) {
+			faults = append(faults, Fault{duplicateRow, s.Kind, s.indexFile, fmt.Sprintf("it has %d rows for %s", rows[n], s.name(n))})
 		}
-	}
-	if s.row != nil && rows[n] == 0 {
-		fault(Unindexed, "%s has no row for %s", s.indexFile, s.name(n))
 	}
 	return faults
 }
 
-func (s Sequence) additions(c Change) (added []addition, indexChanged bool, err error) {
-	args := []string{"diff", "--cached", "--raw", "-z", "--no-abbrev", "--find-renames", "--no-relative"}
-	if c.Unrelated {
-		args = append(args, "--find-renames=100%")
-	}
-	if c.Parent != "" {
-		args = append(args, c.Parent)
-	}
-	if args = append(args, "--", s.dir); s.row != nil {
-		args = append(args, s.indexFile)
-	}
-	fields, err := c.Git.Paths(args...)
-	for len(fields) >= 2 {
-		meta := strings.Fields(fields[0]) // two modes, two ids and a letter
-		a, status := addition{name: fields[1], blob: meta[3]}, meta[4][0]
-		if fields = fields[2:]; status == 'R' {
-			a.renamedFrom, a.name, fields = a.name, fields[0], fields[1:]
-		}
-		indexChanged = indexChanged || a.name == s.indexFile
-		if _, ok := numberIn(s.file, a.name); ok && (status == 'A' || status == 'R') {
-			added = append(added, a)
-		}
-	}
-	return added, indexChanged, err
+// usage is where a sequence's numbers stand once a change is made.
+type usage struct {
+	staged, onTrunk map[coord.Number][]string
+	trunkBlobs      map[string][]string // by name
+	rows            map[coord.Number]int
 }
 
-// index reads the index file in a commit or, given "", as it is staged. One that is missing has no rows.
-func (s Sequence) index(g git.Runner, commit string) string {
-	if s.row == nil {
-		return ""
+func (s Sequence) judge(a addition, c Change, used usage) (faults []Fault) {
+	n, _ := numberIn(s.file, a.name)
+	was, wasNumbered := numberIn(s.file, a.renamedFrom)
+	if wasNumbered && was == n || slices.Contains(used.trunkBlobs[a.name], a.blob) {
+		return nil // it has a new title, or is the trunk's own file
 	}
-	out, _ := g.Raw("cat-file", "blob", commit+":"+s.indexFile)
-	content, _, _ := jsonfile.Decode(out)
-	return string(content)
-}
-
-// onTrunk returns the ids of the trunk's files by name.
-func (s Sequence) onTrunk(c Change) (map[string][]string, error) {
-	blobs := map[string][]string{}
-	for _, trunk := range c.Trunks() {
-		lines, err := c.Git.Paths("ls-tree", "-r", "-z", "--full-tree", trunk, "--", s.dir)
-		if err != nil {
-			return nil, err
-		}
-		for _, line := range lines {
-			meta, name, _ := strings.Cut(line, "\t")
-			blobs[name] = append(blobs[name], meta[strings.LastIndexByte(meta, ' ')+1:])
+	entry := s.entry(a.name)
+	fault := func(problem Problem, format string, args ...any) {
+		faults = append(faults, Fault{problem, s.Kind, entry, fmt.Sprintf(format, args...)})
+	}
+	others := slices.DeleteFunc(slices.Clone(used.staged[n]), func(name string) bool { return name == entry })
+	switch onTrunk := used.onTrunk[n]; {
+	case entry != a.name && slices.Contains(onTrunk, entry):
+		return nil // one more file in a folder of the trunk's
+	case len(onTrunk) > 0:
+		fault(reused, "the trunk has used %s, for %s", s.name(n), onTrunk[0])
+	case len(others) > 0:
+		fault(duplicate, "%s is used by %s too", s.name(n), text.Some(others, 2))
+	case c.Owner != nil:
+		if why := c.Owner(s.Kind, n); why != "" {
+			fault(unallocated, "%s %s", s.name(n), why)
 		}
 	}
-	return blobs, nil
+	if s.row != nil && used.rows[n] == 0 {
+		fault(unindexed, "%s has no row for %s", s.indexFile, s.name(n))
+	}
+	return faults
 }

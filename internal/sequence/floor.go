@@ -1,13 +1,14 @@
 package sequence
 
 import (
-	"cmp"
 	"io/fs"
-	"maps"
+	"iter"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/dlclark/regexp2"
 
 	"ccx/internal/coord"
 	"ccx/internal/disk"
@@ -19,66 +20,99 @@ import (
 
 // Floor is the highest number that a file or an index row has, or a file has had, on any local or remote branch, or in any checkout.
 func (s Sequence) Floor(clone repo.Clone, env host.Env) (coord.Number, error) {
-	g := git.In(clone.Name(), env).Patient()
-	out, err := g.Output("for-each-ref", "--format=%(tree)", "refs/heads", "refs/remotes")
-	trees := slices.Compact(slices.Sorted(strings.FieldsSeq(out)))
-	names, namesErr := s.onBranches(g, trees)
-	index, indexErr := s.indexOnBranches(g, trees)
-	if s.file != nil && len(trees) > 0 { // a file that was deleted has used its number too
-		deleted, deletedErr := g.Using("--literal-pathspecs").Paths("log", "--branches", "--remotes", "-z", "--format=", "--name-only",
-			"--no-show-signature", "--no-follow", "--no-renames", "--no-relative", "--diff-filter=D", "--", s.dir)
-		names, namesErr = append(names, deleted...), cmp.Or(namesErr, deletedErr)
+	names, index, err := s.onBranches(git.In(clone.Name(), env).Patient())
+	if err != nil {
+		return 0, err
 	}
-	// Without its mark and its zero bytes, UTF-16 reads as ASCII.
-	index = strings.NewReplacer("\xff\xfe", "", "\x00", "").Replace(index)
 	for _, root := range clone.Checkouts() {
 		names = append(names, s.onDisk(git.In(root, env).Patient(), root)...)
 		content, _ := jsonfile.ReadText(filepath.Join(root, s.indexFile)) // it need not have one
 		index += "\n" + string(content)
 	}
-	// Most names and rows are on many branches.
-	slices.Sort(names)
-	lines := map[string]bool{}
-	for line := range strings.SplitSeq(index, "\n") {
-		lines[line] = true
-	}
-	rows := s.rows(strings.Join(slices.Collect(maps.Keys(lines)), "\n"))
-	numbers := slices.AppendSeq(slices.AppendSeq([]coord.Number{0}, maps.Keys(s.numbered(slices.Compact(names)))), maps.Keys(rows))
-	return slices.Max(numbers), cmp.Or(err, namesErr, indexErr)
+	return max(highest(s.file, slices.Values(names)), highest(s.row, lines(index))), nil
 }
 
-// onBranches has one git compare each tree with the one before, which names every file at least once.
-func (s Sequence) onBranches(g git.Runner, trees []string) ([]string, error) {
-	previous, err := g.Output("hash-object", "-t", "tree", "--stdin")
-	if err != nil || s.file == nil || len(trees) == 0 {
+// highest matches each text once, since most names and rows are on many branches.
+func highest(re *regexp2.Regexp, texts iter.Seq[string]) (top coord.Number) {
+	seen := map[string]bool{}
+	for text := range texts {
+		if seen[text] {
+			continue
+		}
+		seen[text] = true
+		if n, ok := numberIn(re, text); ok {
+			top = max(top, n)
+		}
+	}
+	return top
+}
+
+// onBranches returns the names that the branches have or have had, and the text of all their indexes.
+func (s Sequence) onBranches(g git.Runner) (names []string, index string, err error) {
+	out, err := g.Output("for-each-ref", "--format=%(tree)", "refs/heads", "refs/remotes")
+	trees := slices.Compact(slices.Sorted(strings.FieldsSeq(out)))
+	if err != nil || len(trees) == 0 {
+		return nil, "", err
+	}
+	if s.file != nil {
+		present, err := s.namesIn(g, trees)
+		if err != nil {
+			return nil, "", err
+		}
+		deleted, err := s.deletedNames(g)
+		if err != nil {
+			return nil, "", err
+		}
+		names = append(present, deleted...)
+	}
+	if s.row != nil {
+		index, err = s.indexesIn(g, trees)
+	}
+	return names, index, err
+}
+
+// namesIn has one git compare each tree with the one before, which names every file at least once.
+func (s Sequence) namesIn(g git.Runner, trees []string) ([]string, error) {
+	previous, err := g.Output("hash-object", "-t", "tree", "--stdin") // the empty one
+	if err != nil {
 		return nil, err
 	}
 	var pairs []string
 	for _, tree := range trees {
-		pairs, previous = append(pairs, previous+" "+tree), tree
+		pairs = append(pairs, previous+" "+tree)
+		previous = tree
 	}
-	out, err := g.Using("--literal-pathspecs").FedLines(pairs).Output("diff-tree", "--stdin", "-r", "-z", "--name-only", "--no-renames", "--diff-filter=A", "--", s.dir)
-	names, heading := strings.Split(out, "\x00"), regexp.MustCompile(`\A([0-9a-f]{40,} [0-9a-f]{40,}(\n|\z))+`)
+	out, err := g.Using("--literal-pathspecs").FedLines(pairs).Output(
+		"diff-tree", "--stdin", "-r", "-z", "--name-only", "--no-renames", "--diff-filter=A", "--", s.dir)
+	// Git echoes each pair on a line of its own, even with -z, so that comes before the next name.
+	echo := regexp.MustCompile(`\A([0-9a-f]{40,} [0-9a-f]{40,}(\n|\z))+`)
+	names := strings.Split(out, "\x00")
 	for i, name := range names {
-		names[i] = name[len(heading.FindString(name)):]
+		names[i] = strings.TrimPrefix(name, echo.FindString(name))
 	}
 	return names, err
 }
 
-func (s Sequence) indexOnBranches(g git.Runner, trees []string) (string, error) {
-	if s.row == nil || len(trees) == 0 {
-		return "", nil
-	}
+// deletedNames lists the files that are gone, which have used their numbers too.
+func (s Sequence) deletedNames(g git.Runner) ([]string, error) {
+	return g.Using("--literal-pathspecs").Paths("log", "--branches", "--remotes", "-z", "--format=", "--name-only",
+		"--no-show-signature", "--no-follow", "--no-renames", "--no-relative", "--diff-filter=D", "--", s.dir)
+}
+
+func (s Sequence) indexesIn(g git.Runner, trees []string) (string, error) {
 	var questions []string
 	for _, tree := range trees {
 		questions = append(questions, tree+":"+s.indexFile)
 	}
 	out, err := g.FedLines(questions).Output("cat-file", "--batch-check=%(objectname)")
-	blobs := slices.DeleteFunc(slices.Compact(slices.Sorted(strings.SplitSeq(out, "\n"))), func(line string) bool { return strings.HasSuffix(line, " missing") })
+	answers := slices.Compact(slices.Sorted(strings.SplitSeq(out, "\n")))
+	blobs := slices.DeleteFunc(answers, func(line string) bool { return strings.HasSuffix(line, " missing") })
 	if err != nil || len(blobs) == 0 {
 		return "", err
 	}
-	return g.FedLines(blobs).Output("cat-file", "--batch=")
+	out, err = g.FedLines(blobs).Output("cat-file", "--batch=")
+	// Without its mark and its zero bytes, UTF-16 reads as ASCII.
+	return strings.NewReplacer("\xff\xfe", "", "\x00", "").Replace(out), err
 }
 
 // onDisk counts a file that is not committed yet, or not even added.

@@ -2,9 +2,9 @@
 package sequence
 
 import (
-	"cmp"
+	"errors"
 	"fmt"
-	"maps"
+	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -28,7 +28,7 @@ type Sequence struct {
 
 // All returns the policy's sequences, by kind.
 func All(policy config.Config) (all []Sequence, err error) {
-	for _, kind := range slices.Sorted(maps.Keys(policy.Sequences)) {
+	for _, kind := range policy.SequenceKinds() {
 		s, err := compile(kind, policy.Sequences[kind])
 		if err != nil {
 			return nil, hint.With(fmt.Errorf("%s, sequence %q: %w", policy.Source, kind, err), "a person must correct "+config.FileName)
@@ -43,20 +43,22 @@ func compile(kind string, c config.Sequence) (s Sequence, err error) {
 	slashed := func(name string) string { return path.Clean(strings.ReplaceAll(name, `\`, "/")) }
 	s = Sequence{Kind: kind, Pad: c.Pad, dir: slashed(c.Dir), indexFile: slashed(c.IndexFile)}
 	switch {
-	case kind == "" || strings.Trim(kind, ".") == "" || strings.ContainsAny(kind, `/\:`):
-		return s, fmt.Errorf("its name cannot be a folder's")
+	case strings.Trim(kind, ".") == "" || strings.ContainsAny(kind, `/\:`):
+		return s, errors.New("its name cannot be a folder's")
 	case c.Pad < 0 || c.Pad > widest:
 		return s, fmt.Errorf("pad must be from 0 to %d", widest)
 	case strings.HasPrefix(s.dir+"/", "../") || path.IsAbs(s.dir):
-		return s, fmt.Errorf("dir must lie in the repository")
+		return s, errors.New("dir must lie in the repository")
 	case c.FilePattern == "" && c.Dir != "":
 		c.FilePattern = "^" + strings.TrimPrefix(regexp2.Escape(s.dir)+"/", `\./`) + `(\d+)[^/]*$`
 	}
-	var rowErr error
-	if s.file, err = pattern("filePattern", c.FilePattern); c.IndexFile != "" {
-		s.row, rowErr = pattern("indexRowPattern", c.IndexRowPattern)
+	if s.file, err = pattern("filePattern", c.FilePattern); err != nil {
+		return s, err
 	}
-	return s, cmp.Or(err, rowErr)
+	if c.IndexFile != "" {
+		s.row, err = pattern("indexRowPattern", c.IndexRowPattern)
+	}
+	return s, err
 }
 
 // pattern takes .NET's syntax, lookarounds and all, since policies written for PowerShell must work unchanged.
@@ -113,12 +115,23 @@ func (s Sequence) numbered(names []string) map[coord.Number][]string {
 // rows counts an index's rows by number.
 func (s Sequence) rows(index string) map[coord.Number]int {
 	rows := map[coord.Number]int{}
-	for line := range strings.Lines(index) {
-		if n, ok := numberIn(s.row, strings.TrimRight(strings.TrimPrefix(line, "\uFEFF"), "\r\n")); ok {
+	for line := range lines(index) {
+		if n, ok := numberIn(s.row, line); ok {
 			rows[n]++
 		}
 	}
 	return rows
+}
+
+// lines yields those of an index as the pattern should see them, with no line end or byte order mark.
+func lines(index string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for line := range strings.Lines(index) {
+			if !yield(strings.TrimRight(strings.TrimPrefix(line, "\uFEFF"), "\r\n")) {
+				return
+			}
+		}
+	}
 }
 
 func (s Sequence) name(n coord.Number) string { return fmt.Sprintf("%s %0*d", s.Kind, s.Pad, n) }

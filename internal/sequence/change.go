@@ -1,0 +1,78 @@
+package sequence
+
+import (
+	"strings"
+
+	"ccx/internal/coord"
+	"ccx/internal/git"
+	"ccx/internal/jsonfile"
+)
+
+// Change is the staged tree, held against an earlier one. Whatever was wrong there already is not its fault.
+type Change struct {
+	Git    git.Runner
+	Parent string          // the commit that it is a change to; "" for none
+	Trunks func() []string // the commits whose numbers are taken
+	// Unrelated says that Parent need not be an ancestor. Two files from one template must then not pass for a rename.
+	Unrelated bool
+	// Owner says why a number is not this checkout's, or "". It is nil where allocations cannot be known.
+	Owner func(kind string, n coord.Number) string
+}
+
+// addition is a file that a change brings under a new name.
+type addition struct{ name, blob, renamedFrom string }
+
+func (s Sequence) additions(c Change) (added []addition, indexChanged bool, err error) {
+	args := []string{"diff", "--cached", "--raw", "-z", "--no-abbrev", "--find-renames", "--no-relative"}
+	if c.Unrelated {
+		args = append(args, "--find-renames=100%")
+	}
+	if c.Parent != "" {
+		args = append(args, c.Parent)
+	}
+	args = append(args, "--", s.dir)
+	if s.row != nil {
+		args = append(args, s.indexFile)
+	}
+	fields, err := c.Git.Paths(args...)
+	for len(fields) >= 2 {
+		meta := strings.Fields(fields[0]) // two modes, two ids and a letter
+		a, status := addition{name: fields[1], blob: meta[3]}, meta[4][0]
+		fields = fields[2:]
+		if status == 'R' { // the new name follows the old
+			a.renamedFrom, a.name = a.name, fields[0]
+			fields = fields[1:]
+		}
+		indexChanged = indexChanged || a.name == s.indexFile
+		if _, ok := numberIn(s.file, a.name); ok && (status == 'A' || status == 'R') {
+			added = append(added, a)
+		}
+	}
+	return added, indexChanged, err
+}
+
+// index reads the index file in a commit or, given "", as it is staged. One that is missing has no rows.
+func (s Sequence) index(g git.Runner, commit string) string {
+	if s.row == nil {
+		return ""
+	}
+	out, _ := g.Raw("cat-file", "blob", commit+":"+s.indexFile)
+	content, _, _ := jsonfile.Decode(out)
+	return string(content)
+}
+
+// onTrunk returns the ids of the trunk's files by name.
+func (s Sequence) onTrunk(c Change) (map[string][]string, error) {
+	blobs := map[string][]string{}
+	for _, trunk := range c.Trunks() {
+		lines, err := c.Git.Paths("ls-tree", "-r", "-z", "--full-tree", trunk, "--", s.dir)
+		if err != nil {
+			return nil, err
+		}
+		for _, line := range lines {
+			meta, name, _ := strings.Cut(line, "\t")
+			blobs[name] = append(blobs[name], meta[strings.LastIndexByte(meta, ' ')+1:])
+		}
+	}
+	return blobs, nil
+}
