@@ -1,10 +1,6 @@
 package settings
 
 import (
-	"bytes"
-	"slices"
-	"strings"
-
 	"github.com/tailscale/hujson"
 
 	"ccx/internal/jsonfile"
@@ -17,7 +13,8 @@ type Placeholders map[string]string
 // Obstacle returns the fault for which Add has no list to put an entry in, or nil. The client overlooks such a one for most events.
 func (d *Doc) Obstacle(entries []Entry) *jsonfile.Fault {
 	for _, entry := range entries {
-		if list := member(member(&d.root, "hooks"), string(entry.Event)); list != nil && kindOf(list) != '[' && kindOf(list) != 'n' {
+		list := member(member(&d.root, "hooks"), string(entry.Event))
+		if list != nil && kindOf(list) != '[' && kindOf(list) != 'n' {
 			return jsonfile.At(d.text, list.StartOffset, "hooks."+string(entry.Event)+" must be a list")
 		}
 	}
@@ -26,20 +23,16 @@ func (d *Doc) Obstacle(entries []Entry) *jsonfile.Fault {
 
 // Add appends a group for each entry, in the file's own style. The file must have no Flaw and no Obstacle.
 func (d *Doc) Add(entries []Entry) Placeholders {
+	const hooksDepth, eventDepth, groupDepth = 1, 2, 3
 	s := splicer{style: d.style(), filled: Placeholders{}}
 	for _, entry := range entries {
 		s.open(&d.root, "", &hujson.Object{})
-		hooks := s.child(&d.root, "", "hooks", 1, &hujson.Object{})
-		list := s.child(hooks, "/hooks", string(entry.Event), 2, &hujson.Array{})
-
+		hooks := s.child(&d.root, "", "hooks", hooksDepth, &hujson.Object{})
+		list := s.child(hooks, "/hooks", string(entry.Event), eventDepth, &hujson.Array{})
+		added := s.render(entry.group(), groupDepth)
+		added.BeforeExtra = s.makeRoom(list, groupDepth)
 		array := list.Value.(*hujson.Array)
-		value := s.render(entry.group(), 3)
-		if n := len(array.Elements); n > 0 {
-			value.BeforeExtra = s.gapLike(array.Elements[n-1].BeforeExtra, 3)
-		} else {
-			value.BeforeExtra, array.AfterExtra = s.gap(3), s.gap(2)
-		}
-		array.Elements = append(array.Elements, value)
+		array.Elements = append(array.Elements, added)
 	}
 	return s.filled
 }
@@ -51,7 +44,7 @@ type splicer struct {
 
 // open readies a value that exists to take children, noting its text if it is empty.
 func (s splicer) open(v *hujson.Value, pointer string, container hujson.ValueTrimmed) {
-	if len(membersOf(v))+len(elementsOf(v)) > 0 {
+	if hasItems(v) {
 		return
 	}
 	s.filled[pointer] = ""
@@ -67,59 +60,12 @@ func (s splicer) child(parent *hujson.Value, pointer, name string, depth int, co
 		s.open(v, pointer+"/"+name, container)
 		return v
 	}
-	object := parent.Value.(*hujson.Object)
-	added := hujson.ObjectMember{Name: hujson.Value{Value: hujson.String(name)}, Value: hujson.Value{Value: container}}
+	added := newMember(name, container)
+	added.Name.BeforeExtra = s.makeRoom(parent, depth)
 	if s.indent != "" {
 		added.Value.BeforeExtra = hujson.Extra(" ")
 	}
-	if n := len(object.Members); n > 0 {
-		added.Name.BeforeExtra = s.gapLike(object.Members[n-1].Name.BeforeExtra, depth)
-	} else {
-		added.Name.BeforeExtra, object.AfterExtra = s.gap(depth), s.gap(depth-1)
-	}
+	object := parent.Value.(*hujson.Object)
 	object.Members = append(object.Members, added)
-	return &object.Members[len(object.Members)-1].Value
-}
-
-// style is how a file is laid out. indent is "" for a file on one line.
-type style struct{ newline, indent string }
-
-func (d *Doc) style() style {
-	s := style{newline: "\n", indent: "  "}
-	if bytes.Contains(d.text, []byte("\r\n")) {
-		s.newline = "\r\n"
-	}
-	if members := membersOf(&d.root); len(members) > 0 {
-		before := string(members[0].Name.BeforeExtra)
-		s.indent = ""
-		if i := strings.LastIndexByte(before, '\n'); i >= 0 {
-			s.indent = strings.Trim(before[i+1:], "\r")
-		}
-	}
-	return s
-}
-
-// gap is the white space before an item at a depth.
-func (s style) gap(depth int) hujson.Extra {
-	if s.indent == "" {
-		return nil
-	}
-	return hujson.Extra(s.newline + strings.Repeat(s.indent, depth))
-}
-
-// gapLike lines an item up with its neighbour, when that starts a line.
-func (s style) gapLike(neighbour hujson.Extra, depth int) hujson.Extra {
-	if i := bytes.LastIndexByte(neighbour, '\n'); i >= 0 {
-		return slices.Concat(hujson.Extra(s.newline), neighbour[i+1:])
-	}
-	return s.gap(depth)
-}
-
-func (s style) render(g group, depth int) hujson.Value {
-	text := bytes.TrimSpace(jsonfile.Marshal(g, s.indent))
-	value, err := hujson.Parse(bytes.ReplaceAll(text, []byte("\n"), s.gap(depth)))
-	if err != nil {
-		panic(err) // it is JSON that we have just written
-	}
-	return value
+	return member(parent, name)
 }

@@ -80,7 +80,7 @@ func weakness(want, entry Entry) string {
 	switch {
 	case entry.Async:
 		return "is async, so its refusals are ignored"
-	case entry.Once:
+	case entry.once:
 		return `has "once", so it may stop after the first call`
 	case entry.Timeout > 0 && entry.Timeout < want.Timeout:
 		return fmt.Sprintf("has a timeout of %g s, not %g s", entry.Timeout, want.Timeout)

@@ -24,8 +24,8 @@ type Entry struct {
 	// ccx never writes these. The first three weaken a guard.
 	If    string `json:"-"`
 	Async bool   `json:"-"`
-	Once  bool   `json:"-"`
-	Shell string `json:"-"`
+	once  bool
+	shell string
 }
 
 // Entries lists the command handlers that the client would load, in order.
@@ -55,7 +55,7 @@ func (e Entry) CommandLine() text.Command {
 	switch {
 	case e.Args != nil:
 		return append(text.Command{e.Command}, e.Args...)
-	case e.Shell == "powershell":
+	case e.shell == "powershell":
 		return text.Command{"pwsh", "-Command", e.Command}
 	}
 	return text.Command{"sh", "-c", e.Command}
@@ -69,8 +69,8 @@ func readHandler(handler *hujson.Value) Entry {
 		OnFailure: stringOf(member(handler, "onFailure")),
 		If:        stringOf(member(handler, "if")),
 		Async:     isTrue(member(handler, "async")) || isTrue(member(handler, "asyncRewake")),
-		Once:      isTrue(member(handler, "once")),
-		Shell:     stringOf(member(handler, "shell")),
+		once:      isTrue(member(handler, "once")),
+		shell:     stringOf(member(handler, "shell")),
 	}
 }
 

@@ -15,13 +15,13 @@ import (
 // Flaw is a reason for the client to ignore a whole settings file, which it does in silence.
 type Flaw struct {
 	*jsonfile.Fault
-	// Unfamiliar marks a word that the measured client rejects and a later one may know.
-	Unfamiliar bool
+	// unfamiliar marks a word that the measured client rejects and a later one may know.
+	unfamiliar bool
 }
 
 // Certain reports whether the flaw holds for the client that find returns.
 func (f *Flaw) Certain(find func() client.Program) bool {
-	return !f.Unfamiliar || !find().After(client.Measured)
+	return !f.unfamiliar || !find().After(client.Measured)
 }
 
 // Flaw returns the gravest reason why the client would ignore the file as it was read, or nil.
@@ -51,7 +51,7 @@ type linter struct {
 }
 
 func (l *linter) report(v *hujson.Value, cause string, unfamiliar bool) {
-	if l.flaw == nil || l.flaw.Unfamiliar && !unfamiliar {
+	if l.flaw == nil || l.flaw.unfamiliar && !unfamiliar {
 		l.flaw = &Flaw{jsonfile.At(l.text, v.StartOffset, cause), unfamiliar}
 	}
 }
@@ -72,7 +72,7 @@ func (l *linter) check(v *hujson.Value, path, name string) {
 		}
 	}
 	l.checkChildren(v, path, name)
-	if path == handlerPath {
+	if path == handlerPath { // whose other keys depend on its type
 		l.check(v, "<"+stringOf(member(v, "type"))+">", name)
 	}
 }
@@ -83,7 +83,8 @@ func (l *linter) checkChildren(v *hujson.Value, path, name string) {
 	}
 	for key, value := range effectiveMembers(v) {
 		child := dotted(path, key)
-		switch _, anyKey := schema()[dotted(path, "*")]; {
+		_, anyKey := schema()[dotted(path, "*")]
+		switch {
 		case anyKey:
 			child = dotted(path, "*")
 		case path == "hooks" && slices.Contains(blockingEvents, key):
@@ -104,7 +105,8 @@ func (l *linter) findMisplacedHooks(v *hujson.Value, name string, depth int, und
 	if depth > deepest || depth == 1 && slices.Contains(freeFormKeys, name) {
 		return
 	}
-	if hooks := member(v, "hooks"); depth > 0 && !underEvent && (len(elementsOf(hooks)) > 0 || member(hooks, "type") != nil) {
+	hooks := member(v, "hooks")
+	if depth > 0 && !underEvent && (len(elementsOf(hooks)) > 0 || member(hooks, "type") != nil) {
 		l.report(v, name+" looks like a group of hooks, but is not under an event in \"hooks\"", false)
 	}
 	for i, element := range elementsOf(v) {

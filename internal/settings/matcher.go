@@ -22,6 +22,9 @@ func MatcherFor(tools []client.Tool) Matcher {
 
 // Reaches reports whether the client runs the group for a tool.
 func (m Matcher) Reaches(tool client.Tool) bool {
+	if m == "" || m == "*" {
+		return true
+	}
 	names := []client.Tool{tool}
 	switch tool {
 	case client.Agent:
@@ -29,33 +32,42 @@ func (m Matcher) Reaches(tool client.Tool) bool {
 	case client.Monitor: // arrives as Bash
 		names = append(names, client.Bash)
 	}
-	if m == "" || m == "*" {
-		return true
-	}
 	if listed, ok := m.names(); ok {
 		return slices.ContainsFunc(listed, func(name client.Tool) bool { return slices.Contains(names, name) })
 	}
-	return m.compiles() && slices.ContainsFunc(names, func(name client.Tool) bool { return regexp.MustCompile(string(m)).MatchString(string(name)) })
+	re := m.pattern()
+	return re != nil && slices.ContainsFunc(names, func(name client.Tool) bool { return re.MatchString(string(name)) })
 }
 
 // Misses reports whether the matcher surely selects none of the client's own tools, and cannot be meant for an MCP server's.
 func (m Matcher) Misses() bool {
-	if _, plain := m.names(); regexp.MustCompile(`mcp__[\w-]+__\w`).MatchString(string(m)) || !plain && m.compiles() && regexp.MustCompile(`mcp|_|^\^?\.[*+]`).MatchString(string(m)) {
-		return false
-	}
-	return !slices.ContainsFunc(client.Tools, func(tool client.Tool) bool { return tool != client.MultiEdit && m.mayReach(tool) })
+	reached := func(tool client.Tool) bool { return tool != client.MultiEdit && m.mayReach(tool) }
+	return !m.mayMeanMCP() && !slices.ContainsFunc(client.Tools, reached)
 }
 
-func (m Matcher) compiles() bool {
-	_, err := regexp.Compile(string(m))
+// mayMeanMCP holds for such a tool's whole name, and for a pattern that is loose enough to match one.
+func (m Matcher) mayMeanMCP() bool {
+	_, plain := m.names()
+	return m.has(`mcp__[\w-]+__\w`) || !plain && m.pattern() != nil && m.has(`mcp|_|^\^?\.[*+]`)
+}
+
+// pattern is nil for a matcher that does not compile.
+func (m Matcher) pattern() *regexp.Regexp {
+	re, err := regexp.Compile(string(m))
 	// Go takes inline flags such as (?i); the client's JavaScript does not.
-	return err == nil && !regexp.MustCompile(`\(\?[a-zA-Z-]+\)`).MatchString(string(m))
+	if err != nil || m.has(`\(\?[a-zA-Z-]+\)`) {
+		return nil
+	}
+	return re
+}
+
+// has looks for something in the matcher's own text.
+func (m Matcher) has(expression string) bool {
+	return regexp.MustCompile(expression).MatchString(string(m))
 }
 
 // mayReach is Reaches, but gives a lookaround, which Go cannot evaluate, the benefit of the doubt.
-func (m Matcher) mayReach(tool client.Tool) bool {
-	return m.Reaches(tool) || regexp.MustCompile(`\(\?<?[=!]`).MatchString(string(m))
-}
+func (m Matcher) mayReach(tool client.Tool) bool { return m.Reaches(tool) || m.has(`\(\?<?[=!]`) }
 
 // tools lists what the matcher names or, for a pattern, the known tools that it matches.
 func (m Matcher) tools() []client.Tool {

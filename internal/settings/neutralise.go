@@ -14,7 +14,8 @@ import (
 const (
 	// outwardKeys start a program, hold a secret, or name a server or a folder.
 	outwardKeys = `(?i)^[^.]*(helper|wrapper|auth[^o]|auth$|credential|token$|secret|password|key$|proxy|endpoint|gateway|url$|login|` +
-		`plugins?$|modeloverrides|marketplaces|mcpservers|ssh|directory$|statusline|filesuggestion|^remote|upload|^channels)[^.]*$|additionalDirectories$`
+		`plugins?$|modeloverrides|marketplaces|mcpservers|ssh|directory$|statusline|filesuggestion|^remote|upload|^channels)[^.]*$|` +
+		`additionalDirectories$`
 	// obstacleKeys would stop a call in ccx's place, or stop its twin.
 	obstacleKeys = `^(agent|defaultShell|permissions\.(allow|deny|ask|block.*))$`
 	// inertKeys keep their shape, which the client may find fault with, but are switched off or lose their text.
@@ -35,10 +36,16 @@ func Neutralise(data []byte, keep func(Entry) bool) Neutralised {
 	d, err := Parse(data)
 	if err != nil {
 		return Neutralised{Bytes: []byte("{")} // there is no telling what in it is secret
-	} else if d.Blank() {
+	}
+	if d.Blank() {
 		return Neutralised{}
 	}
-	n := neutraliser{keep: keep, outward: regexp.MustCompile(outwardKeys), obstacle: regexp.MustCompile(obstacleKeys), inert: regexp.MustCompile(inertKeys)}
+	n := neutraliser{
+		keep:     keep,
+		outward:  regexp.MustCompile(outwardKeys),
+		obstacle: regexp.MustCompile(obstacleKeys),
+		inert:    regexp.MustCompile(inertKeys),
+	}
 	d.root.Minimize()
 	n.walk(&d.root, "")
 	if syntaxFault(d.text) != nil {
@@ -63,8 +70,7 @@ func (n *neutraliser) walk(v *hujson.Value, path string) {
 	if !ok {
 		return
 	}
-	has := func(key string) bool { return member(v, key) != nil }
-	if slices.Contains(strings.Split(path, "."), "hooks") && !has("hooks") && slices.ContainsFunc([]string{"type", "command", "url"}, has) {
+	if isHandler(v, path) {
 		if stringOf(member(v, "type")) != "command" || !n.keep(readHandler(v)) {
 			n.found = append(n.found, "hooks")
 			defuse(object)
@@ -80,6 +86,13 @@ func (n *neutraliser) walk(v *hujson.Value, path string) {
 	object.Members = kept
 }
 
+// isHandler goes by looks, so as to find one that is misplaced or malformed too.
+func isHandler(v *hujson.Value, path string) bool {
+	has := func(key string) bool { return member(v, key) != nil }
+	return slices.Contains(strings.Split(path, "."), "hooks") && !has("hooks") && (has("type") || has("command") || has("url"))
+}
+
+// stays makes a member harmless, and reports whether the copy keeps it.
 func (n *neutraliser) stays(v *hujson.Value, parent, key string) bool {
 	path := dotted(parent, key)
 	switch {
@@ -90,7 +103,8 @@ func (n *neutraliser) stays(v *hujson.Value, parent, key string) bool {
 			n.found = append(n.found, path)
 		}
 	case n.inert.MatchString(path):
-		if blank(v); isTrue(v) {
+		blank(v)
+		if isTrue(v) {
 			v.Value = hujson.Bool(false)
 		}
 		return true
@@ -98,6 +112,7 @@ func (n *neutraliser) stays(v *hujson.Value, parent, key string) bool {
 		n.walk(v, path)
 		return true
 	}
+	// It must go, unless it is what makes the client ignore the file.
 	var l linter
 	l.check(v, path, path)
 	blank(v)
@@ -105,7 +120,7 @@ func (n *neutraliser) stays(v *hujson.Value, parent, key string) bool {
 }
 
 func hasContent(v *hujson.Value) bool {
-	return stringOf(v) != "" || len(membersOf(v)) > 0 || len(elementsOf(v)) > 0 || isTrue(v) || kindOf(v) == '0'
+	return stringOf(v) != "" || hasItems(v) || isTrue(v) || kindOf(v) == '0'
 }
 
 // blank takes the text out of a value and keeps its shape.
@@ -123,7 +138,9 @@ func blank(v *hujson.Value) {
 
 // defuse leaves a handler as valid or invalid as it was, with a condition that no call meets and nothing to run if one did.
 func defuse(handler *hujson.Object) {
-	harmless := map[string]string{"if": "NoSuchTool(none)", "command": "exit 0", "url": "http://127.0.0.1:0/", "prompt": "Nothing.", "server": "none", "tool": "none"}
+	harmless := map[string]string{
+		"if": "NoSuchTool(none)", "command": "exit 0", "url": "http://127.0.0.1:0/", "prompt": "Nothing.", "server": "none", "tool": "none",
+	}
 	hasCondition := false
 	for i := range handler.Members {
 		key, value := stringOf(&handler.Members[i].Name), &handler.Members[i].Value
@@ -138,8 +155,6 @@ func defuse(handler *hujson.Object) {
 		}
 	}
 	if !hasCondition {
-		handler.Members = append(handler.Members, hujson.ObjectMember{
-			Name: hujson.Value{Value: hujson.String("if")}, Value: hujson.Value{Value: hujson.String(harmless["if"])},
-		})
+		handler.Members = append(handler.Members, newMember("if", hujson.String(harmless["if"])))
 	}
 }

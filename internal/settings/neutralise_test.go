@@ -13,15 +13,18 @@ const ourGroup = `{"matcher": "Bash", "hooks": [{"type": "command", "command": "
 // dangers are members, each with SECRET wherever it would run, reach or leak something.
 var dangers = []string{
 	`"apiKeyHelper": "SECRET"`, `"awsAuthRefresh": "SECRET"`, `"awsCredentialExport": "SECRET"`, `"gcpAuthRefresh": "SECRET"`,
-	`"otelHeadersHelper": "SECRET"`, `"processWrapper": "SECRET"`, `"futureTokenHelper": {"run": ["SECRET"]}`, `"forceLoginOrgUUID": "SECRET"`,
+	`"otelHeadersHelper": "SECRET"`, `"processWrapper": "SECRET"`, `"futureTokenHelper": {"run": ["SECRET"]}`,
+	`"forceLoginOrgUUID": "SECRET"`,
 	`"apiKeyHelper": "SECRET", "apiKeyHelper": "SECRET"`, `"apiKeyHelper": ["SECRET"]`, `"api\u004beyHelper": "SECRET"`,
-	`"env": {"ANTHROPIC_AUTH_TOKEN": "SECRET", "ANTHROPIC_BASE_URL": "SECRET", "GIT_DIR": "SECRET", "CLAUDE_CODE_USE_SECRET": "1", "DISABLE_X": "SECRET"}`,
+	`"env": {"ANTHROPIC_AUTH_TOKEN": "SECRET", "ANTHROPIC_BASE_URL": "SECRET", "GIT_DIR": "SECRET", ` +
+		`"CLAUDE_CODE_USE_SECRET": "1", "DISABLE_X": "SECRET"}`,
 	`"env": ["SECRET"]`, `"env": {"A": {"b": "SECRET"}}`,
 	`"statusLine": {"type": "command", "command": "SECRET"}`, `"statusLine": {"command": "SECRET"}`, `"statusLine": "SECRET"`,
 	`"fileSuggestion": {"type": "command", "command": "SECRET"}`, `"sandbox": {"ripgrep": {"command": "SECRET"}}`,
 	`"enabledPlugins": {"SECRET@market": true}`, `"enabledPlugins": []`, `"extraKnownMarketplaces": {"m": {"source": {"url": "SECRET"}}}`,
 	`"mcpServers": {"m": {"command": "SECRET"}}`, `"plansDirectory": "SECRET"`, `"agent": "SECRET"`,
-	`"_notes": {"githubToken": "SECRET"}`, `"pluginConfigs": {"a@b": {"options": {"k": "SECRET"}}}`, `"permissions": {"allow": ["Bash(curl SECRET)"]}`,
+	`"_notes": {"githubToken": "SECRET"}`, `"pluginConfigs": {"a@b": {"options": {"k": "SECRET"}}}`,
+	`"permissions": {"allow": ["Bash(curl SECRET)"]}`,
 	`"permissions": {"deny": ["SECRET"], "ask": ["SECRET"], "additionalDirectories": ["SECRET"]}`, `"permissions": {"deny": "SECRET"}`,
 	`"_old": {"PreToolUse": [{"hooks": [{"type": "command", "command": "SECRET"}]}]}`,
 	`"model": 5`, `"model": "x" /* SECRET */`, `"model": "x", "theme": ["dark",]`, `"tui": "holographic"`,
@@ -53,7 +56,8 @@ func TestNeutralisingKeepsTheClientsVerdictAndNoSecret(t *testing.T) {
 			neutral := Neutralise([]byte(data), isOurs).Bytes
 			before, _ := Parse([]byte(data))
 			after, err := Parse(neutral)
-			if err != nil || bytes.Contains(neutral, []byte("SECRET")) || (before.Flaw() == nil) != (after.Flaw() == nil) || len(after.Owned(isOurs)) != 1 {
+			if err != nil || bytes.Contains(neutral, []byte("SECRET")) ||
+				(before.Flaw() == nil) != (after.Flaw() == nil) || len(after.Owned(isOurs)) != 1 {
 				t.Errorf("%s\nbecame %s (%v)", data, neutral, err)
 			}
 		}

@@ -41,18 +41,34 @@ func dropElements(v *hujson.Value, drop func(*hujson.Value) bool) (emptied bool)
 	}
 	array := v.Value.(*hujson.Array)
 	for i := len(array.Elements) - 1; i >= 0; i-- {
-		if element := array.Elements[i]; drop(&array.Elements[i]) {
-			if array.Elements = slices.Delete(array.Elements, i, i+1); i < len(array.Elements) {
-				handOver(&array.Elements[i].BeforeExtra, element.BeforeExtra, element.AfterExtra, i == 0)
-			} else {
-				handOver(&array.AfterExtra, element.BeforeExtra, element.AfterExtra, false)
-				if i > 0 && element.AfterExtra == nil {
-					endList(&array.Elements[i-1], &array.AfterExtra)
-				}
-			}
+		if drop(&array.Elements[i]) {
+			closeUp(v, i)
+			array.Elements = slices.Delete(array.Elements, i, i+1)
 		}
 	}
 	return len(array.Elements) == 0 && array.AfterExtra.IsStandard()
+}
+
+// closeUp passes on what stands around an item that is about to be removed: always
+// its comments, and its leading space when the next item becomes the first.
+func closeUp(container *hujson.Value, i int) {
+	items, next := itemsOf(container)
+	before, after := *items[i].before, *items[i].after
+	last := i == len(items)-1
+	if !last {
+		next = items[i+1].before
+	}
+	switch {
+	case !before.IsStandard() || !after.IsStandard():
+		*next = slices.Concat(before, after, *next)
+	case i == 0 && !last && next.IsStandard():
+		*next = before
+	}
+	// The parser's sign for a trailing comma is space kept on the last item, so the new last one's moves to the container.
+	if last && i > 0 && after == nil {
+		*next = slices.Concat(*items[i-1].after, *next)
+		*items[i-1].after = nil
+	}
 }
 
 // dropMembers removes the members whose value empty empties, unless they were
@@ -71,34 +87,10 @@ func (r *remover) dropMembers(v *hujson.Value, pointer string, empty func(string
 		if slices.ContainsFunc(object.Members[:i], func(m hujson.ObjectMember) bool { return stringOf(&m.Name) == name }) {
 			continue
 		}
-		before, after := object.Members[i].Name.BeforeExtra, value.AfterExtra
-		if object.Members = slices.Delete(object.Members, i, i+1); i < len(object.Members) {
-			handOver(&object.Members[i].Name.BeforeExtra, before, after, i == 0)
-		} else {
-			handOver(&object.AfterExtra, before, after, false)
-			if i > 0 && after == nil {
-				endList(&object.Members[i-1].Value, &object.AfterExtra)
-			}
-		}
+		closeUp(v, i)
+		object.Members = slices.Delete(object.Members, i, i+1)
 	}
 	return len(object.Members) == 0 && object.AfterExtra.IsStandard()
-}
-
-// handOver passes on what stood around a removed item: always its comments,
-// and its leading space when the next item becomes the first.
-func handOver(next *hujson.Extra, before, after hujson.Extra, first bool) {
-	switch {
-	case !before.IsStandard() || !after.IsStandard():
-		*next = slices.Concat(before, after, *next)
-	case first && next.IsStandard():
-		*next = before
-	}
-}
-
-// endList makes an item the last of its container. The parser's sign for a
-// trailing comma is space kept on the last item, so that moves to the container.
-func endList(last *hujson.Value, end *hujson.Extra) {
-	*end, last.AfterExtra = slices.Concat(last.AfterExtra, *end), nil
 }
 
 // restore puts a placeholder back. It takes nothing but an empty value from

@@ -43,7 +43,8 @@ func document(t *rapid.T) []byte {
 		return `{"hooks":` + container("[", "]", func() string { return `{"type":"command","command":"other"}` }) + "}"
 	}
 	event := func() string {
-		return pair(pick(`"PreToolUse"`, `"PreSkillShellCommand"`, `"Stop"`), pick("null", container("[", "]", group), container("[", "]", group)))
+		return pair(pick(`"PreToolUse"`, `"PreSkillShellCommand"`, `"Stop"`),
+			pick("null", container("[", "]", group), container("[", "]", group)))
 	}
 	root := container("{", "}", func() string {
 		key := pick(`"hooks"`, `"hoo\u006bs"`, `"mine"`, `"né"`)
@@ -144,7 +145,8 @@ func TestMatcherReaches(t *testing.T) {
 		"Bash": tools[3:4], "Task": tools[4:], "^Task$": tools[4:],
 		"Edit Write": nil, "edit": nil, "Bash(echo *)": nil, "Bash(": nil, "(?i)edit": nil,
 	} {
-		if got := slices.DeleteFunc(slices.Clone(tools), func(tool client.Tool) bool { return !matcher.Reaches(tool) }); !slices.Equal(got, want) {
+		got := slices.DeleteFunc(slices.Clone(tools), func(tool client.Tool) bool { return !matcher.Reaches(tool) })
+		if !slices.Equal(got, want) {
 			t.Errorf("%q reaches %v, want %v", matcher, got, want)
 		}
 	}

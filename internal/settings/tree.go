@@ -87,3 +87,29 @@ func effectiveMembers(v *hujson.Value) iter.Seq2[string, *hujson.Value] {
 		}
 	}
 }
+
+// item is an element or a member, by where it keeps the text around it.
+type item struct{ before, after *hujson.Extra }
+
+// itemsOf returns those of a list or an object, and the text before its closing bracket.
+func itemsOf(v *hujson.Value) (items []item, end *hujson.Extra) {
+	switch container := v.Value.(type) {
+	case *hujson.Array:
+		for i := range container.Elements {
+			items = append(items, item{&container.Elements[i].BeforeExtra, &container.Elements[i].AfterExtra})
+		}
+		end = &container.AfterExtra
+	case *hujson.Object:
+		for i := range container.Members {
+			items = append(items, item{&container.Members[i].Name.BeforeExtra, &container.Members[i].Value.AfterExtra})
+		}
+		end = &container.AfterExtra
+	}
+	return items, end
+}
+
+func hasItems(v *hujson.Value) bool { return len(membersOf(v))+len(elementsOf(v)) > 0 }
+
+func newMember(name string, value hujson.ValueTrimmed) hujson.ObjectMember {
+	return hujson.ObjectMember{Name: hujson.Value{Value: hujson.String(name)}, Value: hujson.Value{Value: value}}
+}
