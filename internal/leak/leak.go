@@ -82,10 +82,11 @@ func (d Detector) in(line string) Kind {
 	if !strings.ContainsAny(line, `/\`) || strings.Contains(line, allowed) {
 		return ""
 	}
-	if line = strings.ReplaceAll(line, `\/`, "/"); d.own != nil && d.own.MatchString(line) {
+	line = strings.ReplaceAll(line, `\/`, "/") // as JSON may write it
+	if d.own != nil && d.own.MatchString(line) {
 		return HomePath
 	}
-	if strings.Contains(lower, "home") || strings.Contains(lower, "users") {
+	if strings.Contains(lower, "home") || strings.Contains(lower, "users") { // which spares most lines the slow pattern
 		for _, match := range d.anyone.FindAllStringSubmatch(line, -1) {
 			if !slices.Contains(strings.Fields(nobody), strings.ToLower(match[1]+match[2])) {
 				return HomePath
@@ -97,7 +98,7 @@ func (d Detector) in(line string) Kind {
 
 // Leak is one place.
 type Leak struct {
-	Kind   Kind
+	kind   Kind
 	Commit string
 	File   string // empty for a message
 	Line   int    // 0 for the file's name
@@ -108,7 +109,7 @@ func (l Leak) String() string {
 	if l.Line == 0 {
 		place = "the name of " + l.File
 	}
-	return fmt.Sprintf("%s, in %.12s, has %s", place, l.Commit, l.Kind)
+	return fmt.Sprintf("%s, in %.12s, has %s", place, l.Commit, l.kind)
 }
 
 // Masked is a name without the tokens in it.

@@ -1,34 +1,27 @@
 package leak
 
 import (
-	"bufio"
 	"cmp"
-	"io"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"ccx/internal/git"
 )
 
-// mostFound is where a scan stops listing.
-const mostFound = 100
-
 // Scan reads the messages and added lines of the commits that some revisions select, oldest first. Of a merge, it
 // reads the lines that no parent has. A line counts even if a later commit takes it out, since both are published.
 func (d Detector) Scan(g git.Runner, revisions ...string) ([]Leak, error) {
 	s := scanner{Detector: d}
-	err := plain(g).Stream(s.read, slices.Concat([]string{"log", "--reverse", "--root", "--cc"}, messages, patches, revisions, []string{"--"})...)
+	err := s.scan(g, []string{"log", "--reverse", "--root", "--cc"}, messages, patches, revisions)
 	return s.found, err
 }
 
 // ScanAgainst is Scan for when the commits between a base and HEAD are missing. It reads HEAD's message, and all that HEAD adds.
 func (d Detector) ScanAgainst(g git.Runner, base string) ([]Leak, error) {
 	s := scanner{Detector: d}
-	err := plain(g).Stream(s.read, slices.Concat([]string{"log", "--max-count=1"}, messages, []string{"HEAD", "--"})...)
-	err = cmp.Or(err, plain(g).Stream(s.read, slices.Concat([]string{"diff"}, patches, []string{base, "HEAD", "--"})...))
-	return s.found, err
+	logErr := s.scan(g, []string{"log", "--max-count=1"}, messages, []string{"HEAD"})
+	diffErr := s.scan(g, []string{"diff"}, patches, []string{base, "HEAD"})
+	return s.found, cmp.Or(logErr, diffErr)
 }
 
 // No config or attribute may hide a line, or change how a patch looks.
@@ -40,8 +33,10 @@ var (
 	}
 )
 
-func plain(g git.Runner) git.Runner {
-	return g.Patient().Using("--no-replace-objects", "-c", "core.quotePath=false", "-c", "diff.suppressBlankEmpty=false")
+// scan reads what a git command prints, given its arguments in groups.
+func (s *scanner) scan(g git.Runner, args ...[]string) error {
+	g = g.Patient().Using("--no-replace-objects", "-c", "core.quotePath=false", "-c", "diff.suppressBlankEmpty=false")
+	return g.Stream(s.read, append(slices.Concat(args...), "--")...)
 }
 
 // ScanTags reads the message of each annotated tag among some objects.
@@ -59,86 +54,4 @@ func (d Detector) ScanTags(g git.Runner, ids []string) ([]Leak, error) {
 		}
 	}
 	return s.found, err
-}
-
-type scanner struct {
-	Detector
-	found []Leak
-
-	commit, file string
-	line         int // the last one read, of the message or of the new file
-	parents      int // the columns before each line of a hunk; 0 outside one
-}
-
-func (s *scanner) read(patch io.Reader) {
-	hunk := regexp.MustCompile(`^(@@+) .*?\+(\d+)`)
-	for lines := bufio.NewReader(patch); ; {
-		line, err := lines.ReadString('\n')
-		switch line = strings.TrimSuffix(line, "\n"); {
-		case line == "" && s.file == "":
-			s.line++
-		case strings.HasPrefix(line, "\x01"):
-			s.commit, s.file, s.line, s.parents = line[1:], "", 0, 0
-		case strings.HasPrefix(line, "diff "):
-			s.file, s.parents = "a file", 0
-			s.name(line)
-		case s.file == "":
-			s.add(line[1:])
-		case strings.HasPrefix(line, "@@"):
-			match := hunk.FindStringSubmatch(line)
-			start, _ := strconv.Atoi(match[2])
-			s.line, s.parents = start-1, len(match[1])-1
-		case s.parents == 0:
-			s.header(line)
-		case len(line) < s.parents || line[0] == '\\' || strings.Contains(line[:s.parents], "-"):
-		case strings.Contains(line[:s.parents], " "):
-			s.line++
-		default:
-			s.add(line[s.parents:])
-		}
-		if err != nil {
-			return
-		}
-	}
-}
-
-// name takes the file from "diff --git a/x b/x" or "diff --cc x". A rename's header says it again.
-func (s *scanner) name(line string) {
-	names, ordinary := strings.CutPrefix(line, "diff --git ")
-	if !ordinary {
-		s.file = unquoted(strings.TrimPrefix(line, "diff --cc "))
-		return
-	}
-	s.file = strings.TrimPrefix(unquoted(names[len(names)/2+1:]), "b/")
-}
-
-func (s *scanner) header(line string) {
-	name, renamed := strings.CutPrefix(line, "rename to ")
-	if renamed {
-		s.file = unquoted(name)
-	}
-	if (renamed || strings.HasPrefix(line, "new file ")) && s.in(s.file) == Token {
-		s.note(Leak{Token, s.commit, s.Masked(s.file), 0})
-	}
-}
-
-func unquoted(name string) string {
-	if bare, err := strconv.Unquote(name); err == nil && name[0] == '"' {
-		return bare
-	}
-	return name
-}
-
-func (s *scanner) add(line string) {
-	s.line++
-	// Without its zero bytes, UTF-16 reads as ASCII.
-	if kind := s.in(strings.TrimRight(strings.ReplaceAll(line, "\x00", ""), "\r\n")); kind != "" && len(s.found) < mostFound {
-		s.note(Leak{kind, s.commit, s.Masked(s.file), s.line})
-	}
-}
-
-func (s *scanner) note(l Leak) {
-	if len(s.found) < mostFound {
-		s.found = append(s.found, l)
-	}
 }
