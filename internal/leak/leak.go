@@ -51,6 +51,7 @@ func Load(dir home.Dir, env host.Env) (Detector, error) {
 			before + `/home/(\pL[\pL\d._-]*)/`),
 	}
 	if own := strings.TrimRight(env.UserHome(), `/\`); strings.ContainsAny(own, `/\`) {
+		own = string([]rune(own)) // a pattern must be UTF-8, and reads each byte that is not as U+FFFD
 		d.own = regexp.MustCompile(before + regexp.QuoteMeta(own) + `(?:[^\w.-]|\.?$)`)
 	}
 	content, err := jsonfile.ReadText(d.file)
