@@ -41,7 +41,7 @@ type Search struct {
 	Deserted bool
 }
 
-// others lists the other checkouts, with who is in each.
+// others lists the other checkouts, with who is in each. The primary comes last, since its changes may be a person's.
 func (s Search) others() (all []Rival) {
 	for _, c := range append(s.Clone.Linked(), s.Clone.Main()) {
 		if c.GitDir != s.Own.GitDir && c.Root != "" {

@@ -3,6 +3,7 @@ package collision
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -119,20 +120,31 @@ func filterOf(g git.Runner, name string) (filter string, has bool) {
 }
 
 // below is for a folder that is moved or removed. It minds the files that go with it.
+// Those that this checkout has changed too count only if there are no others.
 func (q query) below(rivals []Rival) (found Finding, err error) {
+	var all []Rival
 	for _, rival := range rivals {
 		changes, statusErr := q.status(rival.Checkout)
 		err = cmp.Or(err, statusErr)
 		for _, change := range changes {
-			file := query{q.Search, change.Path, q.format}
-			if disk.Exists(file.in(q.Own)) {
-				mine, _ := file.status(q.Own)
-				rival.File = file.name
-				return Finding{Rivals: []Rival{rival}, Mine: len(mine) > 0}, nil
+			if disk.Exists(filepath.Join(q.Own.Root, change.Path)) {
+				rival.File = change.Path
+				all = append(all, rival)
 			}
 		}
 	}
-	return found, err
+	if len(all) == 0 {
+		return found, err
+	}
+	changes, _ := q.status(q.Own) // what cannot be told is not known to be mine
+	mine := map[string]bool{}
+	for _, change := range changes {
+		mine[change.Path] = true
+	}
+	if theirs := slices.DeleteFunc(slices.Clone(all), func(r Rival) bool { return mine[r.File] }); len(theirs) > 0 {
+		return Finding{Rivals: theirs}, nil
+	}
+	return Finding{Rivals: all, Mine: true}, nil
 }
 
 // ahead keeps a rival whose commits have changed the file, as opposed to one that is merely behind.
