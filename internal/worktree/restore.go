@@ -1,6 +1,7 @@
 package worktree
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -35,7 +36,7 @@ func (r Repo) Restore() (Restored, error) {
 	if s.At != s.Home || !r.Host.Env.IsAgent() {
 		return r.putBack(s, target, r.at(r.Main()), r.git())
 	}
-	if s.ByAgent { // which has come home by itself
+	if s.ByAgent { // an agent has already brought it home
 		return Restored{From: s.At, To: s.At}, nil
 	}
 	return Restored{}, hint.With(
@@ -78,6 +79,7 @@ func (r Repo) putBack(s switched, target Position, look, act git.Runner) (restor
 	}
 	err = act.Run(append([]string{"switch", "--quiet", "--no-overwrite-ignore", "--no-recurse-submodules"}, where...)...)
 	if r.position() != target { // a post-checkout hook may fail, and yet the switch is made
+		err = cmp.Or(err, errors.New("something moved it again at once"))
 		return restored, hint.With(fmt.Errorf("git cannot switch the primary to %s (%w)", target, err), "someone must remove that cause")
 	}
 	if disk.Exists(r.Home.Guards()) || disk.IsDir(r.Marks.Marks()) { // where nothing is installed, leave no ccx home behind
