@@ -63,7 +63,7 @@ func (s Sequence) onBranches(g git.Runner) (names []string, index string, err er
 		if err != nil {
 			return nil, "", err
 		}
-		names = append(present, deleted...)
+		names = slices.Concat(present, deleted)
 	}
 	if s.row != nil {
 		index, err = s.indexesIn(g, trees)

@@ -148,7 +148,7 @@ func (r Repo) pruneOne(c repo.Checkout, y yardstick, p Pruned) Pruned {
 
 // deleteBranch does so only at the commit that was checked. Commits that the trunk has under other ids keep a ref.
 func (r Repo) deleteBranch(info Info, removed *Removed) error {
-	if slices.ContainsFunc(append(r.Linked(), r.Main()), func(c repo.Checkout) bool { return r.Branch(c) == info.Branch }) {
+	if slices.ContainsFunc(r.All(), func(c repo.Checkout) bool { return r.Branch(c) == info.Branch }) {
 		return errors.New("it is checked out elsewhere")
 	}
 	if info.MergedAs != ancestor {

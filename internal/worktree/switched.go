@@ -132,7 +132,7 @@ func (r Repo) NoteSwitch(oldCommit, newCommit string) (at, home Position, astray
 	return at, at, false
 }
 
-// rebasing reports whether a checkout is a step of a rebase, whose first comes before git has made its folder.
+// rebasing reports whether a checkout is a step of a rebase: one that is in progress, or only starting.
 func (r Repo) rebasing(at Position, entry string) bool {
 	if r.at(r.Main()).Within(hookPatience).Operation(r.CommonDir) == git.Rebase {
 		return true
