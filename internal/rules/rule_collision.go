@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"ccx/internal/collision"
 	"ccx/internal/disk"
@@ -24,12 +25,9 @@ func collides(a Action) *Ruling {
 	if len(found.Rivals) == 0 {
 		return nil
 	}
-	rival := found.Rivals[0]
-	for _, other := range found.Rivals {
-		if !a.binds(rival) && a.binds(other) {
-			rival = other
-		}
-	}
+	// A folder may have several: one that refuses comes before one that only binds, and that before the rest.
+	refusing := slices.IndexFunc(found.Rivals, func(r collision.Rival) bool { return a.binds(r) && !a.Policy().IsShared(r.File) })
+	rival := found.Rivals[max(0, refusing, slices.IndexFunc(found.Rivals, a.binds))]
 	name, who := rival.File, "where no other session is live"
 	if len(rival.Sessions) > 0 {
 		who = "which is in use by " + rival.Sessions[0].String()
