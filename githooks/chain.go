@@ -41,7 +41,7 @@ func Serve(h host.Host, dir home.Dir, hook rules.GitHook, args []string) int {
 			input, err = io.ReadAll(h.Stdin)
 		}
 		if err != nil {
-			fmt.Fprintf(h.Stderr, "ccx: cannot read git's list of refs: %v\n", err)
+			h.Tell(fmt.Sprintf("ccx: cannot read git's list of refs: %v", err))
 			return 1
 		}
 		if dir != "" && !check(h, dir, hook, args, string(input)) {
@@ -106,7 +106,7 @@ func runAsHook(h host.Host, input []byte, command []string) int {
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		return max(1, exit.ExitCode())
 	} else if err != nil {
-		fmt.Fprintln(h.Stderr, text.Line(fmt.Sprintf("ccx: cannot run %s: %v", command[0], err)))
+		h.Tell(text.Line(fmt.Sprintf("ccx: cannot run %s: %v", command[0], err)))
 		return 1
 	}
 	return 0

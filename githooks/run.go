@@ -2,7 +2,6 @@ package githooks
 
 import (
 	"fmt"
-	"io"
 	"sync"
 
 	"ccx/internal/config"
@@ -59,8 +58,8 @@ func check(h host.Host, dir home.Dir, hook rules.GitHook, args []string, input s
 	var governed bool
 	if e.Clone, governed = state.Repositories.Governing(e.Checkout); !governed {
 		if h.Env.Get(sharedVariable) == "" && (hook == rules.CommitMsg || hook == rules.PrePush) {
-			fmt.Fprintf(h.Stderr, "ccx: the %s checks did not run: this repository is not governed. If it was moved or copied, run: %s install\n",
-				hook, text.Shell(dir.Binary()))
+			h.Tell(fmt.Sprintf("ccx: the %s checks did not run: this repository is not governed. If it was moved or copied, run: %s install",
+				hook, text.Shell(dir.Binary())))
 		}
 		return true
 	}
@@ -90,7 +89,7 @@ func (e *event) apply(enabled rules.Set) bool {
 func (e *event) obey(rule rules.Rule) bool {
 	ruling, err := rule.Check(e.GitRun)
 	if ruling != nil && ruling.Caveat != "" {
-		fmt.Fprintf(e.host.Stderr, "ccx: [%s] %s\n", rule.ID, text.Line(ruling.Caveat))
+		e.host.Tell(fmt.Sprintf("ccx: [%s] %s", rule.ID, text.Line(ruling.Caveat)))
 	}
 	switch {
 	case err != nil:
@@ -99,10 +98,10 @@ func (e *event) obey(rule rules.Rule) bool {
 		return true
 	case ruling.Deed == rules.Escaped:
 		e.record(receipts.Escaped, rule.ID, "")
-		fmt.Fprintf(e.host.Stderr, "ccx: WARNING [%s]: %s\n", rule.ID, text.Line(ruling.Why))
+		e.host.Tell(fmt.Sprintf("ccx: WARNING [%s]: %s", rule.ID, text.Line(ruling.Why)))
 		return true
 	}
-	fmt.Fprintln(e.host.Stderr, ruling.Text(e.record(receipts.Denied, rule.ID, ""), text.Sh))
+	e.host.Tell(ruling.Text(e.record(receipts.Denied, rule.ID, ""), text.Sh))
 	return false
 }
 
@@ -124,11 +123,11 @@ func (e *event) undecided(rule rules.ID, err error) bool {
 	if rule != "" {
 		check = "[" + string(rule) + "]"
 	}
-	_, _ = io.WriteString(e.host.Stderr, hint.Format(fmt.Errorf("refused, because the %s check could not run: %w", check, err)))
+	e.host.Tell(hint.Format(fmt.Errorf("refused, because the %s check could not run: %w", check, err)))
 	if !e.Env.IsAgent() {
-		fmt.Fprintln(e.host.Stderr, "hint: to go ahead unchecked this once, add --no-verify")
+		e.host.Tell("hint: to go ahead unchecked this once, add --no-verify")
 	}
-	fmt.Fprintf(e.host.Stderr, "(%s)\n", identity)
+	e.host.Tell(fmt.Sprintf("(%s)", identity))
 	return false
 }
 

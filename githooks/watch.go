@@ -42,5 +42,5 @@ func (e *event) afterCheckout(watchers rules.Set) {
 	if r.HasWork() {
 		notice.Next, notice.Commands = "It has uncommitted work, so ccx will not switch it back. Change nothing more there, and tell the user.", nil
 	}
-	fmt.Fprintln(e.host.Stderr, notice.Text(e.record(receipts.Noticed, rules.Backstop, "an agent switched the primary to "+at.String()), text.Sh))
+	e.host.Tell(notice.Text(e.record(receipts.Noticed, rules.Backstop, "an agent switched the primary to "+at.String()), text.Sh))
 }

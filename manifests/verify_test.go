@@ -9,6 +9,7 @@ import (
 	"ccx/internal/home"
 	"ccx/internal/host"
 	"ccx/internal/testenv"
+	"ccx/internal/text"
 	"ccx/manifests"
 )
 
@@ -35,8 +36,8 @@ func TestManagedSettings(t *testing.T) {
 		s.With("MAIN="+c.main, "DROP_IN="+c.dropIn).Sh(t, `mkdir -p etc/managed-settings.d
 			echo "$MAIN" >etc/managed-settings.json; echo "$DROP_IN" >etc/managed-settings.d/10.json`)
 		r := manifests.Verify(h, dir, manifests.Scope{ManagedDir: s.Path("etc")})
-		if r.Exit != c.exit || !strings.Contains(r.Text(false), c.want) {
-			t.Errorf("%s and %s:\n%s", c.main, c.dropIn, r.Text(false))
+		if r.Exit != c.exit || !strings.Contains(r.Text(text.Screen{}), c.want) {
+			t.Errorf("%s and %s:\n%s", c.main, c.dropIn, r.Text(text.Screen{}))
 		}
 	}
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"path/filepath"
 
 	"github.com/urfave/cli/v2"
 
@@ -66,7 +65,7 @@ func (w workplace) values(kind usage.Kind) (all []usage.Candidate) {
 	switch kind {
 	case worktreeKind:
 		for _, checkout := range w.Linked() {
-			all = append(all, usage.Candidate{Word: cmp.Or(w.Branch(checkout), filepath.Base(checkout.Root)), About: checkout.Root})
+			all = append(all, usage.Candidate{Word: w.NameOf(checkout), About: checkout.Root})
 		}
 	case claimKind:
 		claims, _ := w.Claims().List()

@@ -62,14 +62,14 @@ func (a app) doctor(c *cli.Context) (err error) {
 	case c.Bool("json"):
 		printJSON(a, r)
 	default:
-		a.print(r.Diagnosis(a.colour()))
+		a.print(r.Diagnosis(a.screen()))
 	}
 	return exitCode(r.Exit)
 }
 
 // progress keeps one line up to date on a terminal. "" clears it.
 func (a app) progress(doing string) {
-	if a.isTerminal(a.Stderr) {
-		fmt.Fprint(a.Stderr, "\r\x1b[K"+text.Clip(text.Line(doing), 78))
+	if width := a.Screen(a.Stderr).Width; width > 0 {
+		fmt.Fprint(a.Stderr, "\r\x1b[K"+text.Clip(text.Line(doing), max(width-2, 10)))
 	}
 }

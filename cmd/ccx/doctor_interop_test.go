@@ -12,6 +12,7 @@ import (
 	"ccx/internal/client"
 	"ccx/internal/report"
 	"ccx/internal/testenv"
+	"ccx/internal/text"
 )
 
 func TestClientIsDrivenByTheDoctor(t *testing.T) {
@@ -19,7 +20,7 @@ func TestClientIsDrivenByTheDoctor(t *testing.T) {
 	s := patient(t).With("CLAUDECODE=1", "CLAUDE_CODE_SESSION_ID=s1")
 	r := examine(t, s, "--client-path "+testenv.Client(t))
 	if r.Exit != 0 || !slices.Contains(r.Scanned.Tools, client.NotebookEdit) {
-		t.Error(r.Diagnosis(false))
+		t.Error(r.Diagnosis(text.Screen{}))
 	}
 	for _, subject := range []string{"write by the main", "checkout by the main", "write by a subagent", "checkout by a subagent"} {
 		expect(t, r, report.CheckObeyed, subject, report.OK, "")

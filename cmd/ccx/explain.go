@@ -67,7 +67,7 @@ func (a app) explain(c *cli.Context) error {
 		a.say("%s", explanation.Decision)
 	}
 	if explanation.Message != "" {
-		a.print("\n" + explanation.Message + "\n")
+		a.print("\n" + a.screen().Fit(explanation.Message) + "\n")
 	}
 	return nil
 }

@@ -56,6 +56,7 @@ func (a app) install(c *cli.Context) error {
 	request.Then = func() {
 		verified = manifests.Verify(a.Host, dir, manifests.Scope{ManagedDir: client.ManagedDir(a.Env)})
 	}
+	before, _ := manifests.Load(dir) // install reports any fault
 	plan, err := install.Install(a.Host, dir, request)
 	if err != nil {
 		return err
@@ -63,7 +64,7 @@ func (a app) install(c *cli.Context) error {
 	result := newOutcome(plan, request.DryRun)
 	result.addProblems(verified)
 	if a.show(c, result) && !request.DryRun {
-		a.summarise(plan.Manifest, result.Problems, text.Shell(dir.Binary()))
+		a.summarise(before, plan.Manifest, result.Problems, text.Shell(dir.Binary()))
 	}
 	return exitCode(result.Exit)
 }
@@ -101,7 +102,7 @@ func (a app) installRequest(c *cli.Context) (install.Request, error) {
 }
 
 // summarise says what is now enforced, where, and how to undo it. ccx is a command that outlives this run.
-func (a app) summarise(m manifests.Manifest, problems []report.Check, ccx string) {
+func (a app) summarise(before, m manifests.Manifest, problems []report.Check, ccx string) {
 	if a.Command() == "ccx" {
 		ccx = "ccx"
 	}
@@ -126,6 +127,9 @@ func (a app) summarise(m manifests.Manifest, problems []report.Check, ccx string
 			}
 		}
 	}
+	if before.Version != "" && before.Version != m.Version {
+		a.say("It replaces ccx %s, in running sessions too.", before.Version)
+	}
 	if m.FailClosed {
 		a.say("Fail-closed: if ccx cannot run, those sessions' tool calls are blocked, in any repository.")
 	}
@@ -134,9 +138,9 @@ func (a app) summarise(m manifests.Manifest, problems []report.Check, ccx string
 			a.say("Off by choice: %s (%s)", id, choice)
 		}
 	}
-	if enabled.Has(rules.Push) && len(m.Repositories) > 0 {
+	if enabled.Has(rules.Push) && len(m.Repositories) > 0 && (len(m.Repositories) > len(before.Repositories) || !before.Enabled().Has(rules.Push)) {
 		a.say("")
-		a.say("The push guard binds people too: direct pushes to protected branches are refused.")
+		a.say("The push guard binds people too: it refuses a direct push to a protected branch.")
 		a.say("  Skip it once:  CCX_ALLOW_DIRECT_PUSH=1 git push")
 		a.say("  Turn it off:   %s install --refresh --disable push --reason TEXT", ccx)
 	}
@@ -147,7 +151,7 @@ func (a app) summarise(m manifests.Manifest, problems []report.Check, ccx string
 		} else {
 			a.say("Not proven:")
 		}
-		a.print(report.Rows(problems, a.colour()))
+		a.print(report.Rows(problems, a.screen()))
 	}
 	a.say("")
 	a.say("Prove it:  %s doctor", ccx)

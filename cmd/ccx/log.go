@@ -65,7 +65,7 @@ func (a app) log(c *cli.Context) error {
 		a.printReceipts(log.Receipts, zone)
 	}
 	if log.Damaged > 0 {
-		fmt.Fprintf(a.Stderr, "ccx: skipped %s in the log\n", text.Count(log.Damaged, "damaged line", "damaged lines"))
+		a.Tell("ccx: skipped " + text.Count(log.Damaged, "damaged line", "damaged lines") + " in the log")
 	}
 	if unread != nil {
 		return hint.With(unread, "make it a readable file, or move it away so that a new log can start")

@@ -1,12 +1,16 @@
 package main
 
 import (
+	"path/filepath"
+	"slices"
+
 	"github.com/urfave/cli/v2"
 
 	"ccx/install"
 	"ccx/internal/hint"
 	"ccx/internal/report"
 	"ccx/internal/rules"
+	"ccx/internal/text"
 )
 
 // outcome is what install and uninstall report.
@@ -82,11 +86,13 @@ func (a app) show(c *cli.Context, o *outcome) (asText bool) {
 		printJSON(a, o)
 		return false
 	}
-	for _, step := range o.Steps {
-		if o.DryRun || !step.Routine() {
+	if o.DryRun {
+		for _, step := range o.Steps {
 			a.say("%-6s %s (%s)", step.Op, step.Path, step.What)
 			a.print(step.Diff)
 		}
+	} else {
+		a.printDone(slices.DeleteFunc(slices.Clone(o.plan.Steps), install.Step.Routine))
 	}
 	if len(o.Steps) == 0 {
 		a.say("Nothing to change.")
@@ -98,4 +104,20 @@ func (a app) show(c *cli.Context, o *outcome) (asText bool) {
 		a.say("This was a dry run: nothing was changed.")
 	}
 	return true
+}
+
+// printDone gives one line to the steps in a row that do the same in one folder.
+func (a app) printDone(steps []install.Step) {
+	for len(steps) > 0 {
+		first, names := steps[0], []string(nil)
+		dir := filepath.Dir(first.Path)
+		for len(steps) > 0 && steps[0].Op == first.Op && steps[0].What == first.What && filepath.Dir(steps[0].Path) == dir {
+			steps, names = steps[1:], append(names, filepath.Base(steps[0].Path))
+		}
+		if len(names) == 1 {
+			a.say("%-6s %s (%s)", first.Op, first.Path, first.What)
+		} else {
+			a.say("%-6s %s%c (%s: %s)", first.Op, dir, filepath.Separator, first.What, text.List(names))
+		}
+	}
 }

@@ -1,14 +1,8 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"io"
-	"os"
-	"strings"
-	"text/tabwriter"
-
-	"golang.org/x/term"
 
 	"ccx/internal/hint"
 	"ccx/internal/jsonfile"
@@ -24,33 +18,17 @@ var v1 = versioned{1}
 
 func (a app) print(s string) { _, _ = io.WriteString(a.Stdout, s) }
 
-// say prints one line. Names in it cannot add another.
+func (a app) screen() text.Screen { return a.Screen(a.Stdout) }
+
+// say prints one line, which a terminal may break. Names in it cannot add another.
 func (a app) say(format string, args ...any) {
-	a.print(text.Line(fmt.Sprintf(format, args...)) + "\n")
+	a.print(a.screen().Fit(text.Line(fmt.Sprintf(format, args...))) + "\n")
 }
 
-func (a app) warn(warning string) { fmt.Fprintln(a.Stderr, "ccx: warning: "+text.Line(warning)) }
+func (a app) warn(warning string) { a.Tell("ccx: warning: " + text.Line(warning)) }
 
-func (a app) complain(err error) { _, _ = io.WriteString(a.Stderr, hint.Format(err)) }
+func (a app) complain(err error) { a.Tell(hint.Format(err)) }
 
 func printJSON[T any](a app, value T) { a.print(string(jsonfile.Marshal(value, "  "))) }
 
-// table prints rows in columns, with a dash for an empty cell.
-func (a app) table(rows [][]string) {
-	columns := tabwriter.NewWriter(a.Stdout, 0, 0, 2, ' ', 0)
-	for _, row := range rows {
-		cells := make([]string, len(row))
-		for i, cell := range row {
-			cells[i] = cmp.Or(text.Line(cell), "-")
-		}
-		fmt.Fprintln(columns, strings.Join(cells, "\t"))
-	}
-	_ = columns.Flush()
-}
-
-func (a app) colour() bool { return a.isTerminal(a.Stdout) && a.Env.Get("NO_COLOR") == "" }
-
-func (a app) isTerminal(stream io.Writer) bool {
-	file, ok := stream.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd())) && a.Env.Get("TERM") != "dumb"
-}
+func (a app) table(rows [][]string) { a.print(a.screen().Table(rows)) }

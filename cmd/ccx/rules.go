@@ -14,11 +14,12 @@ import (
 
 func (a app) rulesCommand() *cli.Command {
 	return &cli.Command{
-		Name:      "rules",
-		Usage:     "list the rules and whether each is on",
-		UsageText: "ccx rules --json",
-		Flags:     []cli.Flag{jsonFlag()},
-		Action:    a.rules,
+		Name:        "rules",
+		Usage:       "list the rules and whether each is on",
+		Description: "A rule runs at a tool call, unless the list says otherwise. To turn one on or off, see ccx install --help.",
+		UsageText:   "ccx rules --json",
+		Flags:       []cli.Flag{jsonFlag()},
+		Action:      a.rules,
 	}
 }
 
@@ -45,14 +46,16 @@ func (a app) rules(c *cli.Context) error {
 		}{v1, shown})
 		return nil
 	}
-	rows := [][]string{{"RULE", "DEFAULT", "NOW", "RUNS AT", "REFUSES"}}
+	rows := [][]string{{"RULE", "DEFAULT", "NOW", "WHAT IT DOES"}}
 	for _, rule := range shown {
-		now := "off"
+		now, does := "off", rule.Does()
 		if rule.Enabled {
 			now = "on"
 		}
-		at := cmp.Or(text.List(rule.Hooks), text.List(rule.Events), "tool call")
-		rows = append(rows, []string{string(rule.ID), string(rule.Default), now, at, rule.Refuses})
+		if at := cmp.Or(text.List(rule.Hooks), text.List(rule.Events)); at != "" {
+			does += " (at " + at + ")"
+		}
+		rows = append(rows, []string{string(rule.ID), string(rule.Default), now, does})
 	}
 	a.table(rows)
 	return nil

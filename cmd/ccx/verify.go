@@ -37,7 +37,7 @@ func (a app) verify(c *cli.Context) error {
 	if c.Bool("json") {
 		printJSON(a, r)
 	} else {
-		a.print(r.Text(a.colour()))
+		a.print(r.Text(a.screen()))
 	}
 	return exitCode(r.Exit)
 }

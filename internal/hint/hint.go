@@ -25,9 +25,9 @@ func Of(err error) string {
 
 // Format is err as people see it: the cause on one line, the advice on the next.
 func Format(err error) string {
-	out := "ccx: " + text.Line(err.Error()) + "\n"
+	out := "ccx: " + text.Line(err.Error())
 	if next := Of(err); next != "" {
-		out += "hint: " + text.Line(next) + "\n"
+		out += "\nhint: " + text.Line(next)
 	}
 	return out
 }

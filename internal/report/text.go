@@ -8,22 +8,19 @@ import (
 	"ccx/internal/text"
 )
 
-var colours = map[Status]string{OK: "32", Red: "1;31", Off: "1;33", Undetermined: "1;35", NotApplicable: "2"}
-
-// Text is verify's report for a terminal. Healthy rows that say the same are folded
-// into one, so that a healthy report fits on a screen however much it covers.
-func (r Report) Text(colour bool) string {
-	return Rows(r.Checks, colour) + r.footer("The guards are installed and wired")
+// Text is verify's report for people.
+func (r Report) Text(screen text.Screen) string {
+	return Rows(r.Checks, screen) + screen.Fit(r.footer("The guards are installed and wired"))
 }
 
-// Diagnosis is the doctor's report for a terminal: the problems, the warnings, and then the rest by layer.
-func (r Report) Diagnosis(colour bool) string {
+// Diagnosis is the doctor's report for people: the problems, the warnings, and then the rest by layer.
+func (r Report) Diagnosis(screen text.Screen) string {
 	var b strings.Builder
 	rest := r.Checks
 	section := func(heading string, belongs func(Check) bool) {
 		rows := slices.DeleteFunc(slices.Clone(rest), func(c Check) bool { return !belongs(c) })
 		if rest = slices.DeleteFunc(slices.Clone(rest), belongs); len(rows) > 0 {
-			b.WriteString("\n" + heading + "\n" + Rows(foldSubjects(rows), colour))
+			b.WriteString("\n" + heading + "\n" + Rows(foldSubjects(rows), screen))
 		}
 	}
 	section("Problems", Check.isProblem)
@@ -38,7 +35,7 @@ func (r Report) Diagnosis(colour bool) string {
 	if n := count(r.Checks, func(c Check) bool { return c.Warning }); n > 0 {
 		healthy += ", but see the " + text.Count(n, "warning", "warnings") + " above"
 	}
-	return strings.TrimPrefix(b.String(), "\n") + r.footer(healthy)
+	return strings.TrimPrefix(b.String(), "\n") + screen.Fit(r.footer(healthy))
 }
 
 var questions = map[Layer]string{
@@ -81,45 +78,6 @@ func (r Report) footer(healthy string) string {
 		b.WriteString("  - " + spot + "\n")
 	}
 	b.WriteString(r.verdict(healthy) + "\n")
-	return b.String()
-}
-
-// Rows prints checks, each bad one with its fix.
-func Rows(checks []Check, colour bool) string {
-	var b strings.Builder
-	for i, check := range checks {
-		alike := func(c Check) bool {
-			return c.Status == OK && check.Status == OK && c.ID == check.ID && c.Detail == check.Detail && c.ID != CheckAttack && c.ID != CheckObeyed
-		}
-		if slices.ContainsFunc(checks[:i], alike) {
-			continue
-		}
-		subject := text.Line(check.Subject)
-		if more := count(checks[i+1:], alike); more > 0 {
-			subject += fmt.Sprintf(" and %d more", more)
-		}
-		status := fmt.Sprintf("%-3s", check.Status)
-		if colour {
-			status = "\x1b[" + colours[check.Status] + "m" + status + "\x1b[0m"
-		}
-		const indent = "\n              "
-		joint := ": "
-		if check.isProblem() || check.Warning {
-			joint = indent
-		}
-		fmt.Fprintf(&b, "%s %-9s %s%s%s", status, check.Layer, subject, joint, text.Line(check.Detail))
-		switch fix, endsInLine := strings.CutSuffix(check.Fix, " "+check.Line); {
-		case check.Line != "" && endsInLine:
-			b.WriteString(indent + "fix: " + text.Line(fix) + indent + text.Line(check.Line))
-		case check.Line != "":
-			b.WriteString(indent + "fix: " + text.Line(fix) + indent + "or make that hook there, with the line:" + indent + text.Line(check.Line))
-		case check.Fix != "" && (check.Status != NotApplicable || check.Warning):
-			b.WriteString(indent + "fix: " + text.Line(check.Fix))
-		case check.Fix != "":
-			b.WriteString(indent + "hint: " + text.Line(check.Fix))
-		}
-		b.WriteString("\n")
-	}
 	return b.String()
 }
 

@@ -9,20 +9,21 @@ import (
 	"ccx/internal/text"
 )
 
-const helpWidth = 79
+// sheet has one width everywhere, so that help is the same in a pipe.
+var sheet = text.Screen{Width: 79}
 
 // help describes the last command of a path from the root.
 func help(path []*cli.Command) string {
 	command := path[len(path)-1]
-	parts := []string{text.Wrap(sentence(command.Usage), helpWidth, ""), "Usage: " + synopsis(path)}
+	parts := []string{sentence(command.Usage), "Usage: " + synopsis(path)}
 	if command.Description != "" {
-		parts = append(parts, text.Wrap(command.Description, helpWidth, ""))
+		parts = append(parts, sheet.Hang(command.Description, 0))
 	}
 	if len(command.Subcommands) > 0 {
-		parts = append(parts, "Commands:"+columns(commandItems(command)))
+		parts = append(parts, "Commands:\n"+columns(commandItems(command)))
 	}
 	if len(command.Flags) > 0 {
-		parts = append(parts, "Flags:"+columns(flagItems(command)))
+		parts = append(parts, "Flags:\n"+columns(flagItems(command)))
 	}
 	parts = append(parts, "Example: "+command.UsageText)
 	if len(command.Subcommands) > 0 {
@@ -48,14 +49,9 @@ func synopsis(path []*cli.Command) string {
 }
 
 func columns(items []item) string {
-	widest := 0
+	var rows [][]string
 	for _, item := range items {
-		widest = max(widest, len(item.name))
+		rows = append(rows, []string{"  " + item.name, item.about})
 	}
-	var b strings.Builder
-	for _, item := range items {
-		line := fmt.Sprintf("  %-*s  %s", widest, item.name, item.about)
-		b.WriteString("\n" + text.Wrap(line, helpWidth, strings.Repeat(" ", widest+4)))
-	}
-	return b.String()
+	return strings.TrimSuffix(sheet.Table(rows), "\n")
 }

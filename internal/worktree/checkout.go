@@ -1,6 +1,7 @@
 package worktree
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 	"ccx/internal/hint"
 	"ccx/internal/repo"
 	"ccx/internal/sessions"
+	"ccx/internal/text"
 )
 
 // Info is the state of one checkout.
@@ -114,13 +116,16 @@ func (r Repo) linkedByRoot() []repo.Checkout {
 	return linked
 }
 
+// NameOf is the shortest word that stands for a checkout.
+func (r Repo) NameOf(c repo.Checkout) string { return cmp.Or(r.Branch(c), filepath.Base(c.Root)) }
+
 // find returns the checkout that a word stands for: its branch, the name that it was made with, its folder's name or its path.
 func (r Repo) find(word string, among []repo.Checkout) (repo.Checkout, error) {
 	named := func(c repo.Checkout) bool {
 		return word != "" && (disk.Same(c.Root, r.Host.Abs(word)) || filepath.Base(c.Root) == word ||
 			disk.Same(c.Root, r.Policy.WorktreeDir(r.Clone, word)) || r.Branch(c) == word)
 	}
-	found := slices.DeleteFunc(among, func(c repo.Checkout) bool { return !named(c) })
+	found := slices.DeleteFunc(slices.Clone(among), func(c repo.Checkout) bool { return !named(c) })
 	switch {
 	case len(found) == 1:
 		return found[0], nil
@@ -129,7 +134,15 @@ func (r Repo) find(word string, among []repo.Checkout) (repo.Checkout, error) {
 	case r.Primary != "" && named(r.Main()):
 		return repo.Checkout{}, hint.With(errors.New(r.Primary+" is the primary, which cannot be removed"), "name a linked worktree")
 	}
-	return repo.Checkout{}, hint.With(fmt.Errorf("%s has no worktree %.200q", r.Name(), word),
+	var names []string
+	for _, c := range among {
+		names = append(names, r.NameOf(c))
+	}
+	err := fmt.Errorf("%s has no worktree %.200q", r.Name(), word)
+	if len(names) > 0 {
+		err = fmt.Errorf("%w; the nearest is %q", err, text.Nearest(word, names))
+	}
+	return repo.Checkout{}, hint.With(err,
 		"see them with: "+r.Host.Command()+" worktree list")
 }
 

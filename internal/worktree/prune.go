@@ -79,7 +79,7 @@ func (r Repo) weighUp(info Info, y yardstick, roster sessions.Roster) Pruned {
 		idle = min(idle, r.Host.Now().Sub(found.latest))
 	}
 	if idle < idleFor {
-		reasons.add("it has not been idle for a day, but was used " + text.Ago(idle))
+		reasons.add("it was in use " + text.Ago(idle) + ", and must be idle for a day")
 	}
 	if len(reasons) > 0 {
 		p.Reason = reasons.String()

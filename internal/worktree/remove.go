@@ -70,7 +70,7 @@ func (r Repo) admit(info Info, force bool) (found survey, err error) {
 	}
 	if len(all) > 0 && !force {
 		return found, hint.With(&refusal{info.Path, all},
-			"deal with that or, to save what would be lost and go ahead, a person can add --force")
+			"deal with that first; or a person can add --force, which saves what would be lost and goes ahead")
 	}
 	return found, err
 }

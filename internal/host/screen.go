@@ -1,0 +1,32 @@
+package host
+
+import (
+	"io"
+	"os"
+	"runtime"
+
+	"golang.org/x/term"
+
+	"ccx/internal/text"
+)
+
+// Screen describes a stream, if it is a terminal.
+func (h Host) Screen(stream io.Writer) text.Screen {
+	file, ok := stream.(*os.File)
+	if !ok || !term.IsTerminal(int(file.Fd())) || h.Env.Get("TERM") == "dumb" {
+		return text.Screen{}
+	}
+	screen := text.Screen{Colour: h.Env.Get("NO_COLOR") == ""}
+	if screen.Width, _, _ = term.GetSize(int(file.Fd())); screen.Width == 0 { // one that was never told its size
+		screen.Width = 80
+	}
+	if runtime.GOOS != "windows" {
+		screen.Home = h.Env.UserHome()
+	}
+	return screen
+}
+
+// Tell writes whole lines to stderr, laid out for whoever reads it.
+func (h Host) Tell(lines string) {
+	_, _ = io.WriteString(h.Stderr, h.Screen(h.Stderr).Fit(lines)+"\n")
+}

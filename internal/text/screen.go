@@ -1,0 +1,111 @@
+package text
+
+import (
+	"regexp"
+	"strings"
+	"unicode/utf8"
+)
+
+// Screen is where people read. The zero Screen is a pipe or a file, for which text stays as it is.
+type Screen struct {
+	Width  int
+	Home   string // shown as ~
+	Colour bool
+}
+
+// Fit lays out each line of a text. One that is indented by four spaces is a command, and stays whole.
+func (s Screen) Fit(lines string) string {
+	all := strings.Split(lines, "\n")
+	for i, line := range all {
+		if indent := len(line) - len(strings.TrimLeft(line, " ")); indent == 4 {
+			all[i] = s.shortenCommand(line)
+		} else {
+			all[i] = s.Hang(line, indent+2)
+		}
+	}
+	return strings.Join(all, "\n")
+}
+
+// Hang breaks a line at spaces, and indents the lines that this makes. A
+// command at its end, which someone may paste, and a word that is too long stay whole.
+func (s Screen) Hang(line string, indent int) string {
+	if s.Width == 0 {
+		return line
+	}
+	prose, command := line, ""
+	if at := regexp.MustCompile(commandStart).FindStringSubmatchIndex(line); at != nil {
+		prose, command = line[:at[2]], line[at[2]:]
+	}
+	words := strings.Split(s.Shorten(prose), " ")
+	words[len(words)-1] += s.shortenCommand(command)
+	var b strings.Builder
+	column := 0
+	for i, word := range words {
+		size := utf8.RuneCountInString(word)
+		switch {
+		case i == 0:
+		case size > 0 && column > indent && column+1+size > s.Width:
+			b.WriteString("\n" + strings.Repeat(" ", indent))
+			column = indent
+		default:
+			b.WriteByte(' ')
+			column++
+		}
+		b.WriteString(word)
+		column += size
+	}
+	return b.String()
+}
+
+// commandStart is how ccx's advice leads up to a command.
+const commandStart = `(?:(?:fix|hint|run|with|line|it|back|off|once): +|\b[Rr]un |\b(?:as with|or:) )` +
+	`(\$?'|(?:\S*[/\\])?ccx\S* |(?:git|go|rm|mv|unset|claude|npx|if \[|CCX_\S+) )`
+
+// Shorten writes the user's home as ~ where a path starts with it.
+func (s Screen) Shorten(line string) string {
+	if len(s.Home) < 2 {
+		return line
+	}
+	return strings.NewReplacer(" "+s.Home+"/", " ~/", "("+s.Home+"/", "(~/").Replace(" " + line)[1:]
+}
+
+// shortenCommand stops at a quote, within which a shell takes ~ for itself.
+func (s Screen) shortenCommand(command string) string {
+	if quote := strings.IndexAny(command, `'"`); quote >= 0 {
+		return s.Shorten(command[:quote]) + command[quote:]
+	}
+	return s.Shorten(command)
+}
+
+// Table puts rows in columns, with a dash for an empty cell. A last cell that does
+// not fit is broken within its column or, if that is narrow, goes on the next line.
+func (s Screen) Table(rows [][]string) string {
+	const gap, narrow = 2, 30
+	last := len(rows[0]) - 1
+	starts := make([]int, last+1)
+	cell := func(row []string, i int) string {
+		if row[i] == "" {
+			return "-"
+		}
+		return s.Shorten(Line(row[i]))
+	}
+	for i := range last {
+		for _, row := range rows {
+			starts[i+1] = max(starts[i+1], starts[i]+utf8.RuneCountInString(cell(row, i))+gap)
+		}
+	}
+	var b strings.Builder
+	for _, row := range rows {
+		line := ""
+		for i := range last {
+			line += cell(row, i)
+			line += strings.Repeat(" ", starts[i+1]-utf8.RuneCountInString(line))
+		}
+		if room := s.Width - starts[last]; s.Width > 0 && room < narrow && utf8.RuneCountInString(cell(row, last)) > room {
+			b.WriteString(strings.TrimRight(line, " ") + "\n" + s.Hang("  "+cell(row, last), gap) + "\n")
+		} else {
+			b.WriteString(line + strings.TrimLeft(s.Hang(strings.Repeat(" ", starts[last])+cell(row, last), starts[last]), " ") + "\n")
+		}
+	}
+	return b.String()
+}
