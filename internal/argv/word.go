@@ -2,10 +2,7 @@
 // only once it runs, and reads them as options and operands.
 package argv
 
-import (
-	"strings"
-	"sync"
-)
+import "strings"
 
 // Word is an expanded word. Parts that only running the script would reveal are replaced by Unknown.
 type Word string
@@ -65,6 +62,21 @@ func (w Word) Cut(separator string) (before, after Word, found bool) {
 	return Word(b), Word(a), found
 }
 
+// CutPrefix returns the word without a prefix, and whether it had it.
+func (w Word) CutPrefix(prefix Word) (after Word, found bool) {
+	return w.TrimPrefix(prefix), w.HasPrefix(prefix)
+}
+
+// TrimPrefix is the word without a prefix.
+func (w Word) TrimPrefix(prefix Word) Word {
+	return Word(strings.TrimPrefix(string(w), string(prefix)))
+}
+
+// TrimSuffix is the word without a suffix.
+func (w Word) TrimSuffix(suffix Word) Word {
+	return Word(strings.TrimSuffix(string(w), string(suffix)))
+}
+
 // Replace replaces every old in the word.
 func (w Word) Replace(old, with Word) Word {
 	if old == "" || strings.Count(string(w), string(old))*len(with) > MaxSize {
@@ -83,9 +95,7 @@ func (w Word) Base() Word {
 }
 
 // Program is the name of the program that the word starts, however its path is spelt.
-func (w Word) Program() Word {
-	return Word(strings.TrimSuffix(strings.TrimSuffix(string(w.Base().Lower()), ".exe"), ".cmd"))
-}
+func (w Word) Program() Word { return w.Base().Lower().TrimSuffix(".exe").TrimSuffix(".cmd") }
 
 // Lines splits output into its lines.
 func (w Word) Lines() []Word { return w.Split("\r\n") }
@@ -118,36 +128,19 @@ func Join(words []Word, separator Word) Word {
 	return Word(b.String())
 }
 
+// Strings is the words as plain strings.
+func Strings(words []Word) []string {
+	texts := make([]string, len(words))
+	for i, word := range words {
+		texts[i] = string(word)
+	}
+	return texts
+}
+
 // Print is the output that has each word on a line.
 func Print(lines ...Word) Word {
 	if len(lines) == 0 {
 		return ""
 	}
 	return Join(lines, "\n") + "\n"
-}
-
-// Text is what flows through a pipe or lies in a file. Most of it is never
-// looked at, so it is worked out on demand. A nil Text is Unknown.
-type Text func() Word
-
-// Fixed is the Text of a word.
-func Fixed(w Word) Text { return func() Word { return w } }
-
-// Read works the text out.
-func (t Text) Read() Word {
-	if t == nil {
-		return Unknown
-	}
-	return t()
-}
-
-// Concat is one text after another.
-func Concat(texts ...Text) Text {
-	return sync.OnceValue(func() Word {
-		words := make([]Word, len(texts))
-		for i, text := range texts {
-			words[i] = text.Read()
-		}
-		return Join(words, "")
-	})
 }

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"maps"
 	"regexp"
-	"slices"
 	"strings"
 
 	"ccx/internal/argv"
@@ -37,28 +36,34 @@ func jqArgs(words []argv.Word) (argv.Args, object) {
 
 // jq plays a pipeline of the steps that edit a JSON file: .a.b = VALUE, .a += VALUE, . + VALUE and del(.a).
 func jq(budget *flow.Budget, words []argv.Word, text argv.Word) argv.Word {
-	const step = `^\s*(?:del\(\s*([.\w]+)\s*\)|(\.[.\w]*)\s*(\+=|\|=|=|\+)?)\s*`
 	args, variables := jqArgs(words)
-	document, program := json.RawMessage(text), string(args.Operand(0))
-	if slices.ContainsFunc(args.Given(), func(o string) bool { return !argv.Word(o).In("--indent --tab --sort-keys --compact-output") }) {
+	if !args.HasOnly("indent", "tab", "sort-keys", "compact-output") {
 		return argv.Unknown
 	}
-	for more := true; more; program, more = strings.CutPrefix(strings.TrimSpace(program), "|") {
-		match := regexp.MustCompile(step).FindStringSubmatch(program)
+	step := regexp.MustCompile(`^\s*(?:del\(\s*([.\w]+)\s*\)|(\.[.\w]*)\s*(\+=|\|=|=|\+)?)\s*`)
+	document, program := json.RawMessage(text), string(args.Operand(0))
+	for more := true; more; {
+		match := step.FindStringSubmatch(program)
 		if match == nil || len(match[0]) > 256 || !budget.Spend(50+len(document)/16) {
 			return argv.Unknown
 		}
-		path, operator := argv.Word(match[1]+match[2]).Split("."), match[3]
-		var value json.RawMessage
-		if program = program[len(match[0]):]; operator != "" {
-			value, program = jqValue(program, variables)
-		}
+		deleted, operator := match[1], match[3]
+		path := argv.Word(deleted + match[2]).Split(".")
+		program = program[len(match[0]):]
 		switch {
-		case operator != "" && value == nil, match[1] == "" && len(path) > 0 && (operator == "" || operator == "+"):
+		case deleted != "":
+			document = edit(document, path, nil, false)
+		case len(path) > 0 && (operator == "" || operator == "+"): // it picks out a part
 			return argv.Unknown
-		case match[1] != "" || operator != "":
-			document = edit(document, path, value, operator != "" && operator[0] == '+')
+		case operator != "":
+			var value json.RawMessage
+			value, program = jqValue(program, variables)
+			if value == nil {
+				return argv.Unknown
+			}
+			document = edit(document, path, value, operator[0] == '+')
 		}
+		program, more = strings.CutPrefix(strings.TrimSpace(program), "|")
 	}
 	if program != "" || !json.Valid(document) {
 		return argv.Unknown
@@ -88,26 +93,48 @@ func jqValue(program string, variables object) (value json.RawMessage, rest stri
 
 // edit sets, adds to or, without a value, deletes what is at a path. It returns nil where jq would fail.
 func edit(document json.RawMessage, path []argv.Word, value json.RawMessage, adds bool) json.RawMessage {
-	var members, added object
-	var elements, appended []json.RawMessage
 	switch {
-	case len(path) == 0 && !adds:
+	case len(path) == 0 && adds:
+		return sum(document, value)
+	case len(path) == 0:
 		return value
-	case len(path) == 0 && json.Unmarshal(document, &elements) == nil && json.Unmarshal(value, &appended) == nil:
-		return jsonfile.Marshal(append(elements, appended...), "")
-	case json.Unmarshal(document, &members) != nil, len(path) == 0 && json.Unmarshal(value, &added) != nil:
+	}
+	members, ok := membersOf(document)
+	if !ok {
 		return nil
 	}
-	edited := object{}
-	maps.Copy(edited, members)
-	maps.Copy(edited, added)
-	if len(path) > 0 {
-		key := string(path[0])
-		if value == nil && (len(path) == 1 || edited[key] == nil) {
-			delete(edited, key)
-		} else if edited[key] = edit(json.RawMessage(cmp.Or(string(edited[key]), "null")), path[1:], value, adds); !json.Valid(edited[key]) {
-			return nil
-		}
+	key := string(path[0])
+	if value == nil && (len(path) == 1 || members[key] == nil) {
+		delete(members, key)
+		return jsonfile.Marshal(members, "")
 	}
-	return jsonfile.Marshal(edited, "")
+	members[key] = edit(json.RawMessage(cmp.Or(string(members[key]), "null")), path[1:], value, adds)
+	if !json.Valid(members[key]) {
+		return nil
+	}
+	return jsonfile.Marshal(members, "")
+}
+
+// sum is jq's + for two arrays or two objects, and nil for anything else.
+func sum(left, right json.RawMessage) json.RawMessage {
+	var elements, appended []json.RawMessage
+	if json.Unmarshal(left, &elements) == nil && json.Unmarshal(right, &appended) == nil {
+		return jsonfile.Marshal(append(elements, appended...), "")
+	}
+	members, leftOK := membersOf(left)
+	added, rightOK := membersOf(right)
+	if !leftOK || !rightOK {
+		return nil
+	}
+	maps.Copy(members, added)
+	return jsonfile.Marshal(members, "")
+}
+
+// membersOf reads an object. As in jq, null is an empty one.
+func membersOf(document json.RawMessage) (members object, ok bool) {
+	err := json.Unmarshal(document, &members)
+	if members == nil {
+		members = object{}
+	}
+	return members, err == nil
 }

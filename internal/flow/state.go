@@ -14,15 +14,30 @@ const (
 	LeaveScript
 )
 
-// Value is what a language keeps in a variable. Its zero value is a variable that the script never set.
-type Value[V any] interface {
+// JumpOf is the jump that a keyword makes.
+func JumpOf(keyword argv.Word) Jump {
+	switch keyword {
+	case "continue":
+		return NextTurn
+	case "break":
+		return LeaveLoop
+	case "return":
+		return LeaveFunction
+	case "exit", "throw":
+		return LeaveScript
+	}
+	return None
+}
+
+// stored is what a language keeps in a variable. Its zero value is a variable that the script never set.
+type stored[V any] interface {
 	// Either is what is known of a variable that holds this value or another.
 	Either(other V) V
 }
 
 // State is one way that a script may have gone. A fork holds only what it
 // changes, so following a script takes time in proportion to its length.
-type State[V Value[V]] struct {
+type State[V stored[V]] struct {
 	Dir, OldDir argv.Word
 	Jump        Jump
 	// Doubts counts the unknown conditions on which getting here depends.

@@ -10,8 +10,6 @@ import (
 
 	"ccx/internal/argv"
 	"ccx/internal/disk"
-	"ccx/internal/flow"
-	"ccx/internal/overlay"
 	"ccx/internal/settings"
 	"ccx/internal/shell"
 	"ccx/internal/text"
@@ -30,17 +28,20 @@ func (s Site) scripts(entry settings.Entry) ([]string, []Fault) {
 	const variable = "CLAUDE_PROJECT_DIR"
 	project := cmp.Or(argv.Word(s.Project), argv.Unknown)
 	var words []argv.Word
-	for _, word := range entry.CommandLine() {
-		if words = append(words, argv.Word(word)); entry.Args != nil {
-			words[len(words)-1] = argv.Word(word).Replace("${"+variable+"}", project)
+	for _, written := range entry.CommandLine() {
+		word := argv.Word(written)
+		if entry.Args != nil { // with no shell, the client expands this one itself
+			word = word.Replace("${"+variable+"}", project)
 		}
+		words = append(words, word)
 	}
-	found, budget := &search{Site: s}, &flow.Budget{}
-	found.first, _, _ = argv.Word(entry.Command).Cut(" ")
-	if first := words[0]; first.HasPrefix("~") || first.HasPrefix("$") {
+	if words[0].HasPrefix("~") || words[0].HasPrefix("$") {
 		return nil, []Fault{missing(entry.Command, `give an absolute path: with "args", no shell expands ~ or a variable`)}
 	}
-	tracer := &shell.Tracer{Disk: overlay.New(budget), Budget: budget, Env: s.Env, Models: func(argv.Word) shell.Model { return nil }, Starts: found.started}
+	first, _, _ := argv.Word(entry.Command).Cut(" ")
+	found := &search{Site: s, first: first}
+	tracer := shell.NewTracer(s.Env)
+	tracer.Starts = found.started
 	tracer.Exec(shell.Launch{Dir: project, Vars: map[string]argv.Word{variable: project}}, words...)
 	return found.scripts, found.faults
 }
@@ -51,7 +52,7 @@ func (s *search) started(cmd shell.Command) {
 	} else if _, found := s.Env.LookPath(string(cmd.Program)); !found && cmd.Sure && s.isNamed(cmd.Program) {
 		s.note(Fault{string(cmd.Program) + " is missing from this PATH", "install it, or give its absolute path"})
 	}
-	if !regexp.MustCompile(`^(sh|python[\d.]*|node|ruby|perl|php|bun|deno|tsx|uv|pwsh|powershell)$`).MatchString(string(cmd.Program.Program())) {
+	if !isInterpreter(cmd.Program.Program()) {
 		return
 	}
 	for _, arg := range cmd.Args {
@@ -65,13 +66,18 @@ func (s *search) started(cmd shell.Command) {
 	}
 }
 
-// isNamed reports whether a program is surely looked for on PATH: the hook starts with it, or it is a script. A wrapper such as npx may fetch any other.
+// isNamed reports whether a program is surely looked for on PATH: the hook starts with it, or it is a script.
+// A wrapper such as npx may fetch any other.
 func (s *search) isNamed(program argv.Word) bool {
 	return program.Exact() && (looksLikeScript(program) || program == s.first && !program.In("umask ulimit hash let"))
 }
 
 func looksLikeScript(word argv.Word) bool {
 	return !word.Contains("://") && argv.Word(filepath.Ext(string(word))).In(".sh .bash .py .js .mjs .cjs .ts .rb .pl .php .ps1")
+}
+
+func isInterpreter(program argv.Word) bool {
+	return regexp.MustCompile(`^(sh|python[\d.]*|node|ruby|perl|php|bun|deno|tsx|uv|pwsh|powershell)$`).MatchString(string(program))
 }
 
 // file reads a script, which is either run itself or given to an interpreter.
@@ -107,4 +113,8 @@ func (s *search) note(fault Fault) {
 	if !slices.Contains(s.faults, fault) {
 		s.faults = append(s.faults, fault)
 	}
+}
+
+func missing(path, advice string) Fault {
+	return Fault{path + " is missing", cmp.Or(advice, "restore it, or remove the hook")}
 }

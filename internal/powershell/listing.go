@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"ccx/internal/argv"
+	"ccx/internal/filter"
 	"ccx/internal/flow"
 	"ccx/internal/overlay"
 )
@@ -40,7 +41,7 @@ func getChildItem(c call) flow.Truth {
 		if name := c.path(root.text); depth > 0 && hasWildcard(name.Base()) && !c.has("literal") { // it then holds at every depth
 			l.pattern, root = name.Base(), item{text: cmp.Or(parent(name), ".")}
 		}
-		l.matches = overlay.Pattern(l.pattern, true)
+		l.matches = filter.Glob(l.pattern, true)
 		for _, name := range c.paths(value{root}, !c.has("literal")) {
 			path := c.Disk.Resolve(c.Dir, name)
 			if l.root = path; c.Disk.IsDir(path) && (!hasWildcard(root.text) || depth > 0) {

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"ccx/internal/argv"
+	"ccx/internal/filter"
 	"ccx/internal/flow"
-	"ccx/internal/overlay"
 )
 
 func (s scope) operate(operator argv.Word, left, right value) value {
@@ -87,7 +87,7 @@ func compare(operator, x, y argv.Word) flow.Truth {
 			truth = flow.Is(a == b && name[1] == 'e' || a < b && name[0] == 'l' || a > b && name[0] == 'g')
 		}
 	case "like":
-		truth = overlay.Pattern(y.Replace(`\`, `\\`), !exact)(x)
+		truth = filter.Glob(y.Replace(`\`, `\\`), !exact)(x)
 	case "match":
 		if pattern := compile(y); pattern != nil && !exact {
 			truth = flow.Is(pattern.MatchString(string(x)))

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"ccx/internal/argv"
+	"ccx/internal/filter"
 	"ccx/internal/flow"
 	"ccx/internal/overlay"
 	"ccx/internal/shell"
@@ -59,7 +60,7 @@ func (s scope) glob(pattern argv.Word) []argv.Word {
 		}
 	}
 	var matches []argv.Word
-	test := overlay.Pattern(argv.Word(name), true)
+	test := filter.Glob(argv.Word(name), true)
 	for _, dir := range dirs {
 		resolved := s.Disk.Resolve(s.Dir, dir+".")
 		if !resolved.Known() {
@@ -89,7 +90,7 @@ func (c call) admits(name argv.Word) bool {
 		truth := flow.False
 		for _, it := range c.arg(param) {
 			c.Budget.Spend(2)
-			truth = truth.Or(func() flow.Truth { return overlay.Pattern(it.text, true)(name) })
+			truth = truth.Or(func() flow.Truth { return filter.Glob(it.text, true)(name) })
 		}
 		return truth
 	}

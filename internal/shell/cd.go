@@ -13,7 +13,7 @@ import (
 func (t *Tracer) changeDir(s *state, builtin argv.Word, args argv.Args) flow.Truth {
 	target := args.Operand(0)
 	switch {
-	case builtin != "cd" && (len(args.Given()) > 0 || target.HasPrefix("+")): // turns the stack
+	case builtin != "cd" && (!args.HasOnly() || target.HasPrefix("+")): // turns the stack
 		target = argv.Unknown
 	case builtin == "popd" || builtin == "pushd" && len(args.Operands) == 0:
 		var ok bool

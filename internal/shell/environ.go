@@ -14,22 +14,23 @@ type environ struct {
 	state     *state
 	tracer    *Tracer
 	defaulted []string // those that the word gives a default for, which is taken if ccx has not seen them
-	replaces  bool
+	replaces  bool     // the word has a ${a/b/c}
 }
 
 func (e environ) Get(name string) expand.Variable {
 	v, seen := e.state.lookup(name)
-	n, notNumber := strconv.Atoi(name)
+	n, err := strconv.Atoi(name)
+	positional := err == nil
 	switch {
 	case name == "@" || name == "*":
 		return e.array(e.state.params)
 	case v.list != nil:
 		return e.array(v.list)
-	case notNumber == nil && n > len(e.state.params), v.unset && name != "PWD":
+	case positional && n > len(e.state.params), v.unset && name != "PWD":
 		return expand.Variable{}
 	}
 	value := e.value(name)
-	if !seen && value == argv.Unknown && notNumber != nil && (name == "IFS" || slices.Contains(e.defaulted, name)) {
+	if !seen && value == argv.Unknown && !positional && (name == "IFS" || slices.Contains(e.defaulted, name)) {
 		return expand.Variable{}
 	}
 	return expand.Variable{Set: true, Kind: expand.String, Str: string(e.afford(value))}
@@ -39,11 +40,7 @@ func (e environ) array(words []argv.Word) expand.Variable {
 	if e.afford(argv.Join(words, " ")) == argv.Unknown || !e.tracer.Budget.Spend(len(words)/8) {
 		words = []argv.Word{argv.Unknown}
 	}
-	list := make([]string, len(words))
-	for i, word := range words {
-		list[i] = string(word)
-	}
-	return expand.Variable{Set: true, Kind: expand.Indexed, List: list}
+	return expand.Variable{Set: true, Kind: expand.Indexed, List: argv.Strings(words)}
 }
 
 func (e environ) afford(value argv.Word) argv.Word {

@@ -27,28 +27,20 @@ func (t *Tracer) fields(s *state, words ...*syntax.Word) []argv.Word {
 			fields = append(fields, text)
 			continue
 		}
-		start := len(fields)
-		word, excluded := withoutNegation(word)
-		fields = t.appendFields(fields, s, word)
-		for _, other := range excluded {
-			drop := map[argv.Word]bool{}
-			for _, name := range t.appendFields(nil, s, other) {
-				drop[name] = true
-			}
-			fields = fields[:start+len(slices.DeleteFunc(fields[start:], func(name argv.Word) bool { return drop[name] }))]
-		}
+		more := t.globFields(s, word)
 		// bash expands the ~ in any word that looks like an assignment.
-		if name, _, ok := strings.Cut(word.Lit(), "=~/"); ok && syntax.ValidName(name) && len(fields) > start {
-			fields[start] = fields[start].Replace("=~/", "="+t.value(s, "HOME")+"/")
+		if name, _, ok := strings.Cut(word.Lit(), "=~/"); ok && syntax.ValidName(name) && len(more) > 0 {
+			more[0] = more[0].Replace("=~/", "="+t.value(s, "HOME")+"/")
 		}
+		fields = append(fields, more...)
 	}
 	return fields
 }
 
-func (t *Tracer) appendFields(fields []argv.Word, s *state, word *syntax.Word) []argv.Word {
+func (t *Tracer) wordFields(s *state, word *syntax.Word) (fields []argv.Word) {
 	config, inexact, ok := t.config(s, word)
 	if !ok {
-		return append(fields, argv.Unknown)
+		return []argv.Word{argv.Unknown}
 	}
 	if s.options&noGlob == 0 {
 		config.ReadDir2 = func(dir string) ([]fs.DirEntry, error) {
@@ -56,12 +48,25 @@ func (t *Tracer) appendFields(fields []argv.Word, s *state, word *syntax.Word) [
 			return t.Disk.ReadDir(dir)
 		}
 	}
-	start := len(fields)
 	for field, err := range expand.FieldsSeq(config, word) {
-		if err != nil || len(fields)-start >= maxFields || !t.Budget.Spend(1+len(field)/256) {
+		if err != nil || len(fields) >= maxFields || !t.Budget.Spend(1+len(field)/256) {
 			return append(fields, argv.Unknown)
 		}
 		fields = append(fields, argv.Bounded(field)+inexact)
+	}
+	return fields
+}
+
+// globFields is wordFields for a word that may have a !( ) in it.
+func (t *Tracer) globFields(s *state, word *syntax.Word) []argv.Word {
+	all, excluded := withoutNegation(word)
+	fields := t.wordFields(s, all)
+	for _, other := range excluded {
+		drop := map[argv.Word]bool{}
+		for _, name := range t.wordFields(s, other) {
+			drop[name] = true
+		}
+		fields = slices.DeleteFunc(fields, func(name argv.Word) bool { return drop[name] })
 	}
 	return fields
 }
@@ -130,7 +135,8 @@ func (t *Tracer) expanded(s *state, word *syntax.Word, how func(*expand.Config, 
 // only follows the commands in the word and reports false. inexact is for the end of the
 // result, if the word has arithmetic in which the library would take what is unknown for 0.
 func (t *Tracer) config(s *state, word *syntax.Word) (config *expand.Config, inexact argv.Word, ok bool) {
-	env, bounded := environ{state: s, tracer: t}, true
+	env := environ{state: s, tracer: t}
+	bounded := true
 	syntax.Walk(word, func(node syntax.Node) bool {
 		switch n := node.(type) {
 		case *syntax.CmdSubst, *syntax.ProcSubst:
@@ -147,7 +153,8 @@ func (t *Tracer) config(s *state, word *syntax.Word) (config *expand.Config, ine
 				env.defaulted = append(env.defaulted, n.Param.Value)
 			}
 			if n.Repl != nil {
-				env.replaces, bounded = true, bounded && isSmall(n.Repl.With) && isSmall(n.Repl.Orig)
+				env.replaces = true
+				bounded = bounded && isSmall(n.Repl.With) && isSmall(n.Repl.Orig)
 			}
 		}
 		return true
@@ -173,36 +180,23 @@ func (t *Tracer) config(s *state, word *syntax.Word) (config *expand.Config, ine
 	}, inexact, true
 }
 
-// isExact reports whether all the names in some arithmetic have values that are known.
-func isExact(s *state, arithmetic syntax.Node) bool {
-	exact := true
-	syntax.Walk(arithmetic, func(node syntax.Node) bool {
-		_, runs := node.(*syntax.CmdSubst)
-		if name, ok := node.(*syntax.Lit); ok && syntax.ValidName(name.Value) {
-			v, _ := s.lookup(name.Value)
-			exact = exact && v.value.Exact() && !slices.ContainsFunc(v.list, func(w argv.Word) bool { return !w.Exact() })
-		}
-		exact = exact && !runs
-		return exact
-	})
-	return exact
-}
-
 func hasDefault(op syntax.ParExpOperator) bool {
 	return op == syntax.DefaultUnset || op == syntax.DefaultUnsetOrNull || op == syntax.AssignUnset || op == syntax.AssignUnsetOrNull
 }
 
 // isSmall reports whether a word is short, and made of text and plain variables.
 func isSmall(word *syntax.Word) bool {
-	small := word == nil || word.End().Offset()-word.Pos().Offset() <= 64
-	if word != nil && small {
-		syntax.Walk(word, func(node syntax.Node) bool {
-			param, isParam := node.(*syntax.ParamExp)
-			_, runs := node.(*syntax.CmdSubst)
-			small = small && !runs && (!isParam || param.Repl == nil)
-			return small
-		})
+	const longest = 64
+	if word == nil {
+		return true
 	}
+	small := word.End().Offset()-word.Pos().Offset() <= longest
+	syntax.Walk(word, func(node syntax.Node) bool {
+		param, isParam := node.(*syntax.ParamExp)
+		_, runs := node.(*syntax.CmdSubst)
+		small = small && !runs && (!isParam || param.Repl == nil)
+		return small
+	})
 	return small
 }
 

@@ -20,14 +20,14 @@ func (t *Tracer) filter(s *state, name argv.Word, words []argv.Word) (argv.Text,
 	}
 	dir, stdin := s.Dir, s.stdin.rest()
 	if name == "cat" {
-		return t.cat(dir, stdin, argv.Spec("").Parse(words)), true
+		return t.cat(dir, stdin, argv.Flags.Parse(words)), true
 	}
 	// The files are taken as they are now, since the command may go on to change them.
 	input := t.cat(dir, stdin, argv.Args{Operands: filter.Files(name, words)})
-	return argv.Concat(func() argv.Word {
+	return argv.Lazy(func() argv.Word {
 		switch name {
 		case "ls":
-			return t.ls(dir, argv.Spec("").Parse(words))
+			return t.ls(dir, argv.Flags.Parse(words))
 		case "rg":
 			return t.searched(dir, rgOptions.Parse(words))
 		case "grep", "egrep":
@@ -41,14 +41,16 @@ func (t *Tracer) filter(s *state, name argv.Word, words []argv.Word) (argv.Text,
 
 func (t *Tracer) cat(dir argv.Word, stdin argv.Text, args argv.Args) argv.Text {
 	switch {
-	case len(args.Given()) > 0:
+	case !args.HasOnly():
 		return nil
 	case len(args.Operands) == 0:
 		return stdin
 	}
 	texts := make([]argv.Text, len(args.Operands))
 	for i, name := range args.Operands {
-		if texts[i] = stdin; name != "-" {
+		if name == "-" {
+			texts[i] = stdin
+		} else {
 			texts[i] = t.Disk.Read(t.Disk.Resolve(dir, name))
 		}
 	}
@@ -56,11 +58,11 @@ func (t *Tracer) cat(dir argv.Word, stdin argv.Text, args argv.Args) argv.Text {
 }
 
 func (t *Tracer) ls(dir argv.Word, args argv.Args) argv.Word {
-	if slices.ContainsFunc(args.Given(), func(option string) bool { return !argv.Word(option).In("-1 -a -A -d") }) {
+	if !args.HasOnly("1", "a", "A", "d") {
 		return argv.Unknown
 	}
 	var names []argv.Word
-	for _, operand := range append(args.Operands, ".")[:max(1, len(args.Operands))] {
+	for _, operand := range orHere(args.Operands) {
 		path := t.Disk.Resolve(dir, operand)
 		switch typ := t.Disk.Type(path); {
 		case typ == overlay.Absent:
@@ -84,11 +86,10 @@ func (t *Tracer) searched(dir argv.Word, args argv.Args) argv.Word {
 	if !args.Has("regexp", "file", "files") {
 		names = names[min(1, len(names)):]
 	}
-	if len(names) == 0 {
-		names = []argv.Word{"."}
-	}
+	names = orHere(names)
 	pattern := argv.Word("*")
-	if globs := slices.Concat(args.Values("include"), args.Values("glob")); len(globs) == 1 && !strings.ContainsAny(string(globs[0]), "!{[") {
+	globs := slices.Concat(args.Values("include"), args.Values("glob"))
+	if len(globs) == 1 && !strings.ContainsAny(string(globs[0]), "!{[") {
 		pattern = globs[0]
 	}
 	for i, name := range names {

@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"path/filepath"
 	"slices"
 
 	"ccx/internal/argv"
@@ -21,19 +20,22 @@ type found struct {
 
 type findTest func(*found) flow.Truth
 
+func always(truth flow.Truth) findTest { return func(*found) flow.Truth { return truth } }
+
 // finder is one run of find.
 type finder struct {
 	*Tracer
-	s        *state
-	words    []argv.Word // not yet parsed
-	min, max int         // depths
-	pattern  argv.Word   // the last -name
-	extended bool        // its regular expressions
+	s                  *state
+	words              []argv.Word // not yet parsed
+	minDepth, maxDepth int
+	pattern            argv.Word // the last -name
+	extended           bool      // its regular expressions
 
-	acts, prints bool // it has an action whose effects are followed; one that replaces the printing of names
-	printed      []argv.Word
-	batches      []func()
-	seen         int
+	acts    bool // it has an action whose effects are followed
+	prints  bool // it has one that replaces the printing of names
+	printed []argv.Word
+	batches []func()
+	seen    int
 }
 
 // find follows find over the disk. Unless it acts, that waits until its output is needed.
@@ -46,14 +48,11 @@ func (t *Tracer) find(s *state, words []argv.Word) {
 	for ; len(words) > 0 && !words[0].HasPrefix("-") && !words[0].In("( !"); words = words[1:] {
 		roots = append(roots, words[0])
 	}
-	if roots == nil {
-		roots = []argv.Word{"."}
-	}
-	f := &finder{Tracer: t, s: s.child(nil), words: words, max: maxFound, pattern: "*", extended: extended}
+	f := &finder{Tracer: t, s: s.child(nil), words: words, maxDepth: maxFound, pattern: "*", extended: extended}
 	f.s.stdout, f.s.globbed = nil, Pattern
 	test := f.or()
-	run := argv.Concat(func() argv.Word {
-		for _, root := range roots {
+	run := argv.Lazy(func() argv.Word {
+		for _, root := range orHere(roots) {
 			f.walk(root, test)
 		}
 		for _, batch := range f.batches {
@@ -68,63 +67,73 @@ func (t *Tracer) find(s *state, words []argv.Word) {
 }
 
 func (f *finder) walk(root argv.Word, test findTest) {
-	var visit func(name, path argv.Word, depth int)
-	visit = func(name, path argv.Word, depth int) {
-		file := &found{name: name, path: path}
-		if f.seen++; f.seen > maxFound || !f.Budget.Spend(1) {
-			return
-		}
-		typ := f.Disk.Type(path)
-		if depth >= f.min && test(file) != flow.False && !f.prints {
-			f.printed = append(f.printed, name+"\n")
-		}
-		if typ == overlay.Folder && !file.pruned && depth < f.max {
-			for _, entry := range f.Disk.List(path) {
-				visit(below(name, entry), below(path, entry), depth+1)
-			}
-		}
-	}
 	path := f.Disk.Entry(f.s.Dir, root)
 	if f.Disk.Type(path) == overlay.Absent {
 		return
 	}
-	if visit(root, path, 0); f.seen > maxFound || f.Disk.Type(path) == overlay.Unsure {
-		rest := f.pattern.Replace("*", argv.Unknown)
-		if test(&found{name: below(root, rest), path: argv.Unknown}) != flow.False && !f.prints {
-			f.printed = append(f.printed, below(root, rest)+"\n")
+	f.visit(&found{name: root, path: path}, 0, test)
+	if f.seen > maxFound || f.Disk.Type(path) == overlay.Unsure {
+		f.offer(&found{name: below(root, f.pattern.Replace("*", argv.Unknown)), path: argv.Unknown}, test)
+	}
+}
+
+func (f *finder) visit(file *found, depth int, test findTest) {
+	f.seen++
+	if f.seen > maxFound || !f.Budget.Spend(1) {
+		return
+	}
+	typ := f.Disk.Type(file.path) // before an action changes it
+	if depth >= f.minDepth {
+		f.offer(file, test)
+	}
+	if typ == overlay.Folder && !file.pruned && depth < f.maxDepth {
+		for _, entry := range f.Disk.List(file.path) {
+			f.visit(&found{name: below(file.name, entry), path: below(file.path, entry)}, depth+1, test)
 		}
 	}
 }
 
-func below(dir, name argv.Word) argv.Word {
-	if dir.HasSuffix("/") {
-		return dir + name
+func (f *finder) offer(file *found, test findTest) {
+	if test(file) != flow.False && !f.prints {
+		f.printed = append(f.printed, file.name+"\n")
 	}
-	return dir + argv.Word(filepath.Separator) + name
 }
 
 func (f *finder) action(word argv.Word) findTest {
-	switch {
-	case word.In("-print -print0"):
-		end := map[argv.Word]argv.Word{"-print": "\n", "-print0": "\x00"}[word]
-		f.prints = true
-		return func(file *found) flow.Truth { f.printed = append(f.printed, file.name+end); return flow.True }
-	case word == "-delete":
+	switch word {
+	case "-print":
+		return f.print("\n")
+	case "-print0":
+		return f.print("\x00")
+	case "-delete":
 		f.acts, f.prints = true, true
 		return func(file *found) flow.Truth {
 			s := f.s.branch()
 			s.as = "find -delete"
 			return f.program(s, []argv.Word{"rm", "--", file.name})
 		}
-	case word.In("-exec -execdir -ok -okdir"):
+	case "-exec", "-ok", "-execdir", "-okdir":
 		return f.exec(word.HasSuffix("dir"))
-	case word.In("-printf -ls"):
-		f.prints, f.printed = true, append(f.printed, argv.Unknown)
+	case "-printf", "-ls":
+		f.printUnknown()
 	}
 	if word.In(findValued) || word == "-printf" {
 		f.next()
 	}
-	return func(*found) flow.Truth { return flow.Maybe }
+	return always(flow.Maybe)
+}
+
+func (f *finder) print(end argv.Word) findTest {
+	f.prints = true
+	return func(file *found) flow.Truth {
+		f.printed = append(f.printed, file.name+end)
+		return flow.True
+	}
+}
+
+func (f *finder) printUnknown() {
+	f.prints = true
+	f.printed = append(f.printed, argv.Unknown)
 }
 
 func (f *finder) exec(inItsFolder bool) findTest {
@@ -133,10 +142,10 @@ func (f *finder) exec(inItsFolder bool) findTest {
 		command = append(command, f.next())
 	}
 	batched := f.next() == "+" && !inItsFolder
-	f.prints, f.printed = true, append(f.printed, argv.Unknown)
+	f.printUnknown()
 	if len(command) == 0 || !f.heeds(f.identify(f.s, command[0])) {
 		f.Disk.Mention(command, true)
-		return func(*found) flow.Truth { return flow.Maybe }
+		return always(flow.Maybe)
 	}
 	f.acts = true
 	f.batches = append(f.batches, func() {

@@ -42,7 +42,7 @@ func (f *finder) or() findTest {
 
 func (f *finder) and() findTest {
 	if f.take("-a -and"); len(f.words) == 0 || f.words[0].In(") -o -or ,") {
-		return func(*found) flow.Truth { return flow.True }
+		return always(flow.True)
 	}
 	left, right := f.primary(), f.and()
 	return func(file *found) flow.Truth {
@@ -65,10 +65,10 @@ func (f *finder) primary() findTest {
 		return f.or()
 	case "-name", "-iname":
 		f.pattern = f.next()
-		matches := overlay.Pattern(f.pattern, word == "-iname")
+		matches := filter.Glob(f.pattern, word == "-iname")
 		return func(file *found) flow.Truth { return matches(file.name.Base()) }
 	case "-path", "-ipath", "-wholename":
-		matches := overlay.Pattern(f.next(), word == "-ipath")
+		matches := filter.Glob(f.next(), word == "-ipath")
 		return func(file *found) flow.Truth { return matches(file.name) }
 	case "-regex", "-iregex":
 		return f.matches(f.next(), word == "-iregex")
@@ -81,25 +81,32 @@ func (f *finder) primary() findTest {
 	case "-empty":
 		return f.isEmpty
 	case "-prune":
-		return func(file *found) flow.Truth { file.pruned = true; return flow.True }
+		return func(file *found) flow.Truth {
+			file.pruned = true
+			return flow.True
+		}
 	case "-maxdepth":
-		f.max, _ = strconv.Atoi(string(f.next()))
+		f.maxDepth, _ = strconv.Atoi(string(f.next()))
 	case "-mindepth":
-		f.min, _ = strconv.Atoi(string(f.next()))
+		f.minDepth, _ = strconv.Atoi(string(f.next()))
 	case "-depth", "-xdev", "-mount", "-true", "-follow":
 	default:
 		return f.action(word)
 	}
-	return func(*found) flow.Truth { return flow.True }
+	return always(flow.True)
 }
 
 func (f *finder) hasType(letters argv.Word) findTest {
 	return func(file *found) flow.Truth {
-		letter, known := map[overlay.Type]argv.Word{overlay.File: "f", overlay.Folder: "d", overlay.Link: "l"}[f.Disk.Type(file.path)]
-		if !known {
-			return flow.Maybe
+		switch f.Disk.Type(file.path) {
+		case overlay.File:
+			return flow.Is(letters.Contains("f"))
+		case overlay.Folder:
+			return flow.Is(letters.Contains("d"))
+		case overlay.Link:
+			return flow.Is(letters.Contains("l"))
 		}
-		return flow.Is(letters.Contains(letter))
+		return flow.Maybe
 	}
 }
 

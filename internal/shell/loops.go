@@ -5,8 +5,8 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"ccx/internal/argv"
+	"ccx/internal/filter"
 	"ccx/internal/flow"
-	"ccx/internal/overlay"
 )
 
 // whileClause follows a loop for as long as it reads known lines. Any other is
@@ -88,5 +88,5 @@ func (t *Tracer) matches(s *state, word argv.Word, pattern *syntax.Word) flow.Tr
 	if !t.Budget.Spend(5) || glob.Contains("(") { // an extended pattern
 		return flow.Maybe
 	}
-	return overlay.Pattern(glob, false)(word)
+	return filter.Glob(glob, false)(word)
 }

@@ -5,11 +5,9 @@ import (
 	"ccx/internal/flow"
 )
 
-const shells = "sh bash dash zsh ksh ash mksh fish"
-
 // Runs reports whether a program is one that runs the scripts or commands in its arguments.
 func Runs(program argv.Word) bool {
-	_, wraps := wrappers[program]
+	_, wraps := wrappers()[program]
 	return wraps || program.In(shells) || program.In("xargs parallel find")
 }
 
@@ -36,10 +34,7 @@ func (t *Tracer) program(s *state, args []argv.Word) flow.Truth {
 	if len(args) == 0 || !t.Budget.Spend(1) {
 		return flow.Maybe
 	}
-	// $SUDO and its like are nothing, or a wrapper. Before most other names, they would be a program with a subcommand.
-	for len(args) > 1 && args[0] == argv.Unknown && (args[1] == argv.Unknown || Runs(args[1].Program()) || args[1].Program().In("git gh ccx rm tee sed")) {
-		args = args[1:]
-	}
+	args = withoutUnknownWrappers(args)
 	name, rest := t.identify(s, args[0]), args[1:]
 	if Runs(name) {
 		return t.Budget.Nest(func() flow.Truth { return t.runner(s, name, rest) })
@@ -64,6 +59,19 @@ func (t *Tracer) program(s *state, args []argv.Word) flow.Truth {
 	}
 	t.starts(s, args[0], rest)
 	return t.opaque(s, rest)
+}
+
+// withoutUnknownWrappers drops $SUDO and its like, which are nothing or a wrapper.
+// Before most names, though, an unknown word would be a program with a subcommand.
+func withoutUnknownWrappers(args []argv.Word) []argv.Word {
+	for len(args) > 1 && args[0] == argv.Unknown {
+		next := args[1].Program()
+		if args[1] != argv.Unknown && !Runs(next) && !next.In("git gh ccx rm tee sed") {
+			break
+		}
+		args = args[1:]
+	}
+	return args
 }
 
 func (t *Tracer) starts(s *state, program argv.Word, args []argv.Word) {
@@ -100,52 +108,4 @@ func (t *Tracer) handOn(s *state) {
 	if t.Unseen != nil {
 		t.Unseen(Command{Dir: s.Dir, state: s})
 	}
-}
-
-// written returns a script that the command itself has written or piped. One that lies on the disk is not read.
-func (t *Tracer) written(s *state, name argv.Word) argv.Word {
-	if name.In("/dev/stdin /dev/fd/0") {
-		return s.stdin.rest().Read()
-	}
-	return t.Disk.Written(t.Disk.Resolve(s.Dir, name))
-}
-
-// IsScript reports whether a shell would run a file with this content.
-func IsScript(script argv.Word) bool {
-	first, _, _ := script.Cut("\n")
-	if !first.HasPrefix("#!") {
-		return script != argv.Unknown
-	}
-	for _, word := range first[2:].Split(" \t") {
-		if word.Program().In(shells) {
-			return true
-		}
-	}
-	return false
-}
-
-// shell follows sh -c SCRIPT, and a script that sh reads from a heredoc, a pipe or a file just written.
-func (t *Tracer) shell(s *state, words []argv.Word) flow.Truth {
-	child := s.child(nil)
-	operands, letters := child.setOptions(words)
-	var script argv.Word
-	switch {
-	case letters.Contains("n") || letters.Contains("c") && len(operands) == 0:
-		return flow.Maybe
-	case letters.Contains("c"):
-		script, child.params = operands[0], operands[min(2, len(operands)):]
-		if len(operands) > 1 {
-			child.set("0", operands[1], false)
-		}
-	case len(operands) > 0 && !letters.Contains("s"):
-		script, child.params = t.written(s, operands[0]), operands[1:]
-		child.set("0", operands[0], false)
-	default:
-		script, child.params, child.stdin = s.stdin.rest().Read(), operands, nil
-	}
-	if script == argv.Unknown {
-		t.starts(s, "sh", operands)
-		return t.opaque(s, operands)
-	}
-	return t.enclosed(func() flow.Truth { return t.script(child, script) })
 }

@@ -2,7 +2,6 @@ package shell
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/expand"
@@ -15,6 +14,14 @@ import (
 
 // Redirection is the As of the tee that stands for one.
 const Redirection = "a redirection"
+
+// Tee is the command that puts its input in a file.
+func Tee(file argv.Word, appends bool) []argv.Word {
+	if appends {
+		return []argv.Word{"tee", "-a", "--", file}
+	}
+	return []argv.Word{"tee", "--", file}
+}
 
 // redirected follows a statement with its redirections in place.
 func (t *Tracer) redirected(s *state, stmt *syntax.Stmt) flow.Truth {
@@ -54,22 +61,20 @@ func (t *Tracer) redirect(s *state, r *syntax.Redirect) (closer func()) {
 		return nil
 	}
 	target, isStdout := targets[0], r.N == nil || r.N.Value == "1"
-	_, notNumber := strconv.Atoi(strings.TrimSuffix(string(target), "-") + "0")
+	isDescriptor := strings.TrimRight(string(target.TrimSuffix("-")), "0123456789") == "" // as in >&2, >&3- and >&-
 	switch {
 	case r.Op == syntax.RdrIn || r.Op == syntax.DplIn:
 		s.stdin = &input{text: t.Disk.Read(t.Disk.Resolve(s.Dir, target))}
 		return nil
-	case r.Op == syntax.DplOut && notNumber == nil, target == "/dev/null":
+	case r.Op == syntax.DplOut && isDescriptor, target == "/dev/null":
 		if isStdout {
 			s.stdout = nil
 		}
 		return nil
 	}
-	file, args := &output{doubts: s.Doubts}, []argv.Word{"tee", "--", target}
-	switch {
-	case r.Op == syntax.AppOut || r.Op == syntax.AppAll || r.Op == syntax.RdrInOut:
-		args = []argv.Word{"tee", "-a", "--", target}
-	case t.Disk.Type(t.Disk.Resolve(s.Dir, target)) == overlay.File:
+	appends := r.Op == syntax.AppOut || r.Op == syntax.AppAll || r.Op == syntax.RdrInOut
+	file := &output{doubts: s.Doubts}
+	if !appends && t.Disk.Type(t.Disk.Resolve(s.Dir, target)) == overlay.File {
 		t.Disk.Write(t.Disk.Resolve(s.Dir, target), argv.Fixed("")) // emptied before the command can read it
 	}
 	if isStdout && r.Op != syntax.RdrInOut {
@@ -80,7 +85,7 @@ func (t *Tracer) redirect(s *state, r *syntax.Redirect) (closer func()) {
 	launch := Launch{Dir: s.Dir, As: Redirection, Unsure: s.Doubts > 0}
 	return func() {
 		launch.Stdin = file.text()
-		t.Exec(launch, args...)
+		t.Exec(launch, Tee(target, appends)...)
 	}
 }
 

@@ -20,6 +20,13 @@ type variable struct {
 	line     int          // on which an alias was defined
 }
 
+func array(elements []argv.Word) variable {
+	if elements == nil {
+		elements = []argv.Word{}
+	}
+	return variable{list: elements}
+}
+
 func functionKey(name argv.Word) string { return string(name) + "()" }
 func aliasKey(name argv.Word) string    { return "alias " + string(name) }
 
@@ -33,9 +40,6 @@ func (v variable) Either(other variable) variable {
 	}
 	return variable{value: argv.Unknown, exported: v.exported || other.exported}
 }
-
-// option is one of those that set and shopt turn on.
-type option int
 
 const (
 	errExit option = 1 << iota
@@ -103,9 +107,17 @@ func (s *state) assigned(name string) (variable, bool) {
 	return variable{}, false
 }
 
-// shellsOwn are variables that every bash has.
-var shellsOwn = map[string]argv.Word{
-	"BASH": "bash", "SHELL": "sh", "$": argv.Some, "BASHPID": argv.Some, "PPID": argv.Some, "RANDOM": argv.Some, "EPOCHSECONDS": argv.Some,
+// shellsOwn returns a variable that every bash has, or "".
+func shellsOwn(name string) argv.Word {
+	switch name {
+	case "BASH":
+		return "bash"
+	case "SHELL":
+		return "sh"
+	case "$", "BASHPID", "PPID", "RANDOM", "EPOCHSECONDS":
+		return argv.Some
+	}
+	return ""
 }
 
 // lookup reports false for a variable that neither the script nor ccx's own environment has.
@@ -116,7 +128,7 @@ func (s *state) lookup(name string) (variable, bool) {
 	if value, ok := s.env.Lookup(name); ok {
 		return variable{value: argv.Word(value), exported: true}, true
 	}
-	if value, ok := shellsOwn[name]; ok {
+	if value := shellsOwn(name); value != "" {
 		return variable{value: value}, true
 	}
 	return variable{value: argv.Unknown}, false // the user's profile may set it
@@ -125,55 +137,4 @@ func (s *state) lookup(name string) (variable, bool) {
 func (s *state) set(name string, value argv.Word, export bool) {
 	old, _ := s.lookup(name)
 	s.Set(name, variable{value: value, exported: export || old.exported || s.options&allExport != 0})
-}
-
-func (s *state) print(text argv.Text) {
-	if s.stdout == nil {
-		return
-	}
-	if s.Doubts > s.stdout.doubts { // it may not be printed at all
-		text = nil
-	}
-	s.stdout.parts = append(s.stdout.parts, text)
-}
-
-// output is a pipe or a file that is being written.
-type output struct {
-	parts  []argv.Text
-	doubts int // of the state that opened it
-}
-
-func (o *output) text() argv.Text { return argv.Concat(o.parts...) }
-
-// input is a pipe or a file that is being read. A nil input is unknown.
-type input struct {
-	text argv.Text
-	used int // bytes
-}
-
-// rest returns what has not been read yet.
-func (in *input) rest() argv.Text {
-	if in == nil {
-		return nil
-	}
-	text, used := in.text, in.used
-	return func() argv.Word { return text.Read()[used:] }
-}
-
-// next takes one line.
-func (in *input) next(end string) (line argv.Word, found flow.Truth) {
-	rest := in.rest().Read()
-	line, after, ended := rest.Cut(end)
-	if !ended && !rest.Known() {
-		return rest, flow.Maybe
-	}
-	in.used += len(rest) - len(after)
-	return line, flow.Is(ended)
-}
-
-func (in *input) position() int {
-	if in == nil {
-		return 0
-	}
-	return in.used
 }

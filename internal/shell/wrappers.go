@@ -1,9 +1,7 @@
 package shell
 
 import (
-	"cmp"
-	"slices"
-	"strconv"
+	"sync"
 
 	"ccx/internal/argv"
 	"ccx/internal/flow"
@@ -18,61 +16,63 @@ type wrapper struct {
 	joins   bool   // it gives the operands to sh as one script
 }
 
-var wrappers = map[argv.Word]wrapper{
-	"arch":       {},
-	"bundle":     {verb: "exec"},
-	"bunx":       {},
-	"busybox":    {},
-	"caffeinate": {options: "t= w="},
-	"chronic":    {},
-	"chrt":       {skip: 1},
-	"conda":      {verb: "run", options: "name|n= prefix|p= chdir|cwd="},
-	"cross-env":  {},
-	"direnv":     {verb: "exec", skip: 1},
-	"doas":       {options: "u= C="},
-	"dotenv":     {options: "e= v="},
-	"env":        {options: "chdir|C= unset|u= split-string|S= clear|ignore-environment|i argv0|a= P="},
-	"exec":       {options: "a= clear|c"},
-	"fakeroot":   {},
-	"faketime":   {skip: 1},
-	"flock":      {options: "timeout|wait|w= conflict-exit-code|E= command|c=", skip: 1},
-	"ionice":     {options: "class|c= classdata|n="},
-	"ltrace":     {options: "e= o= p= s="},
-	"mise":       {verb: "exec x", options: "chdir|cd|C= command|c="},
-	"nice":       {options: "adjustment|n="},
-	"nix-shell":  {options: "command|run= packages|p="},
-	"nohup":      {},
-	"npm":        {verb: "exec x", options: "command|call|c= package="},
-	"npx":        {options: "command|call|c= package|p="},
-	"pipenv":     {verb: "run"},
-	"pnpm":       {verb: "exec", options: "chdir|dir|C="},
-	"poetry":     {verb: "run"},
-	"prlimit":    {},
-	"runuser":    {options: "user|u= group|g= shell|s= command|c="},
-	"script":     {options: "command|c=", skip: 1},
-	"setsid":     {},
-	"sg":         {options: "command|c=", skip: 1},
-	"ssh-agent":  {options: "t= a="},
-	"stdbuf":     {options: "input|i= output|o= error|e="},
-	"strace":     {options: "e= o= p= s= P= E= u="},
-	"su":         {options: "shell|s= group|g= command|c=", skip: 1},
-	"sudo":       {options: "chdir|D= user|u= group|g= prompt|p= host|h= close-from|C= command-timeout|T= role|r= type|t="},
-	"taskset":    {skip: 1},
-	"time":       {options: "format|f= output|o="},
-	"timeout":    {options: "signal|s= kill-after|k=", skip: 1},
-	"unbuffer":   {},
-	"unshare":    {},
-	"uv":         {verb: "run", options: "chdir|directory= project= with= python|p= extra= group="},
-	"watch":      {options: "interval|n= equexit|q= differences|d?", joins: true},
-	"winpty":     {},
-	"wsl":        {options: "distribution|d= user|u= chdir|cd="},
-	"xcrun":      {options: "sdk="},
-	"xvfb-run":   {options: "server-num|n= server-args|s= error-file|e= auth-file|f="},
-	"yarn":       {verb: "exec dlx"},
-}
+var wrappers = sync.OnceValue(func() map[argv.Word]wrapper {
+	return map[argv.Word]wrapper{
+		"arch":       {},
+		"bundle":     {verb: "exec"},
+		"bunx":       {},
+		"busybox":    {},
+		"caffeinate": {options: "t= w="},
+		"chronic":    {},
+		"chrt":       {skip: 1},
+		"conda":      {verb: "run", options: "name|n= prefix|p= chdir|cwd="},
+		"cross-env":  {},
+		"direnv":     {verb: "exec", skip: 1},
+		"doas":       {options: "u= C="},
+		"dotenv":     {options: "e= v="},
+		"env":        {options: "chdir|C= unset|u= split-string|S= clear|ignore-environment|i argv0|a= P="},
+		"exec":       {options: "a= clear|c"},
+		"fakeroot":   {},
+		"faketime":   {skip: 1},
+		"flock":      {options: "timeout|wait|w= conflict-exit-code|E= command|c=", skip: 1},
+		"ionice":     {options: "class|c= classdata|n="},
+		"ltrace":     {options: "e= o= p= s="},
+		"mise":       {verb: "exec x", options: "chdir|cd|C= command|c="},
+		"nice":       {options: "adjustment|n="},
+		"nix-shell":  {options: "command|run= packages|p="},
+		"nohup":      {},
+		"npm":        {verb: "exec x", options: "command|call|c= package="},
+		"npx":        {options: "command|call|c= package|p="},
+		"pipenv":     {verb: "run"},
+		"pnpm":       {verb: "exec", options: "chdir|dir|C="},
+		"poetry":     {verb: "run"},
+		"prlimit":    {},
+		"runuser":    {options: "user|u= group|g= shell|s= command|c="},
+		"script":     {options: "command|c=", skip: 1},
+		"setsid":     {},
+		"sg":         {options: "command|c=", skip: 1},
+		"ssh-agent":  {options: "t= a="},
+		"stdbuf":     {options: "input|i= output|o= error|e="},
+		"strace":     {options: "e= o= p= s= P= E= u="},
+		"su":         {options: "shell|s= group|g= command|c=", skip: 1},
+		"sudo":       {options: "chdir|D= user|u= group|g= prompt|p= host|h= close-from|C= command-timeout|T= role|r= type|t="},
+		"taskset":    {skip: 1},
+		"time":       {options: "format|f= output|o="},
+		"timeout":    {options: "signal|s= kill-after|k=", skip: 1},
+		"unbuffer":   {},
+		"unshare":    {},
+		"uv":         {verb: "run", options: "chdir|directory= project= with= python|p= extra= group="},
+		"watch":      {options: "interval|n= equexit|q= differences|d?", joins: true},
+		"winpty":     {},
+		"wsl":        {options: "distribution|d= user|u= chdir|cd="},
+		"xcrun":      {options: "sdk="},
+		"xvfb-run":   {options: "server-num|n= server-args|s= error-file|e= auth-file|f="},
+		"yarn":       {verb: "exec dlx"},
+	}
+})
 
 func (t *Tracer) unwrap(outer *state, name argv.Word, words []argv.Word) flow.Truth {
-	w := wrappers[name]
+	w := wrappers()[name]
 	if w.verb != "" {
 		if len(words) == 0 || !words[0].In(w.verb) {
 			return t.opaque(outer, words)
@@ -99,7 +99,7 @@ func (t *Tracer) unwrap(outer *state, name argv.Word, words []argv.Word) flow.Tr
 		s.cleared = s.cleared || name == "-"
 		s.set(string(name), value, true)
 	}
-	// Such as su, they take -c after operands of their own too.
+	// Those that have operands of their own take -c after them too.
 	if w.skip > 0 && (name == "su" || len(command) > 0 && command[0].HasPrefix("-")) {
 		args = w.options.Parse(words)
 	}
@@ -112,87 +112,4 @@ func (t *Tracer) unwrap(outer *state, name argv.Word, words []argv.Word) flow.Tr
 		outer.Jump = flow.LeaveScript
 	}
 	return t.program(s, command)
-}
-
-func (t *Tracer) xargs(s *state, words []argv.Word) {
-	const options argv.Spec = "I= J= replace|i? arg-file|a= null|0 delimiter|d= E= L= max-lines|l? max-args|n= " +
-		"max-procs|P= max-chars|s= no-run-if-empty|r"
-	args := options.ParseLeading(words)
-	command, stdin := args.Operands, s.stdin.rest()
-	if len(command) == 0 {
-		command = []argv.Word{"echo"}
-	} else if !t.heeds(t.identify(s, command[0])) && !command[0].In(pathUtilities) {
-		t.opaque(s, command)
-		return
-	}
-	if args.Has("arg-file") {
-		stdin = t.Disk.Read(t.Disk.Resolve(s.Dir, args.Value("arg-file")))
-	}
-	items := xargsItems(args, stdin.Read())
-	s = s.child(nil)
-	if s.stdin = nil; len(items) > 1 {
-		s.globbed = Pattern
-	}
-	if args.Has("I", "J", "replace") {
-		for _, item := range items {
-			t.program(s, t.substitute(command, cmp.Or(args.Value("I"), args.Value("J"), args.Value("replace"), "{}"), item))
-		}
-		return
-	}
-	if len(items) == 0 && !args.Has("no-run-if-empty") {
-		t.program(s, command)
-	}
-	size, _ := strconv.Atoi(string(cmp.Or(args.Value("max-args"), args.Value("L"))))
-	for batch := range slices.Chunk(items, max(1, cmp.Or(size, len(items)))) {
-		if t.Budget.Spend(len(command) + len(batch)) {
-			t.program(s, slices.Concat(command, batch))
-		}
-	}
-}
-
-func xargsItems(args argv.Args, stdin argv.Word) []argv.Word {
-	switch {
-	case args.Has("null"):
-		return stdin.Split("\x00\n")
-	case args.Has("delimiter"):
-		return stdin.Split(string(printf([]argv.Word{args.Value("delimiter")})))
-	case args.Has("I", "J", "replace"):
-		return stdin.Lines()
-	case stdin.Contains(`"`) || stdin.Contains("'") || stdin.Contains(`\`):
-		return Split(stdin)
-	}
-	return stdin.Split(" \t\n")
-}
-
-// substitute puts an item wherever a command has the marker.
-func (t *Tracer) substitute(command []argv.Word, marker, item argv.Word) []argv.Word {
-	var words []argv.Word
-	for _, word := range command {
-		if word = word.Replace(marker, item); !t.Budget.Spend(1 + len(word)/256) {
-			return nil
-		}
-		words = append(words, word)
-	}
-	return words
-}
-
-// parallel follows GNU parallel with one list of items.
-func (t *Tracer) parallel(s *state, words []argv.Word) {
-	command := argv.Spec("jobs|j|P= max-args|n= delay= timeout= halt= joblog=").ParseLeading(words).Operands
-	var items []argv.Word
-	if i := slices.Index(command, ":::"); i >= 0 {
-		command, items = command[:i], command[i+1:]
-	} else {
-		items = s.stdin.rest().Read().Split("\n\x00")
-	}
-	script := argv.Join(command, " ")
-	if !script.Contains("{}") {
-		script += " {}"
-	}
-	for _, item := range items {
-		if len(command) > 0 {
-			item = quoted([]argv.Word{item})
-		}
-		t.program(s, t.substitute([]argv.Word{"sh", "-c", script}, "{}", item))
-	}
 }

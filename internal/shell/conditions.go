@@ -2,7 +2,6 @@ package shell
 
 import (
 	"os"
-	"strconv"
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
@@ -25,11 +24,8 @@ func (t *Tracer) test(s *state, args []argv.Word) flow.Truth {
 		return t.unaryTest(s, args[0], args[1])
 	case len(args) == 3 && args[1].In("= == !="):
 		return flow.Is((args[0] == args[2]) == (args[1] != "!="))
-	case len(args) == 3 && args[1].In("-eq -ne -gt -le -lt -ge"):
-		x, xErr := strconv.Atoi(string(args[0]))
-		if y, err := strconv.Atoi(string(args[2])); err == nil && xErr == nil {
-			return flow.Is(x == y && args[1].In("-eq -le -ge") || x < y && args[1].In("-ne -lt -le") || x > y && args[1].In("-ne -gt -ge"))
-		}
+	case len(args) == 3 && args[1].HasPrefix("-"):
+		return flow.Compare(args[0], args[1][1:], args[2])
 	}
 	return flow.Maybe
 }
@@ -72,26 +68,33 @@ func (t *Tracer) testClause(s *state, expr syntax.TestExpr) flow.Truth {
 	case *syntax.BinaryTest:
 		right := func() flow.Truth { return t.testClause(s, e.Y) }
 		x, _ := e.X.(*syntax.Word)
-		switch y, _ := e.Y.(*syntax.Word); {
+		y, _ := e.Y.(*syntax.Word)
+		switch {
 		case e.Op == syntax.AndTest:
 			return t.testClause(s, e.X).And(right)
 		case e.Op == syntax.OrTest:
 			return t.testClause(s, e.X).Or(right)
-		case x == nil || y == nil:
-		case e.Op == syntax.TsMatch || e.Op == syntax.TsMatchShort:
-			return t.matches(s, t.literal(s, x), y)
-		case e.Op == syntax.TsReMatch:
-			text, pattern := t.literal(s, x), filter.Compile(string(t.expanded(s, y, expand.Pattern)), true, false)
-			if pattern != nil && text.Exact() && t.Budget.Spend(5+len(text)/16) {
-				return flow.Is(pattern.MatchString(string(text)))
-			}
-			return flow.Maybe
-		case e.Op == syntax.TsNoMatch:
-			return t.matches(s, t.literal(s, x), y).Not()
-		default:
-			return t.test(s, []argv.Word{t.literal(s, x), argv.Word(e.Op.String()), t.literal(s, y)})
+		case x != nil && y != nil:
+			return t.comparison(s, t.literal(s, x), e.Op, y)
 		}
 	}
 	t.substitutions(s, expr)
 	return flow.Maybe
+}
+
+// comparison takes its right side unexpanded, since quotes decide what in it is a pattern.
+func (t *Tracer) comparison(s *state, left argv.Word, operator syntax.BinTestOperator, right *syntax.Word) flow.Truth {
+	switch operator {
+	case syntax.TsMatch, syntax.TsMatchShort:
+		return t.matches(s, left, right)
+	case syntax.TsNoMatch:
+		return t.matches(s, left, right).Not()
+	case syntax.TsReMatch:
+		pattern := filter.Compile(string(t.expanded(s, right, expand.Pattern)), true, false)
+		if pattern == nil || !left.Exact() || !t.Budget.Spend(5+len(left)/16) {
+			return flow.Maybe
+		}
+		return flow.Is(pattern.MatchString(string(left)))
+	}
+	return t.test(s, []argv.Word{left, argv.Word(operator.String()), t.literal(s, right)})
 }

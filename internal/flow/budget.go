@@ -1,5 +1,3 @@
-// Package flow is what it takes to follow a script in any language without
-// running it: truth that may be unknown, branches that part and meet, and limits.
 package flow
 
 import (
@@ -8,48 +6,6 @@ import (
 
 	"ccx/internal/argv"
 )
-
-// Truth is what is known of a condition, or of a command's success.
-type Truth int
-
-// The truths.
-const (
-	Maybe Truth = iota
-	True
-	False
-)
-
-// Is is a truth that is known.
-func Is(ok bool) Truth {
-	if ok {
-		return True
-	}
-	return False
-}
-
-// Not is the opposite truth.
-func (t Truth) Not() Truth {
-	if t == Maybe {
-		return Maybe
-	}
-	return Is(t == False)
-}
-
-// And asks for the other truth only if it can change the answer.
-func (t Truth) And(other func() Truth) Truth {
-	if t == False {
-		return False
-	}
-	if o := other(); t == True || o == False {
-		return o
-	}
-	return Maybe
-}
-
-// Or asks for the other truth only if it can change the answer.
-func (t Truth) Or(other func() Truth) Truth {
-	return t.Not().And(func() Truth { return other().Not() }).Not()
-}
 
 // The limits past which a script is not followed.
 const (

@@ -113,16 +113,12 @@ func (t *Tracer) binary(s *state, c *syntax.BinaryCmd) flow.Truth {
 	}
 	branch := s.branch()
 	y := t.stmt(branch, c.Y)
-	if branch.Jump != flow.None {
-		t.join(s, s.branch(), branch)
-		return flow.Maybe
-	}
-	if c.Op == syntax.AndStmt {
+	if c.Op == syntax.AndStmt && branch.Jump == flow.None { // X is taken to succeed
 		t.join(s, branch, branch)
 	} else {
 		t.join(s, s.branch(), branch)
 	}
-	if y == goesOn.Not() {
+	if y == goesOn.Not() && branch.Jump == flow.None {
 		return y
 	}
 	return flow.Maybe
@@ -133,7 +129,8 @@ func (t *Tracer) join(s, a, b *state) {
 	if a.Jump != b.Jump {
 		t.strays++
 	}
-	if s.process = a.process; b.Jump < a.Jump {
+	s.process = a.process
+	if b.Jump < a.Jump {
 		s.process = b.process
 	}
 	s.Join(a.State, b.State)

@@ -2,13 +2,9 @@ package overlay
 
 import (
 	"io/fs"
-	"regexp"
 	"syscall"
 
-	"mvdan.cc/sh/v3/pattern"
-
 	"ccx/internal/argv"
-	"ccx/internal/flow"
 )
 
 // ReadDir is os.ReadDir on this disk, for the shell's globs.
@@ -45,25 +41,4 @@ func (e entry) Type() fs.FileMode {
 		return fs.ModeSymlink
 	}
 	return 0
-}
-
-// Pattern returns the test for a shell pattern in which * matches slashes too.
-func Pattern(glob argv.Word, ignoreCase bool) func(argv.Word) flow.Truth {
-	const longest = 4 << 10
-	mode := pattern.EntireString
-	if ignoreCase {
-		mode |= pattern.NoGlobCase
-	}
-	var compiled *regexp.Regexp
-	if glob.Exact() && len(glob) <= longest {
-		if expression, err := pattern.Regexp(string(glob), mode); err == nil {
-			compiled, _ = regexp.Compile(expression)
-		}
-	}
-	return func(word argv.Word) flow.Truth {
-		if compiled == nil || !word.Exact() || len(word) > longest {
-			return flow.Maybe
-		}
-		return flow.Is(compiled.MatchString(string(word)))
-	}
 }
