@@ -26,7 +26,9 @@ func revParse(c gitCall) shell.Outcome {
 		return shell.Outcome{}
 	}
 	root := c.checkout.Root
-	switch question := argv.Join(c.global.After(1), " ").Replace("--path-format=absolute ", "").Replace(" --path-format=absolute", ""); {
+	// Paths are printed whole, whether or not that is asked for.
+	question := argv.Join(without(c.global.After(1), func(w argv.Word) bool { return w == "--path-format=absolute" }), " ")
+	switch {
 	case c.checkout == (repo.Checkout{}):
 		return fails
 	case question == "--show-toplevel":
@@ -55,7 +57,7 @@ func revParse(c gitCall) shell.Outcome {
 
 // asked leaves a question that changes nothing to git itself, if the answer is ever read.
 func (c gitCall) asked(question ...string) shell.Outcome {
-	return shell.Outcome{Stdout: func() argv.Word { return cmp.Or(argv.Word(c.query(question...).out), argv.Unknown) + "\n" }}
+	return shell.Outcome{Stdout: func() argv.Word { return c.query(question...).printed() }}
 }
 
 func readRef(c gitCall) shell.Outcome {
@@ -85,12 +87,11 @@ func currentBranch(c gitCall) shell.Outcome {
 
 // worktreeList is known when it is read, which is rare, so git itself is asked.
 func worktreeList(c gitCall) shell.Outcome {
-	if c.checkout.CommonDir == "" || len(c.born) > 0 || len(c.Given()) > 1 || len(c.Given()) == 1 && !c.Has("porcelain") {
+	if c.checkout.CommonDir == "" || len(c.born) > 0 || !c.HasOnly("porcelain") {
 		return shell.Outcome{}
 	}
-	return shell.Outcome{Stdout: func() argv.Word {
-		return cmp.Or(argv.Word(c.ask(c.checkout.CommonDir, append([]string{"worktree", "list"}, c.Given()...)...).out), argv.Unknown) + "\n"
-	}}
+	question := append([]string{"worktree", "list"}, c.Given()...)
+	return shell.Outcome{Stdout: func() argv.Word { return c.ask(c.checkout.CommonDir, question...).printed() }}
 }
 
 // listedFiles prints some file in each folder among the operands from a position on.

@@ -2,7 +2,6 @@ package effects
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"ccx/internal/argv"
@@ -53,7 +52,7 @@ func unzip(c fileCall) {
 // packs plays a compressor, which replaces each file by one with a suffix, or without its last one.
 func packs(suffix argv.Word) func(fileCall) {
 	return func(c fileCall) {
-		for _, name := range slices.DeleteFunc(slices.Clone(c.Operands), func(w argv.Word) bool { return w == "-" }) {
+		for _, name := range without(c.Operands, func(w argv.Word) bool { return w == "-" }) {
 			if c.disk.Type(c.resolve(name)) == overlay.Folder {
 				c.alter(name, true)
 				continue

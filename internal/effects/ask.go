@@ -19,6 +19,18 @@ type answer struct {
 	yes bool
 }
 
+// printed is the answer as a command's output.
+func (a answer) printed() argv.Word { return cmp.Or(argv.Word(a.out), argv.Unknown) + "\n" }
+
+// entries reads the answer to config -z --get-regexp.
+func (a answer) entries() (entries []configEntry) {
+	for _, entry := range argv.Word(a.out).Split("\x00") {
+		key, value, _ := entry.Cut("\n")
+		entries = append(entries, configEntry{key, value})
+	}
+	return entries
+}
+
 // ask puts a question to the real git, once.
 func (a *analyser) ask(dir string, question ...string) answer {
 	key := dir + "\x00" + strings.Join(question, "\x00")
@@ -51,7 +63,14 @@ func (c gitCall) query(question ...string) answer {
 	return c.ask(cmp.Or(c.checkout.Root, c.checkout.GitDir), question...)
 }
 
-func (c gitCall) config(key string) string { return c.query("config", "--get", key).out }
+func (c gitCall) config(key argv.Word) argv.Word {
+	return argv.Word(c.query("config", "--get", string(key)).out)
+}
+
+// pointsTo is the ref that a symbolic one stands for, or "".
+func (c gitCall) pointsTo(ref argv.Word) argv.Word {
+	return argv.Word(c.query("symbolic-ref", "--quiet", string(ref)).out)
+}
 
 func (c gitCall) resolves(revision argv.Word) bool {
 	return c.query("rev-parse", "--quiet", "--verify", "--end-of-options", string(revision)).yes
@@ -63,18 +82,21 @@ func (c gitCall) tracks(pathspec argv.Word) bool {
 
 // branch is the checked-out branch, or "".
 func (c gitCall) branch() argv.Word {
-	name := c.checkout.Branch()
-	if name == "" {
-		name = strings.TrimPrefix(c.query("symbolic-ref", "--quiet", "HEAD").out, "refs/heads/")
+	if name := c.checkout.Branch(); name != "" {
+		return argv.Word(name)
 	}
-	return argv.Word(name)
+	return c.pointsTo("HEAD").TrimPrefix(branchPrefix)
 }
 
 // isCurrent reports whether a word names what is already checked out.
 func (c gitCall) isCurrent(word argv.Word) bool {
-	name := argv.Word(strings.TrimPrefix(string(word), "refs/heads/"))
-	return word.In("HEAD @") || name != "" && name == c.branch()
+	name := word.TrimPrefix(branchPrefix)
+	return isHead(word) || name != "" && name == c.branch()
 }
+
+const branchPrefix = "refs/heads/"
+
+func isHead(word argv.Word) bool { return word.In("HEAD @") }
 
 // primary is the call as if it were made in the primary, for a call in one of its linked worktrees.
 func (c gitCall) primary() (gitCall, bool) {
@@ -83,18 +105,4 @@ func (c gitCall) primary() (gitCall, bool) {
 	c.checkout = clone.Main()
 	c.dir, c.tree = argv.Word(clone.Name()), ""
 	return c, governed && linked && !clone.Bare
-}
-
-// configuredAlias reads all aliases at once. A checkout that is not there yet gets those of its clone, or the user's.
-func (c gitCall) configuredAlias(key argv.Word) (value argv.Word) {
-	dir := cmp.Or(c.checkout.CommonDir, "/")
-	if disk.IsDir(c.checkout.Root) {
-		dir = c.checkout.Root
-	}
-	for _, entry := range argv.Word(c.ask(dir, "config", "-z", "--get-regexp", `^alias\.`).out).Split("\x00") {
-		if name, definition, _ := entry.Cut("\n"); name == key || name == key+".command" {
-			value = definition
-		}
-	}
-	return value
 }

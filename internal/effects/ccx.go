@@ -11,24 +11,10 @@ import (
 	"ccx/internal/shell"
 )
 
-// ccx plays ccx itself, also when go run starts it.
+// ccx plays ccx itself.
 func (a *analyser) ccx(cmd shell.Command) shell.Outcome {
-	words := cmd.Args
-	if cmd.Program == "go" {
-		i := slices.IndexFunc(words, func(word argv.Word) bool { path, _, _ := word.Cut("@"); return path.Base() == "ccx" })
-		if i < 1 || !slices.Contains(words[:i], "run") {
-			a.disk.Mention(words, true)
-			return shell.Outcome{}
-		}
-		words = words[i+1:]
-	}
-	words = slices.Clone(words)
-	for i, word := range words { // Go's flags take one dash or two
-		if len(word) > 2 && word[0] == '-' && word[1] != '-' {
-			words[i] = "-" + word
-		}
-	}
-	args := argv.Spec("repo= config-dir= disable= enable= reason= commit= dry-run? force? json? help|h").Parse(words)
+	const options argv.Spec = "repo= config-dir= disable= enable= reason= commit= dry-run? force? json? help|h"
+	args := options.Parse(doubleDashes(cmd.Args))
 	switch command := args.Operand(0); {
 	case args.Has("help"):
 	case command.In("install uninstall") && !isSet(args, "dry-run"):
@@ -37,6 +23,30 @@ func (a *analyser) ccx(cmd shell.Command) shell.Outcome {
 		return a.ccxWorktree(cmd, args)
 	}
 	return shell.Outcome{}
+}
+
+// goTool plays go, for when it runs ccx from its source.
+func (a *analyser) goTool(cmd shell.Command) shell.Outcome {
+	i := slices.IndexFunc(cmd.Args, func(word argv.Word) bool {
+		path, _, _ := word.Cut("@")
+		return path.Base() == "ccx"
+	})
+	if i < 1 || !slices.Contains(cmd.Args[:i], "run") {
+		return a.unfollowed(cmd.Args)
+	}
+	cmd.Args = cmd.Args[i+1:]
+	return a.ccx(cmd)
+}
+
+// doubleDashes respells Go's flags, which take one dash or two.
+func doubleDashes(words []argv.Word) []argv.Word {
+	words = slices.Clone(words)
+	for i, word := range words {
+		if len(word) > 2 && word[0] == '-' && word[1] != '-' {
+			words[i] = "-" + word
+		}
+	}
+	return words
 }
 
 func isSet(args argv.Args, flag string) bool {
@@ -54,22 +64,32 @@ func (a *analyser) ccxWorktree(cmd shell.Command, args argv.Args) shell.Outcome 
 	if !governed {
 		return shell.Outcome{}
 	}
-	inDisguise := slices.ContainsFunc([]string{"CLAUDECODE", "CLAUDE_CODE_SESSION_ID"}, func(variable string) bool {
-		return a.Env.Get(variable) != "" && cmd.Getenv(variable) != argv.Word(a.Env.Get(variable))
-	})
-	switch kind := map[argv.Word]Kind{"rescue": Discard, "restore": Switch}[verb]; {
+	report := func(kind Kind, how string) {
+		a.emit(Effect{Kind: kind, By: c.by + how, Path: clone.Name(), Checkout: clone.Main()})
+	}
+	const disguised = ", run as if by a person,"
+	switch {
 	case verb == "remove" && isSet(args, "force"):
-		a.emit(Effect{Kind: ForceWorktree, By: c.by + " --force", Path: clone.Name(), Checkout: clone.Main()})
-	case kind != none && inDisguise:
-		a.emit(Effect{Kind: kind, By: c.by + ", run as if by a person,", Path: clone.Name(), Checkout: clone.Main()})
+		report(ForceWorktree, " --force")
+	case verb == "rescue" && a.hidesAgent(cmd):
+		report(Discard, disguised)
+	case verb == "restore" && a.hidesAgent(cmd):
+		report(Switch, disguised)
 	}
 	if !verb.In("new rescue") || name == "" {
 		return shell.Outcome{}
 	}
 	policy, _ := config.Load(clone, a.Env) // with a broken one, the command fails
 	root := argv.Word(disk.Resolve(policy.WorktreeDir(clone, string(name))))
-	if c.create(root, clone.CommonDir); isSet(args, "json") {
+	c.create(root, clone.CommonDir)
+	if isSet(args, "json") {
 		return shell.Outcome{}
 	}
 	return shell.Outcome{Stdout: argv.Fixed(root + "\n")}
+}
+
+func (a *analyser) hidesAgent(cmd shell.Command) bool {
+	return slices.ContainsFunc([]string{"CLAUDECODE", "CLAUDE_CODE_SESSION_ID"}, func(variable string) bool {
+		return a.Env.Get(variable) != "" && cmd.Getenv(variable) != argv.Word(a.Env.Get(variable))
+	})
 }

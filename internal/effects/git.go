@@ -9,7 +9,6 @@ import (
 	"ccx/internal/flow"
 	"ccx/internal/repo"
 	"ccx/internal/shell"
-	"ccx/internal/text"
 )
 
 const gitOptions argv.Spec = "C= c= git-dir= work-tree= namespace= config-env= attr-source= super-prefix= shallow-file= help|h version|v"
@@ -34,30 +33,28 @@ func (a *analyser) git(cmd shell.Command, words, seen []argv.Word) shell.Outcome
 	if len(c.global.Operands) == 0 || c.global.Has("help", "version") {
 		return shell.Outcome{}
 	}
-	name, rest := c.global.Operands[0], c.global.Operands[1:]
-	if _, next := verbs[c.global.Operand(1)]; name == argv.Unknown && next { // options, by the look of it
-		return a.git(cmd, slices.Concat(words[:len(words)-len(c.global.Operands)], rest), seen)
+	globalWords := words[:len(words)-len(c.global.Operands)]
+	name, rest := c.global.Operand(0), c.global.After(1)
+	if name == argv.Unknown && isDescribed(c.global.Operand(1)) { // options, by the look of it
+		return a.git(cmd, slices.Concat(globalWords, rest), seen)
 	}
 	if cmd.Program == "hub" && name == "pr" {
 		return a.gh(cmd)
 	}
 	defer func() { a.ran[name] = true }()
-	v, listed := verbs[name]
-	listed = listed || name.In(harmless)
-	if listed && v.isZero() && !a.Thorough { // most calls, which need no look at the disk
-		return shell.Outcome{}
-	}
-	if !c.locate() {
-		return fails
-	}
+	isHarmless := name.In(harmless)
 	switch {
-	case listed:
+	case isHarmless && !a.Thorough: // most calls, which need no look at the disk
+	case !c.locate():
+		return fails
+	case isHarmless || isDescribed(name):
+		v := verbs()[name]
 		c.by, c.Args = "git "+string(name), (v.options + " help|h").Parse(rest)
 		return c.play(v)
 	case !name.Known():
 		c.doubtInPrimary("git's verb is only known when the command runs")
 	case !slices.Contains(seen, name):
-		return c.alias(words[:len(words)-len(c.global.Operands)], append(seen, name))
+		return c.alias(globalWords, append(seen, name))
 	}
 	return shell.Outcome{}
 }
@@ -69,7 +66,7 @@ func (c *gitCall) locate() bool {
 		if c.disk.DeadEnd(c.dir, dir) {
 			return false
 		}
-		c.dir = c.disk.Resolve(c.dir, dir)
+		c.dir = c.resolve(dir)
 	}
 	if !c.dir.Known() {
 		c.dir = argv.Unknown
@@ -79,17 +76,19 @@ func (c *gitCall) locate() bool {
 	place := c.dir
 	c.tree = cmp.Or(c.global.Value("work-tree"), c.cmd.Getenv("GIT_WORK_TREE"))
 	if gitDir := cmp.Or(c.global.Value("git-dir"), c.cmd.Getenv("GIT_DIR")); gitDir != "" {
-		place, c.tree = c.disk.Resolve(c.dir, gitDir), cmp.Or(c.tree, ".")
+		place, c.tree = c.resolve(gitDir), cmp.Or(c.tree, ".")
 	}
 	if c.tree != "" {
-		c.tree = c.disk.Resolve(c.dir, c.tree)
+		c.tree = c.resolve(c.tree)
 	}
 	if place.Known() {
 		c.checkout = c.find(string(place))
-		c.placed = !c.Clones.IsPrimary(c.checkout) || !c.disk.Guessed(place)
+		c.placed = !c.isGuessed(c.checkout, place)
 	}
 	return true
 }
+
+func (c gitCall) resolve(name argv.Word) argv.Word { return c.disk.Resolve(c.dir, name) }
 
 func (c gitCall) play(v verb) (outcome shell.Outcome) {
 	reported := len(c.Effects)
@@ -112,7 +111,7 @@ func (c gitCall) play(v verb) (outcome shell.Outcome) {
 	if c.Thorough && len(c.Effects) == reported {
 		c.emit(c.effect(Run))
 	}
-	if v.kind != none || v.refine != nil {
+	if v.mayChange() {
 		c.disk.Mention(c.Operands, true)
 	}
 	return outcome
@@ -156,51 +155,5 @@ func (c gitCall) doubtInPrimary(why string) {
 	}
 }
 
-// alias follows a verb that is not git's own.
-func (c gitCall) alias(globalWords, seen []argv.Word) shell.Outcome {
-	name, rest := c.global.Operands[0], c.global.Operands[1:]
-	key, value := "alias."+name.Lower(), argv.Word("")
-	for _, s := range slices.Concat(c.aliases, c.settings()) {
-		if s.key == key {
-			value = s.value
-		}
-	}
-	if value == "" {
-		value = c.configuredAlias(key)
-	}
-	if script, ok := strings.CutPrefix(string(value), "!"); ok {
-		if len(rest) > 0 {
-			script += ` "$@"`
-		}
-		return c.run(argv.Word(script), append([]argv.Word{name}, rest...)...)
-	}
-	if words := shell.Split(value); len(words) > 0 {
-		var outcome shell.Outcome
-		c.tracer.Budget.Nest(func() flow.Truth {
-			outcome = c.git(c.cmd, slices.Concat(globalWords, words, rest), seen)
-			return outcome.Status
-		})
-		return outcome
-	}
-	c.disk.Mention(rest, true) // a program of its own
-	return shell.Outcome{}
-}
-
-// run follows a script that git hands to sh, at the top of the checkout and with git's own options in its environment.
-func (c gitCall) run(script argv.Word, params ...argv.Word) shell.Outcome {
-	launch := c.cmd.Launch()
-	launch.Dir, launch.Vars = cmp.Or(argv.Word(c.checkout.Root), c.dir), map[string]argv.Word{"GIT_PREFIX": argv.Unknown}
-	if !c.placed {
-		launch.Dir = argv.Unknown
-	}
-	if c.tree != "" {
-		launch.Dir = c.tree
-		launch.Vars["GIT_DIR"], launch.Vars["GIT_WORK_TREE"] = cmp.Or(argv.Word(c.checkout.GitDir), argv.Unknown), c.tree
-	}
-	var parameters []argv.Word
-	for _, s := range c.settings() {
-		parameters = append(parameters, argv.Word(text.POSIX(string(s.key+"="+s.value))))
-	}
-	launch.Vars["GIT_CONFIG_PARAMETERS"] = argv.Join(parameters, " ")
-	return c.tracer.Exec(launch, append([]argv.Word{"sh", "-c", "--", script}, params...)...)
-}
+// fails is the outcome of a command that git would turn down. What follows it then runs where the script already is.
+var fails = shell.Outcome{Stdout: argv.Fixed(""), Status: flow.False}

@@ -56,23 +56,26 @@ func stagesAll(c gitCall) {
 		path := c.pathOf(pathspec)
 		return pathspec.In("* ** ./* :/* :") || path.Known() && (path == c.dir || string(path) == c.checkout.Root)
 	}
-	named := slices.DeleteFunc(slices.Clone(c.Operands), func(w argv.Word) bool { return w.HasPrefix(":!") || w.HasPrefix(":^") || w.HasPrefix(":(exclude") })
+	named := without(c.Operands, isExclusion)
 	unlimited := len(named) == 0 && !c.Has("pathspec-from-file") && (c.Has("all", "update") || len(c.Operands) > 0)
 	if unlimited || slices.ContainsFunc(named, isEverything) || c.cmd.Globbed == shell.Everything {
 		c.emit(c.effect(StageAll))
 	}
 }
 
-func writesOption(option string) func(gitCall) {
-	return func(c gitCall) { c.files().writeAll(c.Value(option)) }
+// writesNew is for a verb that makes up the names of its files, but for their suffix.
+func writesNew(suffix argv.Word) func(gitCall) {
+	return func(c gitCall) {
+		dir := cmp.Or(c.Value("output-directory"), ".")
+		c.files().writeAll(cmp.Or(c.Value("output"), dir+"/"+argv.Unknown+suffix))
+	}
 }
 
-func writesPatches(c gitCall) {
-	name := argv.Unknown
-	if c.by == "git format-patch" {
-		name += ".patch"
-	}
-	c.files().writeAll(cmp.Or(c.Value("output"), cmp.Or(c.Value("output-directory"), ".")+"/"+name))
+func mailinfo(c gitCall)  { c.files().writeAll(c.Operands...) }
+func mergeFile(c gitCall) { c.files().writeAll(c.Operand(0)) }
+
+func writesOption(option string) func(gitCall) {
+	return func(c gitCall) { c.files().writeAll(c.Value(option)) }
 }
 
 func bundle(c gitCall) {

@@ -1,14 +1,9 @@
 package effects
 
 import (
-	"cmp"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"ccx/internal/argv"
-	"ccx/internal/overlay"
-	"ccx/internal/shell"
 )
 
 func checkoutKind(c gitCall) Kind {
@@ -46,16 +41,17 @@ func branchKind(c gitCall) Kind {
 
 // pullKind passes a pull of the branch's own counterpart, and takes any other for a merge.
 func pullKind(c gitCall) Kind {
-	remote, refspecs := string(c.Operand(0)), c.After(1)
+	remote, refspecs := c.Operand(0), c.After(1)
 	if remote != "" && len(refspecs) == 0 && c.config("remote."+remote+".url") == "" {
 		return Commit // a path or URL alone gives whatever is checked out there
 	}
 	for _, refspec := range refspecs {
-		source, _, _ := strings.Cut(strings.TrimPrefix(string(refspec), "+"), ":")
+		source, _, _ := refspec.TrimPrefix("+").Cut(":")
 		if source == "HEAD" {
-			source = strings.TrimPrefix(c.query("symbolic-ref", "--quiet", "refs/remotes/"+remote+"/HEAD").out, "refs/remotes/"+remote+"/")
+			tracking := "refs/remotes/" + remote + "/"
+			source = c.pointsTo(tracking + "HEAD").TrimPrefix(tracking)
 		}
-		if !c.isCurrent(argv.Word(source)) && c.config("branch."+string(c.branch())+".merge") != "refs/heads/"+strings.TrimPrefix(source, "refs/heads/") {
+		if !c.isCurrent(source) && c.config("branch."+c.branch()+".merge") != branchPrefix+source.TrimPrefix(branchPrefix) {
 			return Commit
 		}
 	}
@@ -130,64 +126,19 @@ func checkoutIndexKind(c gitCall) Kind {
 	return when(c.Has("all", "stdin") && c.Has("force") && !c.Has("prefix"), Discard)
 }
 
-// sweeps passes a restore only when it names each file that it touches.
-func (c gitCall) sweeps(paths []argv.Word) Kind {
-	const mostNamed = 100 // each one that is not on disk costs a process
-	return when(len(paths) == 0 || len(paths) > mostNamed || c.cmd.Globbed != shell.Named || slices.ContainsFunc(paths, c.isSweeping), Discard)
+// allBut gives a kind to every subcommand but the listed ones.
+func allBut(kind Kind, subcommands string) func(gitCall) Kind {
+	return func(c gitCall) Kind { return when(len(c.Operands) > 0 && !c.Operand(0).In(subcommands), kind) }
 }
 
-// pathOf resolves a pathspec. It is Unknown for one with magic that picks files.
-func (c gitCall) pathOf(pathspec argv.Word) argv.Word {
-	for _, magic := range []string{":/", ":(top)"} {
-		if rest, ok := strings.CutPrefix(string(pathspec), magic); ok {
-			return c.disk.Entry(cmp.Or(argv.Word(c.checkout.Root), argv.Unknown), argv.Word(rest))
-		}
-	}
-	if pathspec = argv.Word(strings.TrimPrefix(string(pathspec), ":(literal)")); pathspec.HasPrefix(":") {
-		return argv.Unknown
-	}
-	if c.tree != "" && !c.dir.HasPrefix(c.tree) { // from outside its work tree, git starts at the top
-		return c.disk.Entry(c.tree, pathspec)
-	}
-	return c.disk.Entry(c.dir, pathspec)
+// only gives a kind to the listed subcommands.
+func only(kind Kind, subcommands string) func(gitCall) Kind {
+	return func(c gitCall) Kind { return when(c.Operand(0).In(subcommands), kind) }
 }
 
-// isSweeping reports whether a pathspec can reach files that it does not name.
-func (c gitCall) isSweeping(pathspec argv.Word) bool {
-	path := c.pathOf(pathspec)
-	switch typ := c.disk.Type(path); {
-	case !pathspec.Known() || pathspec.HasPrefix(":") && !path.Known() || filepath.Base(string(pathspec)) == ".":
-		return true
-	case typ != overlay.Absent && typ != overlay.Unsure:
-		return typ == overlay.Folder
+func when(condition bool, kind Kind) Kind {
+	if condition {
+		return kind
 	}
-	return strings.ContainsAny(string(pathspec), "*?") || pathspec.HasSuffix("/") || c.tracks(path+"/") ||
-		pathspec.Contains("[") && !c.tracks(":(literal)"+path)
-}
-
-// split tells the revision from the paths in "[REVISION] [--] [PATH...]", as git does.
-func (c gitCall) split() (revision argv.Word, paths []argv.Word) {
-	if c.Dashes < 0 && len(c.Operands) == 2 && c.Operand(0) == argv.Unknown && !c.isPath(c.Operand(1)) { // options, then
-		return c.Operand(1), nil
-	}
-	if len(c.Operands) == 0 || c.Dashes == 0 || c.Dashes < 0 && c.isPath(c.Operand(0)) {
-		return "", c.Operands
-	}
-	return c.Operand(0), c.Operands[1:]
-}
-
-// isPath reports whether git would read a word as a pathspec. A word that is
-// neither path nor revision is a branch: a remote's, or one that the script makes.
-func (c gitCall) isPath(word argv.Word) bool {
-	if !word.Known() || word == "" || word == "-" || c.isCurrent(word) || c.resolves(word) {
-		return false
-	}
-	path := c.pathOf(word)
-	if isFile := c.disk.Type(path) == overlay.File; isFile || !c.exact() {
-		return isFile || word == "."
-	}
-	if path.Known() {
-		word = path
-	}
-	return c.tracks(word)
+	return none
 }

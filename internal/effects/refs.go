@@ -1,19 +1,15 @@
 package effects
 
-import (
-	"strings"
-
-	"ccx/internal/argv"
-)
+import "ccx/internal/argv"
 
 // The branches of a clone are shared, so a command in any worktree can move the primary's.
 
 // movesRef reports an effect in the checkout whose HEAD or branch a ref is, be it this one or the primary.
 func (c gitCall) movesRef(kind Kind, ref argv.Word) {
 	primary, linked := c.primary()
-	name, ofPrimary := strings.CutPrefix(string(ref), "main-worktree/")
-	switch ref = argv.Word(name); {
-	case linked && (ofPrimary || !ref.In("HEAD @")) && primary.isCurrent(ref):
+	ref, ofPrimary := ref.CutPrefix("main-worktree/")
+	switch {
+	case linked && (ofPrimary || !isHead(ref)) && primary.isCurrent(ref):
 		primary.act(kind, refsOnly)
 	case c.isCurrent(ref) || !ref.Known() && !ref.HasPrefix("refs/"):
 		c.act(kind, refsOnly)
@@ -25,11 +21,11 @@ func (c gitCall) movesRef(kind Kind, ref argv.Word) {
 // movesPeer reports an effect in another worktree that has a branch checked out, and a session in it.
 func (c gitCall) movesPeer(kind Kind, branch argv.Word) {
 	clone, governed := c.Clones.Governing(c.checkout)
-	if !governed || c.Shared == nil || branch == "" || !c.tracer.Budget.Spend(20) {
+	if !governed || c.Shared == nil || branch == "" || !c.tracer.Budget.Spend(listingCost) {
 		return
 	}
 	for _, other := range clone.Linked() {
-		if other.GitDir != c.checkout.GitDir && other.Branch() == strings.TrimPrefix(string(branch), "refs/heads/") && c.Shared(other) {
+		if other.GitDir != c.checkout.GitDir && other.Branch() == string(branch.TrimPrefix(branchPrefix)) && c.Shared(other) {
 			c.emit(Effect{Kind: kind, By: c.by, Options: c.Given(), Path: other.Root, Checkout: other})
 		}
 	}
@@ -37,7 +33,7 @@ func (c gitCall) movesPeer(kind Kind, branch argv.Word) {
 
 // movesPrimary is movesRef for a verb that reports its effect on its own checkout already.
 func (c gitCall) movesPrimary(kind Kind, branch argv.Word) {
-	if primary, linked := c.primary(); linked && branch != "" && !branch.In("HEAD @") && primary.isCurrent(branch) {
+	if primary, linked := c.primary(); linked && branch != "" && !isHead(branch) && primary.isCurrent(branch) {
 		primary.act(kind, refsOnly)
 	} else {
 		c.movesPeer(kind, branch)
@@ -56,18 +52,23 @@ func renamesPrimary(c gitCall) {
 }
 
 func symbolicRef(c gitCall) {
-	if name := c.Operand(0); name.HasSuffix("HEAD") && (c.Has("delete") || len(c.Operands) > 1 && (name != "HEAD" || !c.isCurrent(c.Operand(1)))) {
+	name := c.Operand(0)
+	if !name.HasSuffix("HEAD") {
+		return
+	}
+	if c.Has("delete") || len(c.Operands) > 1 && (name != "HEAD" || !c.isCurrent(c.Operand(1))) {
 		c.movesRef(Switch, name)
 	}
 }
 
 func (c gitCall) updates(ref argv.Word) {
-	switch isHead := ref.In("HEAD @ main-worktree/HEAD"); {
+	head := isHead(ref) || ref == "main-worktree/HEAD"
+	switch {
 	case isStash(ref):
 		c.act(Discard, refsOnly)
-	case isHead && c.Has("no-deref"):
+	case head && c.Has("no-deref"):
 		c.movesRef(Switch, ref)
-	case isHead || ref.HasPrefix("refs/heads/") || !ref.Known():
+	case head || ref.HasPrefix(branchPrefix) || !ref.Known():
 		c.movesRef(Discard, ref)
 	}
 }
@@ -78,13 +79,15 @@ func updateRef(c gitCall) {
 		return
 	}
 	for _, line := range c.cmd.Stdin.Read().Split("\n\x00") {
-		switch fields := append(line.Split(" "), "", ""); {
-		case !fields[0].Known():
+		fields := argv.Args{Operands: line.Split(" ")}
+		action, ref := fields.Operand(0), fields.Operand(1)
+		switch {
+		case !action.Known():
 			c.doubtInPrimary("the refs that git update-ref changes are only known when the command runs")
-		case fields[0].In("update create delete"):
-			c.updates(fields[1])
-		case fields[0].HasPrefix("symref-") && fields[0] != "symref-verify":
-			c.movesRef(Switch, fields[1])
+		case action.In("update create delete"):
+			c.updates(ref)
+		case action.HasPrefix("symref-") && action != "symref-verify":
+			c.movesRef(Switch, ref)
 		}
 	}
 }
@@ -116,27 +119,5 @@ func replay(c gitCall) {
 	}
 	for _, branch := range branches {
 		c.movesRef(Commit, branch)
-	}
-}
-
-// rebaseAlso is for the branch that a rebase switches to first, and for the commands that it runs.
-func rebaseAlso(c gitCall) {
-	if branch := c.Operand(1); branch != "" && !c.isCurrent(branch) {
-		c.act(Switch, refsAndFiles)
-	}
-	for _, script := range c.Values("exec") {
-		c.run(script)
-	}
-}
-
-func bisectRun(c gitCall) {
-	if c.Operand(0) == "run" {
-		c.run(`"$@"`, c.Operands...)
-	}
-}
-
-func forEachRepo(c gitCall) {
-	if c.dir, c.cmd.Dir = argv.Unknown, argv.Unknown; len(c.Operands) > 0 && c.Operand(0) != "for-each-repo" {
-		c.git(c.cmd, c.Operands, nil)
 	}
 }

@@ -1,6 +1,8 @@
 package effects
 
 import (
+	"sync"
+
 	"ccx/internal/argv"
 	"ccx/internal/shell"
 )
@@ -26,10 +28,6 @@ type verb struct {
 	outcome func(gitCall) shell.Outcome
 }
 
-func (v verb) isZero() bool {
-	return v.kind == none && v.refine == nil && !v.hooked && v.also == nil && v.outcome == nil
-}
-
 // harmless lists the rest of git's commands: they read, or change only objects, other refs and
 // other repositories. A verb in neither table can be an alias, which takes a process to look up.
 const harmless = "status annotate backfill blame cat-file check-attr check-ignore check-mailmap check-ref-format cherry " +
@@ -51,14 +49,25 @@ const (
 	staging argv.Spec = "all|no-ignore-removal|A update|u dry-run|n patch|p interactive|i edit|e chmod=" + pathFile
 )
 
-// verbs is filled by init, because the scripts that some verbs run lead back to it.
-var verbs map[argv.Word]verb
+// mayChange reports whether some form of the verb changes its checkout.
+func (v verb) mayChange() bool { return v.kind != none || v.refine != nil }
 
-func init() {
+// verbs returns the table, which is built when a call first needs it. init sets it,
+// because the scripts that some verbs run lead back to it.
+var verbs func() map[argv.Word]verb
+
+func init() { verbs = sync.OnceValue(verbTable) }
+
+func isDescribed(name argv.Word) bool {
+	_, described := verbs()[name]
+	return described
+}
+
+func verbTable() map[argv.Word]verb {
 	diff := verb{options: "output= name-only S= G= O=", also: writesOption("output"), outcome: changedFiles}
 	add := verb{options: staging, unless: "dry-run patch interactive edit", also: stagesAll}
 	discards, commits := verb{kind: Discard}, verb{kind: Commit}
-	verbs = map[argv.Word]verb{
+	return map[argv.Word]verb{
 		// Where HEAD points
 		"checkout": {
 			options: "b= B= orphan= detach|d track|t? force|f patch|p conflict= ours theirs" + pathFile,
@@ -68,7 +77,10 @@ func init() {
 			options: "create|c= force-create|C= orphan= detach|d force|f discard-changes conflict=",
 			refine:  switchKind, hooked: true, also: resetsBranch("force-create"), outcome: stays,
 		},
-		"branch":       {options: "move|m M set-upstream-to|u= show-current", refine: branchKind, reach: refsOnly, also: renamesPrimary, outcome: currentBranch},
+		"branch": {
+			options: "move|m M set-upstream-to|u= show-current",
+			refine:  branchKind, reach: refsOnly, also: renamesPrimary, outcome: currentBranch,
+		},
 		"bisect":       {refine: bisectKind, also: bisectRun},
 		"symbolic-ref": {options: "m= delete|d short", reach: refsOnly, also: symbolicRef, outcome: readRef},
 		"update-ref":   {options: "m= stdin no-deref", reach: refsOnly, also: updateRef},
@@ -91,7 +103,10 @@ func init() {
 			options: "abort quit show-current-patch onto= exec|x= no-verify" + strategy,
 			unless:  "abort quit show-current-patch", kind: Commit, hooked: true, also: rebaseAlso,
 		},
-		"am":          {options: "abort quit show-current-patch no-verify|n", unless: "abort quit show-current-patch", kind: Commit, hooked: true},
+		"am": {
+			options: "abort quit show-current-patch no-verify|n",
+			unless:  "abort quit show-current-patch", kind: Commit, hooked: true,
+		},
 		"cherry-pick": {options: sequencer, unless: "abort quit", kind: Commit, hooked: true},
 		"revert":      {options: sequencer, unless: "abort quit", kind: Commit, hooked: true},
 		"pull":        {options: "rebase|r? cleanup= no-verify" + transport + strategy, unless: "dry-run", refine: pullKind, hooked: true},
@@ -105,16 +120,22 @@ func init() {
 		"archimport":  commits, "citool": commits, "cvsimport": commits, "fast-import": commits, "filter-branch": commits,
 
 		// Files, the index and the stash
-		"reset":           {options: "hard soft mixed merge keep" + pathFile, refine: resetKind, also: resetAlso},
-		"restore":         {options: "source|s= staged|S conflict=" + pathFile, refine: restoreKind, also: restoreAlso},
-		"clean":           {options: "dry-run|n exclude|e=", unless: "dry-run", kind: Discard, reach: filesOnly},
-		"stash":           {options: "message|m=" + pathFile, refine: stashKind},
-		"apply":           {options: "apply check stat numstat summary cached exclude= include= directory= whitespace= p= C=", refine: applyKind},
-		"rm":              {options: "dry-run|n cached" + pathFile, unless: "dry-run", refine: indexOrFiles("cached"), also: takesOperands},
-		"mv":              {options: "dry-run|n", unless: "dry-run", kind: Discard, also: takesOperands},
-		"read-tree":       {options: "dry-run|n index-output= prefix=", unless: "dry-run index-output", refine: readTreeKind},
-		"update-index":    {options: "force-remove cacheinfo index-info chmod=", refine: updateIndexKind, reach: refsOnly},
-		"checkout-index":  {options: "all|a force|f stdin prefix= temp stage=", unless: "temp", refine: checkoutIndexKind, reach: filesOnly, also: checkoutIndexAlso},
+		"reset":   {options: "hard soft mixed merge keep" + pathFile, refine: resetKind, also: resetAlso},
+		"restore": {options: "source|s= staged|S conflict=" + pathFile, refine: restoreKind, also: restoreAlso},
+		"clean":   {options: "dry-run|n exclude|e=", unless: "dry-run", kind: Discard, reach: filesOnly},
+		"stash":   {options: "message|m=" + pathFile, refine: stashKind},
+		"apply": {
+			options: "apply check stat numstat summary cached exclude= include= directory= whitespace= p= C=",
+			refine:  applyKind,
+		},
+		"rm":           {options: "dry-run|n cached" + pathFile, unless: "dry-run", refine: indexOrFiles("cached"), also: takesOperands},
+		"mv":           {options: "dry-run|n", unless: "dry-run", kind: Discard, also: takesOperands},
+		"read-tree":    {options: "dry-run|n index-output= prefix=", unless: "dry-run index-output", refine: readTreeKind},
+		"update-index": {options: "force-remove cacheinfo index-info chmod=", refine: updateIndexKind, reach: refsOnly},
+		"checkout-index": {
+			options: "all|a force|f stdin prefix= temp stage=",
+			unless:  "temp", refine: checkoutIndexKind, reach: filesOnly, also: checkoutIndexAlso,
+		},
 		"sparse-checkout": {refine: allBut(Discard, "list check-rules")},
 		"submodule":       {options: "init", refine: only(Discard, "add deinit set-url set-branch"), also: createSubmodules},
 		"mergetool":       {options: "tool-help", unless: "tool-help", kind: Discard},
@@ -123,7 +144,10 @@ func init() {
 		"merge-recursive-ours": discards, "merge-recursive-theirs": discards, "merge-resolve": discards, "merge-subtree": discards,
 
 		// Hooks and config
-		"push":          {options: "dry-run|n no-verify push-option|o= repo= receive-pack|exec=", unless: "dry-run", hooked: true, also: directPush},
+		"push": {
+			options: "dry-run|n no-verify push-option|o= repo= receive-pack|exec=",
+			unless:  "dry-run", hooked: true, also: directPush,
+		},
 		"send-pack":     {options: "dry-run|n", unless: "dry-run", also: pushesUnhooked},
 		"http-push":     {options: "dry-run|n", unless: "dry-run", also: pushesUnhooked},
 		"config":        {options: configOptions, unless: configReads, also: configure},
@@ -139,14 +163,14 @@ func init() {
 		"diff": diff, "diff-files": diff, "diff-index": diff, "diff-tree": diff, "log": diff, "show": diff, "whatchanged": diff,
 		"archive":            {options: "output|o= prefix= format= remote=", also: writesOption("output")},
 		"fast-export":        {options: "export-marks=", also: writesOption("export-marks")},
-		"format-patch":       {options: "output-directory|o= output= stdout", unless: "stdout", also: writesPatches},
-		"mailsplit":          {options: "output-directory|o=", also: writesPatches},
-		"bugreport":          {options: "output-directory|o=", also: writesPatches},
-		"diagnose":           {options: "output-directory|o=", also: writesPatches},
-		"unpack-file":        {also: writesPatches},
-		"mailinfo":           {also: func(c gitCall) { c.files().writeAll(c.Operands...) }},
+		"format-patch":       {options: "output-directory|o= output= stdout", unless: "stdout", also: writesNew(".patch")},
+		"mailsplit":          {options: "output-directory|o=", also: writesNew("")},
+		"bugreport":          {options: "output-directory|o=", also: writesNew("")},
+		"diagnose":           {options: "output-directory|o=", also: writesNew("")},
+		"unpack-file":        {also: writesNew("")},
+		"mailinfo":           {also: mailinfo},
 		"bundle":             {also: bundle},
-		"merge-file":         {options: "stdout|p object-id L=", unless: "stdout object-id", also: func(c gitCall) { c.files().writeAll(c.Operand(0)) }},
+		"merge-file":         {options: "stdout|p object-id L=", unless: "stdout object-id", also: mergeFile},
 		"interpret-trailers": {options: "in-place trailer= where= if-exists= if-missing=", also: trailers},
 
 		// Questions
@@ -154,21 +178,4 @@ func init() {
 		"ls-files":  {options: "ignored|i exclude|x=", unless: "ignored", outcome: listedFiles(0)},
 		"grep":      {options: "name-only|files-with-matches|l e=", outcome: grepFiles},
 	}
-}
-
-// allBut gives a kind to every subcommand but the listed ones.
-func allBut(kind Kind, subcommands string) func(gitCall) Kind {
-	return func(c gitCall) Kind { return when(len(c.Operands) > 0 && !c.Operand(0).In(subcommands), kind) }
-}
-
-// only gives a kind to the listed subcommands.
-func only(kind Kind, subcommands string) func(gitCall) Kind {
-	return func(c gitCall) Kind { return when(c.Operand(0).In(subcommands), kind) }
-}
-
-func when(condition bool, kind Kind) Kind {
-	if condition {
-		return kind
-	}
-	return none
 }

@@ -8,15 +8,15 @@ import (
 )
 
 func TestEveryVerbOfGitIsClassified(t *testing.T) {
-	listed := argv.Word(testenv.New(t).Sh(t, "git --list-cmds=main,list-mainporcelain,list-plumbingmanipulators,list-plumbinginterrogators,"+
-		"list-ancillarymanipulators,list-ancillaryinterrogators,list-foreignscminterface,list-synchingrepositories,list-synchelpers")).Lines()
+	const groups = "main,list-mainporcelain,list-plumbingmanipulators,list-plumbinginterrogators,list-ancillarymanipulators," +
+		"list-ancillaryinterrogators,list-foreignscminterface,list-synchingrepositories,list-synchelpers"
+	listed := argv.Word(testenv.New(t).Sh(t, "git --list-cmds="+groups)).Lines()
 	if len(listed) < 100 {
 		t.Fatalf("git lists only %q", listed)
 	}
 	for _, name := range listed {
-		_, described := verbs[name]
 		internal := name.Contains("--") || name.HasPrefix("credential-") || name.In("gitk gitweb scalar sh-i18n sh-setup")
-		if !internal && described == name.In(harmless) {
+		if !internal && isDescribed(name) == name.In(harmless) {
 			t.Errorf("%s must be in exactly one of the tables", name)
 		}
 	}

@@ -46,3 +46,8 @@ func unquote(token string) string {
 	}
 	return token
 }
+
+// readOnlyAgents are the built-in subagents that have no tool to write with.
+const readOnlyAgents = "Explore Plan"
+
+func isolates(isolation string) bool { return isolation == "worktree" || isolation == "remote" }
