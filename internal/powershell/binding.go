@@ -23,18 +23,22 @@ const (
 	commonSwitches = " whatif|wi force passthru confirm verbose"
 )
 
-// lookup finds a parameter by an exact spelling, else by one that it abbreviates.
+// lookup finds a parameter by an exact spelling, else by one that it abbreviates. Its name is "" if it is passed on.
 func (sig signature) lookup(spelling argv.Word) (name argv.Word, isSwitch bool) {
-	groups := []string{sig.positional, sig.valued, sig.switches, commonValued, commonSwitches}
-	if sig.passesOn {
-		groups = groups[:3]
+	type group struct {
+		params   string
+		switches bool
+	}
+	groups := []group{{sig.positional, false}, {sig.valued, false}, {sig.switches, true}}
+	if !sig.passesOn {
+		groups = append(groups, group{commonValued, false}, group{commonSwitches, true})
 	}
 	for _, exact := range []bool{true, false} {
-		for i, group := range groups {
-			for param := range strings.FieldsSeq(group) {
-				spellings := argv.Word(param).Split("|")
-				if slices.ContainsFunc(spellings, func(s argv.Word) bool { return s == spelling || !exact && s.HasPrefix(spelling) }) {
-					return spellings[0], i == 2 || i == 4
+		fits := func(s argv.Word) bool { return s == spelling || !exact && s.HasPrefix(spelling) }
+		for _, g := range groups {
+			for param := range strings.FieldsSeq(g.params) {
+				if spellings := argv.Word(param).Split("|"); slices.ContainsFunc(spellings, fits) {
+					return spellings[0], g.switches
 				}
 			}
 		}
@@ -81,43 +85,4 @@ func (sig signature) bind(args []given) (bound map[argv.Word]value, rest value) 
 		rest = append(rest, arg.value...)
 	}
 	return bound, rest
-}
-
-// call is a cmdlet with its arguments bound.
-type call struct {
-	scope
-	name  string
-	bound map[argv.Word]value
-	rest  value
-}
-
-func (c call) arg(name argv.Word) value { return c.bound[name] }
-
-func (c call) has(name argv.Word) bool {
-	v, ok := c.bound[name]
-	return ok && v.truth() != flow.False
-}
-
-// piped is a parameter that the pipeline can give too.
-func (c call) piped(name argv.Word) value {
-	if v, ok := c.bound[name]; ok {
-		return v
-	}
-	return c.in
-}
-
-func (s scope) cmdlet(known cmdlet, args []given) flow.Truth {
-	c := call{scope: s, name: known.name}
-	if c.bound, c.rest = known.bind(args); c.has("whatif") {
-		return flow.True
-	}
-	status := known.run(c)
-	action, ok := c.bound["erroraction"]
-	if !ok {
-		action = s.get("erroractionpreference")
-	}
-	if status == flow.False && action.text().Lower() == "stop" {
-		s.Jump, s.thrown = flow.LeaveScript, true
-	}
-	return status
 }

@@ -45,7 +45,7 @@ func (l loop) run(s scope) flow.Truth {
 		l.body.run(s)
 		s.EndTurn()
 	case len(l.head.body) != 1 || test.truth() == flow.Maybe:
-		branch := s.with(s.Branch())
+		branch := s.branch()
 		l.body.run(branch)
 		branch.EndTurn()
 		s.Join(s.Branch(), branch.State)
@@ -100,7 +100,7 @@ func (t try) run(s scope) flow.Truth {
 			s.thrown, s.Jump = false, flow.None
 			catch.run(s)
 		} else { // for an error that cannot be foreseen
-			branch := s.with(s.Branch())
+			branch := s.branch()
 			branch.Jump, branch.out = flow.None, nil
 			catch.run(branch)
 		}
@@ -112,11 +112,6 @@ func (t try) run(s scope) flow.Truth {
 	return flow.Maybe
 }
 
-var jumps = map[argv.Word]flow.Jump{
-	"continue": flow.NextTurn, "break": flow.LeaveLoop, "return": flow.LeaveFunction,
-	"exit": flow.LeaveScript, "throw": flow.LeaveScript,
-}
-
 type jump struct {
 	word   argv.Word
 	result statement
@@ -126,6 +121,6 @@ func (j jump) run(s scope) flow.Truth {
 	if j.word != "break" && j.word != "continue" { // theirs is a label
 		j.result.run(s)
 	}
-	s.Jump, s.thrown = jumps[j.word], j.word == "throw"
+	s.Jump, s.thrown = flow.JumpOf(j.word), j.word == "throw"
 	return flow.Maybe
 }

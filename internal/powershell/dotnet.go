@@ -3,7 +3,6 @@ package powershell
 import (
 	"cmp"
 	"os"
-	"slices"
 
 	"ccx/internal/argv"
 	"ccx/internal/flow"
@@ -11,10 +10,12 @@ import (
 )
 
 // static plays the classes of .NET that scripts use for their files.
-func (s scope) static(typ, name argv.Word, args []value, first argv.Word, second value) value {
-	switch path := s.path(first); typ + name {
+func (s scope) static(typ, name argv.Word, args methodArgs) value {
+	first, second := args.at(0).text(), args.at(1)
+	path := s.path(first)
+	switch typ + name {
 	case "[io.path]combine", "[io.path]join":
-		return texts(joinPaths(args))
+		return texts(joinPaths(args...))
 	case "[io.path]getfullpath":
 		return texts(s.Disk.Resolve(s.dotnetDir, path))
 	case "[io.path]getdirectoryname":
@@ -28,11 +29,11 @@ func (s scope) static(typ, name argv.Word, args []value, first argv.Word, second
 	case "[io.directory]setcurrentdirectory":
 		s.dotnetDir = s.Disk.Resolve(s.dotnetDir, path)
 	case "[io.compression.zipfile]createfromdirectory":
-		s.dotnet().write("System.IO", []argv.Word{s.path(second.text())}, nil, false)
+		s.dotnet().write(systemIO, []argv.Word{s.path(second.text())}, nil, false)
 	case "[environment]setenvironmentvariable":
 		s.set(named(environment+string(first)), second)
 	case "[scriptblock]create":
-		if body, err := parse(first); err == nil && s.Budget.Admit(first) {
+		if body := s.compile(first); body != nil {
 			return scriptBlock{body}.eval(s)
 		}
 	default:
@@ -47,39 +48,39 @@ func (s scope) static(typ, name argv.Word, args []value, first argv.Word, second
 
 // dotnet is the scope in which .NET finds files.
 func (s scope) dotnet() scope {
-	s = s.with(s.Fork())
+	s = s.fork()
 	s.Dir = s.dotnetDir
 	return s
 }
 
 func newObject(c call) flow.Truth {
-	args := slices.Concat(c.arg("argumentlist"), value{{}, {}})
 	typ := "[" + c.arg("typename").text().Lower().Replace("system.", "") + "]"
 	if typ.Contains("list") {
 		return flow.True // which starts empty
 	}
-	return c.gives(c.static(typ, "new", nil, args[0].text, args[1:2]))
+	args := c.arg("argumentlist")
+	return c.gives(c.static(typ, "new", methodArgs{args.at(0), args.at(1)}))
 }
 
 func (s scope) fileMethod(name, path argv.Word, second value, isDir bool) {
-	const as = "System.IO"
-	switch {
-	case name.In("writealltext writealllines appendalltext appendalllines"):
-		s.write(as, []argv.Word{path}, second.lines(), name.HasPrefix("append"))
-	case name.In("writeallbytes create createtext appendtext openwrite open new"):
-		s.write(as, []argv.Word{path}, nil, false)
-	case name == "createdirectory":
-		s.posix(as, nil, "mkdir", "--", path)
-	case name == "delete" && isDir:
-		s.posix(as, nil, "rm", "-r", "--", path)
-	case name == "delete":
-		s.posix(as, nil, "rm", "--", path)
-	case name.In("move replace"):
-		s.posix(as, nil, "mv", "-T", "--", path, s.path(second.text()))
-	case name == "copy":
-		s.posix(as, nil, "cp", "-T", "--", path, s.path(second.text()))
+	switch name {
+	case "writealltext", "writealllines", "appendalltext", "appendalllines":
+		s.write(systemIO, []argv.Word{path}, second.lines(), name.HasPrefix("append"))
+	case "writeallbytes", "create", "createtext", "appendtext", "openwrite", "open", "new":
+		s.write(systemIO, []argv.Word{path}, nil, false)
+	case "createdirectory":
+		s.makeDir(systemIO, path)
+	case "delete":
+		s.remove(systemIO, path, isDir)
+	case "move", "replace":
+		s.posix(systemIO, nil, "mv", "-T", "--", path, s.path(second.text()))
+	case "copy":
+		s.posix(systemIO, nil, "cp", "-T", "--", path, s.path(second.text()))
 	}
 }
+
+// systemIO is what a refusal calls .NET's methods.
+const systemIO = "System.IO"
 
 func (s scope) temp() argv.Word {
 	return cmp.Or(s.getenv("TMPDIR"), s.getenv("TEMP"), argv.Word(os.TempDir()))

@@ -88,15 +88,3 @@ func (b binary) eval(s scope) value {
 	}
 	return s.afford(s.operate(b.operator, left, b.right.eval(s)))
 }
-
-// afford charges for a value that took work to make.
-func (s scope) afford(v value) value {
-	size := 0
-	for _, it := range v {
-		size += len(it.text)
-	}
-	if !s.Budget.Spend(len(v)/8+size/256) || size > argv.MaxSize {
-		return unknown
-	}
-	return v
-}

@@ -6,44 +6,56 @@ import (
 
 	"ccx/internal/argv"
 	"ccx/internal/flow"
+	"ccx/internal/shell"
 )
 
-// isEnvironment reports whether a path is on the drive that holds the environment.
-func isEnvironment(path argv.Word) bool { return path.Lower().HasPrefix(environment) }
-
 func (s scope) write(as string, paths []argv.Word, text argv.Text, appends bool) {
-	words := []argv.Word{"tee", "--"}
-	if appends {
-		words = []argv.Word{"tee", "-a", "--"}
-	}
 	for _, path := range paths {
 		if isEnvironment(path) {
 			s.set(named(string(path)), texts(text.Read().Lines()...))
 		} else if path != "" && path.Lower() != "nul" {
-			s.posix(as, text, append(words, path)...)
+			s.posix(as, text, shell.Tee(path, appends)...)
 		}
 	}
 }
 
-func setContent(c call) flow.Truth {
-	c.write(c.name, c.targets(c.piped("path")), c.piped("value").lines(), c.name == "Add-Content")
-	return flow.Maybe
+func (s scope) makeDir(as string, path argv.Word) { s.posix(as, nil, "mkdir", "--", path) }
+
+func (s scope) remove(as string, path argv.Word, recursive bool) {
+	if recursive {
+		s.posix(as, nil, "rm", "-r", "--", path)
+	} else {
+		s.posix(as, nil, "rm", "--", path)
+	}
 }
+
+func setContent(c call) flow.Truth { return c.writeValue(c.targets(c.piped("path")), false) }
+func addContent(c call) flow.Truth { return c.writeValue(c.targets(c.piped("path")), true) }
 
 // setItem can only set variables: the file system does not offer it.
 func setItem(c call) flow.Truth {
-	c.write(c.name, slices.DeleteFunc(c.targets(c.arg("path")), func(path argv.Word) bool { return !isEnvironment(path) }), c.piped("value").lines(), false)
+	isFile := func(path argv.Word) bool { return !isEnvironment(path) }
+	return c.writeValue(slices.DeleteFunc(c.targets(c.arg("path")), isFile), false)
+}
+
+func (c call) writeValue(paths []argv.Word, appends bool) flow.Truth {
+	c.write(c.name, paths, c.piped("value").lines(), appends)
 	return flow.Maybe
 }
 
-func outputFile(c call) flow.Truth {
-	var text argv.Text
-	if c.name == "Out-File" || c.name == "Tee-Object" {
-		text = c.piped("inputobject").lines()
-	}
-	if c.write(c.name, c.targets(c.arg("path")), text, c.has("append")); c.name == "Tee-Object" {
-		c.emit(c.in)
-	}
+func outFile(c call) flow.Truth { return c.writeFile(c.piped("inputobject").lines()) }
+
+// export is for the cmdlets that write their input in a form of their own.
+func export(c call) flow.Truth { return c.writeFile(nil) }
+
+func teeObject(c call) flow.Truth {
+	status := outFile(c)
+	c.emit(c.in)
+	return status
+}
+
+func (c call) writeFile(text argv.Text) flow.Truth {
+	c.write(c.name, c.targets(c.arg("path")), text, c.has("append"))
 	return flow.Maybe
 }
 
@@ -55,9 +67,13 @@ func writesTo(param argv.Word) func(call) flow.Truth {
 	}
 }
 
-func newItem(c call) flow.Truth {
-	typ, paths := c.arg("itemtype").text().Lower(), c.paths(c.arg("path"), false)
+func newItem(c call) flow.Truth { return c.create(c.arg("itemtype").text().Lower()) }
+func mkdir(c call) flow.Truth   { return c.create("directory") }
+
+// create makes items of a type, which may be abbreviated.
+func (c call) create(typ argv.Word) flow.Truth {
 	is := func(name argv.Word) bool { return typ != "" && name.HasPrefix(typ) }
+	paths := c.paths(c.arg("path"), false)
 	if c.has("name") && len(paths) == 0 {
 		paths = []argv.Word{"."}
 	}
@@ -66,16 +82,16 @@ func newItem(c call) flow.Truth {
 			path += "/" + c.path(c.arg("name").text())
 		}
 		switch target := c.path(c.arg("value").text()); {
-		case c.name == "mkdir" || is("directory") || is("container"):
-			c.posix(c.name, nil, "mkdir", "--", path)
+		case is("directory") || is("container"):
+			c.makeDir(c.name, path)
 		case is("symboliclink") || is("junction"):
 			c.posix(c.name, nil, "ln", "-sT", "--", target, path)
 		case is("hardlink"):
 			c.posix(c.name, nil, "ln", "-T", "--", target, path)
 		default:
-			c.write(c.name, []argv.Word{path}, c.piped("value").lines(), false)
+			c.writeValue([]argv.Word{path}, false)
 		}
-		c.emit(places(c.Disk.Entry(c.Dir, path)))
+		c.emit(c.item(path))
 	}
 	return flow.Maybe
 }
@@ -89,13 +105,10 @@ func removeItem(c call) flow.Truth {
 		names = found
 	}
 	for _, path := range c.targets(names) {
-		switch {
-		case isEnvironment(path):
+		if isEnvironment(path) {
 			c.set(named(string(path)), nil)
-		case c.has("recurse"):
-			c.posix(c.name, nil, "rm", "-r", "--", path)
-		default:
-			c.posix(c.name, nil, "rm", "--", path)
+		} else {
+			c.remove(c.name, path, c.has("recurse"))
 		}
 	}
 	return flow.Maybe
@@ -125,7 +138,7 @@ func renameItem(c call) flow.Truth {
 func (c call) valueFor(path, param argv.Word) argv.Word {
 	if body := c.arg(param).first().block; body != nil {
 		c.in = nil
-		c.set("_", places(c.Disk.Entry(c.Dir, path)))
+		c.set("_", c.item(path))
 		return body.eval(c.scope).text()
 	}
 	return c.arg(param).text()
@@ -135,3 +148,5 @@ func expandArchive(c call) flow.Truth {
 	c.posix(c.name, nil, "unzip", argv.Unknown, "-d", c.path(cmp.Or(c.arg("destinationpath").text(), ".")))
 	return flow.Maybe
 }
+
+func newTemporaryFile(c call) flow.Truth { return c.gives(places(c.tempFile())) }

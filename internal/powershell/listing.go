@@ -37,21 +37,27 @@ func getChildItem(c call) flow.Truth {
 		if c.out == nil || !c.Budget.Spend(5) {
 			break
 		}
-		l := &listing{call: c, pattern: cmp.Or(c.arg("filter").text(), "*")}
-		if name := c.path(root.text); depth > 0 && hasWildcard(name.Base()) && !c.has("literal") { // it then holds at every depth
-			l.pattern, root = name.Base(), item{text: cmp.Or(parent(name), ".")}
-		}
-		l.matches = filter.Glob(l.pattern, true)
-		for _, name := range c.paths(value{root}, !c.has("literal")) {
-			path := c.Disk.Resolve(c.Dir, name)
-			if l.root = path; c.Disk.IsDir(path) && (!hasWildcard(root.text) || depth > 0) {
-				l.list(path, depth)
-			} else if l.root = parent(path); c.Disk.Type(path) != overlay.Absent {
-				l.offer(path)
-			}
-		}
+		c.listRoot(root, depth)
 	}
 	return flow.Maybe
+}
+
+func (c call) listRoot(root item, depth int) {
+	l := &listing{call: c, pattern: cmp.Or(c.arg("filter").text(), "*")}
+	if name := c.path(root.text); depth > 0 && hasWildcard(name.Base()) && !c.has("literal") { // it then holds at every depth
+		l.pattern, root = name.Base(), item{text: cmp.Or(parent(name), ".")}
+	}
+	l.matches = filter.Glob(l.pattern, true)
+	for _, name := range c.paths(value{root}, !c.has("literal")) {
+		switch path := c.Disk.Resolve(c.Dir, name); {
+		case c.Disk.IsDir(path) && (!hasWildcard(root.text) || depth > 0):
+			l.root = path
+			l.list(path, depth)
+		case c.Disk.Type(path) != overlay.Absent:
+			l.root = parent(path)
+			l.offer(path)
+		}
+	}
 }
 
 func (l *listing) list(dir argv.Word, depth int) {

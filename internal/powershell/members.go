@@ -11,40 +11,50 @@ import (
 	"ccx/internal/overlay"
 )
 
-// member is a property, a method call or an index, whose name is "[]". A static one is of the type's name in brackets.
+// member is a property, a method call or an index. A static one is of the type's name in brackets.
 type member struct {
 	of   expression
 	name argv.Word
 	args list
 }
 
+// indexer is the name of the member that [ ] calls.
+const indexer = "[]"
+
+// methodArgs is the values that a method is called with.
+type methodArgs []value
+
+// at is $null for an argument that is missing.
+func (args methodArgs) at(i int) value {
+	if i < len(args) {
+		return args[i]
+	}
+	return nil
+}
+
 func (m member) eval(s scope) (v value) {
-	of, args := m.of.eval(s), make([]value, len(m.args)+2) // a missing argument is $null
+	of, args := m.of.eval(s), make(methodArgs, len(m.args))
 	for i, arg := range m.args {
 		args[i] = arg.eval(s)
 	}
 	if typ, static := m.of.(literal); static {
-		return s.static(argv.Word(typ), m.name, args[:len(m.args)], args[0].text(), args[1])
+		return s.static(argv.Word(typ), m.name, args)
 	}
-	switch index, err := strconv.Atoi(string(args[0].text())); {
-	case m.name.In("count length"), m.name == "[]" && err != nil && of.first().entries == nil:
+	first := args.at(0)
+	switch index, err := strconv.Atoi(string(first.text())); {
+	case m.name.In("count length"), m.name == indexer && err != nil && of.first().entries == nil:
 		return unknown
 	case m.name.In("add addrange insert push enqueue remove clear"):
 		s.assign(m.of, s.grown(of, m.name, args))
 		return nil
 	case m.name == "save":
-		s.dotnet().write("Save()", []argv.Word{s.path(args[0].text())}, nil, false)
+		s.dotnet().write("Save()", []argv.Word{s.path(first.text())}, nil, false)
 		return nil
-	case m.name == "[]" && err == nil && of.isArray():
-		if index < 0 {
-			index += len(of)
-		}
-		s.out = &v
-		s.emit(of[min(max(index, 0), len(of)):min(max(index+1, 0), len(of))])
-		return v
-	case m.name == "foreach" && args[0].first().block != nil:
+	case m.name == indexer && err == nil && of.isArray():
+		return of.at(index)
+	case m.name == "foreach" && first.first().block != nil:
 		s.in, s.out = of, &v
-		s.each(args[0].first().block)
+		s.each(first.first().block)
 		return v
 	}
 	for _, it := range of {
@@ -57,47 +67,66 @@ func (m member) eval(s scope) (v value) {
 }
 
 // grown is a collection after a method has changed it.
-func (s scope) grown(of value, method argv.Word, args []value) value {
+func (s scope) grown(of value, method argv.Word, args methodArgs) value {
 	switch e := of.first().entries; {
 	case !s.Budget.Spend(len(of)/128) || !method.In("add addrange"):
 		return unknown
 	case e != nil && s.Budget.Spend(len(*e)/32):
-		return e.with(args[0].text(), args[1])
+		return e.with(args.at(0).text(), args.at(1))
 	}
-	return s.operate("+", of.asArray(), args[0])
+	return s.operate("+", of.asArray(), args.at(0))
 }
 
-func (s scope) member(it item, name argv.Word, args []value) value {
-	text, first := string(it.text), args[0].text()
-	switch {
-	case it.entries != nil:
+func (s scope) member(it item, name argv.Word, args methodArgs) value {
+	first := args.at(0).text()
+	if it.entries != nil {
 		s.Budget.Spend(len(*it.entries) / 32)
-		if name == "[]" {
+		if name == indexer {
 			name = first
 		}
 		return it.entries.member(name)
-	case name.In("invoke invokereturnasis") && it.block != nil:
+	}
+	if name.In("invoke invokereturnasis") && it.block != nil {
 		return it.block.eval(s)
-	case name.In("tostring guid"):
-		return texts(it.text)
-	case name == "tolower":
-		return texts(it.text.Lower())
-	case name == "toupper":
-		return texts(argv.Word(strings.ToUpper(text)))
-	case name.In("startswith endswith contains") && (it.text + first).Exact():
-		test := map[argv.Word]func(argv.Word) bool{"startswith": it.text.HasPrefix, "endswith": it.text.HasSuffix, "contains": it.text.Contains}[name]
-		return truthValue(flow.Is(test(first)))
-	case name.In("trim trimend trimstart"):
-		trim := map[argv.Word]func(string, string) string{"trim": strings.Trim, "trimend": strings.TrimRight, "trimstart": strings.TrimLeft}[name]
-		return texts(argv.Word(trim(text, string(cmp.Or(first, " \t\r\n")))))
-	case name == "replace":
-		return texts(it.text.Replace(first, args[1].text()))
-	case name == "split" && it.text.Known():
-		return texts(it.text.Split(string(cmp.Or(first, " \t\r\n")))...)
-	case it.kind == place:
+	}
+	if v, ok := textMember(it.text, name, args); ok {
+		return v
+	}
+	if it.kind == place {
 		return s.placeMember(it.text, name, first)
 	}
 	return unknown
+}
+
+// textMember plays the methods of a string, and reports whether it could.
+func textMember(text, name argv.Word, args methodArgs) (value, bool) {
+	first := args.at(0).text()
+	blanks := string(cmp.Or(first, " \t\r\n"))
+	switch name {
+	case "tostring", "guid":
+		return texts(text), true
+	case "tolower":
+		return texts(text.Lower()), true
+	case "toupper":
+		return texts(argv.Word(strings.ToUpper(string(text)))), true
+	case "startswith":
+		return truthValue(flow.Is(text.HasPrefix(first))), (text + first).Exact()
+	case "endswith":
+		return truthValue(flow.Is(text.HasSuffix(first))), (text + first).Exact()
+	case "contains":
+		return truthValue(flow.Is(text.Contains(first))), (text + first).Exact()
+	case "trim":
+		return texts(argv.Word(strings.Trim(string(text), blanks))), true
+	case "trimend":
+		return texts(argv.Word(strings.TrimRight(string(text), blanks))), true
+	case "trimstart":
+		return texts(argv.Word(strings.TrimLeft(string(text), blanks))), true
+	case "replace":
+		return texts(text.Replace(first, args.at(1).text())), true
+	case "split":
+		return texts(text.Split(blanks)...), text.Known()
+	}
+	return nil, false
 }
 
 func (s scope) placeMember(path, name, arg argv.Word) value {
@@ -118,7 +147,7 @@ func (s scope) placeMember(path, name, arg argv.Word) value {
 	case "psiscontainer":
 		return truthValue(s.Disk.Is(path, overlay.Folder))
 	case "delete":
-		s.posix("Delete()", nil, "rm", "-r", "--", path)
+		s.remove("Delete()", path, true)
 	case "moveto":
 		s.posix("MoveTo()", nil, "mv", "-T", "--", path, s.path(arg))
 	case "copyto":

@@ -1,12 +1,10 @@
 package powershell
 
 import (
-	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"ccx/internal/argv"
 	"ccx/internal/filter"
@@ -15,11 +13,7 @@ import (
 
 func (s scope) operate(operator argv.Word, left, right value) value {
 	if operator == "+" && left.isArray() {
-		sum := slices.Concat(left, right)
-		if len(sum) > 1 {
-			sum[0].alone, sum[len(sum)-1].alone = false, false
-		}
-		return sum.asArray()
+		return slices.Concat(left.unrolled(), right.unrolled()).asArray()
 	}
 	x, y := left.text(), right.text()
 	switch {
@@ -39,57 +33,55 @@ func (s scope) operate(operator argv.Word, left, right value) value {
 	case !x.Exact() || !y.Exact() || !s.Budget.Spend(5+len(x)/64):
 		return unknown
 	case operator.In(".. + -"):
-		return count(operator, x, y)
+		return arithmetic(operator, x, y)
 	case operator.In("split replace"):
 		return s.rewrite(operator, left, right)
 	case operator.In("contains in"):
-		return truthValue(flow.Is(slices.ContainsFunc(left, func(a item) bool { return a.text.Lower() == y.Lower() }) ||
-			slices.ContainsFunc(right, func(b item) bool { return b.text.Lower() == x.Lower() })))
+		return truthValue(flow.Is(left.holds(y) || right.holds(x)))
 	case len(left) > 1: // on a list, a comparison would filter
 		return unknown
-	}
-	if len(left) != len(right) || left.first().kind == boolean != (right.first().kind == boolean) { // one is converted to the other's type
+	case len(left) != len(right) || left.isBoolean() != right.isBoolean(): // one is converted to the other's type
 		return unknown
 	}
 	return truthValue(compare(operator, x, y))
 }
 
-func count(operator, x, y argv.Word) value {
+// arithmetic is .., + and - for whole numbers.
+func arithmetic(operator, x, y argv.Word) value {
 	const longest = 10_000
-	a, aErr := strconv.ParseInt(string(x), 10, 32)
-	b, bErr := strconv.ParseInt(string(y), 10, 32)
+	a, errA := strconv.ParseInt(string(x), 10, 32)
+	b, errB := strconv.ParseInt(string(y), 10, 32)
 	switch {
-	case aErr != nil || bErr != nil || operator == ".." && (b < a || b-a > longest):
+	case errA != nil || errB != nil:
 		return unknown
 	case operator == "+":
-		a, b = a+b, a+b
+		return value{integer(a + b)}
 	case operator == "-":
-		a, b = a-b, a-b
+		return value{integer(a - b)}
+	case b < a || b-a > longest:
+		return unknown
 	}
 	var v value
-	for ; a <= b; a++ {
-		v = append(v, item{text: argv.Word(strconv.FormatInt(a, 10)), kind: number})
+	for n := a; n <= b; n++ {
+		v = append(v, integer(n))
 	}
 	return v
 }
 
 func compare(operator, x, y argv.Word) flow.Truth {
-	name, exact := strings.CutPrefix(string(operator), "c")
-	name = cmp.Or(map[string]string{"ne": "noteq"}[name], name)
-	name, negated := strings.CutPrefix(name, "not")
+	name, exact := operator.CutPrefix("c")
+	name, negated := name.CutPrefix("not")
 	truth := flow.Maybe
 	switch name {
-	case "eq":
-		truth = flow.Is(x == y || !exact && x.Lower() == y.Lower())
+	case "eq", "ne":
+		equal := x == y || !exact && x.Lower() == y.Lower()
+		truth = flow.Is(equal == (name == "eq"))
 	case "gt", "ge", "lt", "le":
-		a, aErr := strconv.Atoi(string(x))
-		if b, err := strconv.Atoi(string(y)); err == nil && aErr == nil {
-			truth = flow.Is(a == b && name[1] == 'e' || a < b && name[0] == 'l' || a > b && name[0] == 'g')
-		}
+		truth = flow.Compare(x, name, y)
 	case "like":
 		truth = filter.Glob(y.Replace(`\`, `\\`), !exact)(x)
 	case "match":
-		if pattern := compile(y); pattern != nil && !exact {
+		if pattern := regex(y); pattern != nil && !exact {
 			truth = flow.Is(pattern.MatchString(string(x)))
 		}
 	}
@@ -99,8 +91,8 @@ func compare(operator, x, y argv.Word) flow.Truth {
 	return truth
 }
 
-// compile returns nil for a pattern that is long, or that only .NET understands.
-func compile(pattern argv.Word) *regexp.Regexp {
+// regex returns nil for a pattern that is long, or that only .NET understands.
+func regex(pattern argv.Word) *regexp.Regexp {
 	if len(pattern) > 256 {
 		return nil
 	}
@@ -110,10 +102,11 @@ func compile(pattern argv.Word) *regexp.Regexp {
 
 // rewrite is -split and -replace.
 func (s scope) rewrite(operator argv.Word, left, right value) (v value) {
-	pattern, with := compile(right.first().text), right[min(1, len(right)):].text()
+	pattern, with := regex(right.first().text), right[min(1, len(right)):].text()
 	for _, it := range left {
+		size := len(it.text) * (1 + len(with)) // at most
 		switch {
-		case pattern == nil || len(it.text)*(1+len(with)) > argv.MaxSize || with.Contains("$") || !s.Budget.Spend(1+len(it.text)*(1+len(with))/64):
+		case pattern == nil || with.Contains("$") || size > argv.MaxSize || !s.Budget.Spend(1+size/64):
 			return unknown
 		case operator == "replace":
 			v = append(v, item{text: argv.Word(pattern.ReplaceAllLiteralString(string(it.text), string(with)))})

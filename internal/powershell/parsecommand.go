@@ -43,9 +43,8 @@ func (p *parser) stage() statement {
 		switch {
 		case p.redirection(&targets):
 		case p.take("--%"): // the rest of the line goes to the program as it is
-			for _, word := range splitLine(argv.Word(p.while(func(r rune) bool { return r != '\n' && r != '|' }))) {
-				c.args = append(c.args, argument{expression: literal(word)})
-			}
+			line := p.while(func(r rune) bool { return r != '\n' && r != '|' })
+			c.args = append(c.args, literals(splitLine(argv.Word(line)))...)
 		default:
 			c.args = append(c.args, p.argument())
 		}
@@ -85,10 +84,11 @@ func (p *parser) redirection(targets *[]redirection) bool {
 
 func (p *parser) argument() argument {
 	var a argument
-	if len(p.rest) > 1 && p.rest[0] == '-' && isNamePart(rune(p.rest[1])) && !isDigit(rune(p.rest[1])) {
+	if p.atDashedName() {
 		p.attempt(func() bool {
 			name := p.advance(1) + p.while(isNamePart)
-			if a.attached = p.take(":"); a.attached || p.rest == "" || p.at(wordEnds) {
+			a.attached = p.take(":")
+			if a.attached || p.rest == "" || p.at(wordEnds) {
 				a.parameter = argv.Word(name)
 			}
 			return a.parameter != ""
@@ -98,15 +98,20 @@ func (p *parser) argument() argument {
 		a.expression = list{}
 		return a
 	}
-	if p.skip(); len(p.rest) > 1 && p.rest[0] == '@' && isNamePart(rune(p.rest[1])) {
+	p.skip()
+	if p.seesName('@') {
 		p.advance(1)
 		return argument{expression: p.variable(), splat: true}
 	}
 	a.expression, a.bare = p.word()
-	for items := (list{a.expression}); p.next(","); a.expression, a.commas = items, true {
+	items := list{a.expression}
+	for p.next(",") {
 		p.skipLines()
 		item, _ := p.word()
 		items = append(items, item)
+	}
+	if len(items) > 1 {
+		a.expression, a.commas = items, true
 	}
 	return a
 }
@@ -118,7 +123,7 @@ func (p *parser) word() (value expression, bare bool) {
 	}
 	if p.atVariable() && p.attempt(func() bool {
 		value = p.primary()
-		return p.rest == "" || p.at(wordEnds+"[") || len(p.rest) > 1 && p.rest[0] == '.' && isNamePart(rune(p.rest[1]))
+		return p.rest == "" || p.at(wordEnds+"[") || p.seesName('.')
 	}) {
 		return p.postfix(value), false
 	}
@@ -134,17 +139,4 @@ func (p *parser) word() (value expression, bare bool) {
 		p.fail(flow.ErrSyntax)
 	}
 	return parts, true
-}
-
-// splitLine splits a command line as Windows programs do, which know only double quotes.
-func splitLine(line argv.Word) []argv.Word {
-	inQuotes := false
-	var words []argv.Word
-	for word := range strings.FieldsFuncSeq(string(line), func(r rune) bool {
-		inQuotes = inQuotes != (r == '"')
-		return !inQuotes && (r == ' ' || r == '\t')
-	}) {
-		words = append(words, argv.Word(strings.ReplaceAll(word, `"`, "")))
-	}
-	return words
 }

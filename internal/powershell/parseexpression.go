@@ -2,15 +2,17 @@ package powershell
 
 import (
 	"strings"
-	"unicode"
 
 	"ccx/internal/argv"
 	"ccx/internal/flow"
 )
 
-// Binary operators, from the loosest to the tightest.
+// precedence is how tightly a binary operator binds.
+type precedence int
+
+// The precedences, from the loosest to the tightest.
 const (
-	logical = iota
+	logical precedence = iota
 	comparing
 	adding
 	formatting
@@ -26,19 +28,21 @@ func (p *parser) expression(commas bool) expression {
 	}
 	then := p.expression(commas)
 	p.expect(":")
-	return &block{body: []statement{conditional{
-		test: &block{body: []statement{output{test}}}, then: output{then}, otherwise: output{p.expression(commas)},
-	}}}
+	return blockOf(conditional{test: blockOf(output{test}), then: output{then}, otherwise: output{p.expression(commas)}})
 }
 
-func (p *parser) binary(level int, commas bool) expression {
+func (p *parser) binary(level precedence, commas bool) expression {
 	if level == operand {
 		return p.list(commas)
 	}
 	left := p.binary(level+1, commas)
 	for {
 		var operator argv.Word
-		if !p.attempt(func() bool { operator = p.operator(); return operator != "" && levelOf(operator) == level }) {
+		found := p.attempt(func() bool {
+			operator = p.operator()
+			return operator != "" && levelOf(operator) == level
+		})
+		if !found {
 			return left
 		}
 		p.link()
@@ -49,7 +53,7 @@ func (p *parser) binary(level int, commas bool) expression {
 func (p *parser) operator() argv.Word {
 	switch p.skip(); {
 	case len(p.rest) < 2, p.rest[1] == '=', p.rest[1] == '>', p.sees("??="):
-	case p.rest[0] == '-' && isNamePart(rune(p.rest[1])) && !isDigit(rune(p.rest[1])):
+	case p.atDashedName():
 		p.advance(1)
 		return argv.Word(p.while(isNamePart)).Lower()
 	case p.sees("..") || p.sees("??"):
@@ -60,7 +64,7 @@ func (p *parser) operator() argv.Word {
 	return ""
 }
 
-func levelOf(operator argv.Word) int {
+func levelOf(operator argv.Word) precedence {
 	switch {
 	case operator.In("and or xor"):
 		return logical
@@ -160,7 +164,7 @@ func (p *parser) primary() expression {
 
 func (p *parser) table() expression {
 	var t table
-	for p.skipLines(); p.rest != "" && !p.at("}"); p.skipLines() {
+	for p.before("}") {
 		if p.take(";") {
 			continue
 		}
@@ -170,7 +174,7 @@ func (p *parser) table() expression {
 		}
 		p.expect("=")
 		p.skipLines()
-		t = append(t, table{{key, &block{body: []statement{p.statement()}}}}...)
+		t = append(t, pair{key, blockOf(p.statement())})
 	}
 	p.expect("}")
 	return t
@@ -180,9 +184,9 @@ func (p *parser) postfix(value expression) expression {
 	for ; p.links <= maxLinks; p.links++ {
 		switch {
 		case p.take("++"), p.take("--"):
-			value = &block{body: []statement{assignment{target: value, source: output{unknownLiteral}}}}
+			value = blockOf(assignment{target: value, source: output{unknownLiteral}})
 		case p.take("["), p.take("?["):
-			value = member{of: value, name: "[]", args: list{p.expression(true)}}
+			value = member{of: value, name: indexer, args: list{p.expression(true)}}
 			p.expect("]")
 		case !p.sees("..") && p.take("."), p.take("::"), p.take("?."):
 			value = p.member(value)
@@ -200,15 +204,15 @@ func (p *parser) member(of expression) expression {
 	}
 	m := member{of: of, name: argv.Word(p.while(isNamePart)).Lower()}
 	if m.name == "" {
-		m.name, m.args = "[]", list{p.primary()}
+		m.name, m.args = indexer, list{p.primary()}
 	}
-	p.attempt(func() bool {
-		return p.sees("[") && len(p.rest) > 1 && unicode.IsLetter(rune(p.rest[1])) && p.typeName() != "" && p.sees("(")
-	}) // a generic method's type
+	if p.seesName('[') && !isDigit(rune(p.rest[1])) { // a generic method's type
+		p.attempt(func() bool { return p.typeName() != "" && p.sees("(") })
+	}
 	if p.at("{") {
 		m.args = list{p.primary()}
 	} else if p.take("(") {
-		for p.skipLines(); p.rest != "" && !p.at(")"); p.skipLines() {
+		for p.before(")") {
 			m.args = append(m.args, p.expression(false))
 			p.next(",")
 		}

@@ -1,102 +1,13 @@
 package powershell
 
 import (
-	"cmp"
 	"path/filepath"
-	"runtime"
-	"slices"
-	"strings"
 
 	"ccx/internal/argv"
-	"ccx/internal/filter"
 	"ccx/internal/flow"
 	"ccx/internal/overlay"
 	"ccx/internal/shell"
 )
-
-// path reads a name as cmdlets do on every system: with either slash, and ~ for the home.
-func (s scope) path(name argv.Word) argv.Word {
-	if drive, rest, found := name.Cut(":"); found && drive.Lower() == "temp" {
-		name = s.temp() + "/" + rest
-	}
-	return s.tilde(name.Replace(`\`, "/"))
-}
-
-func (s scope) tilde(name argv.Word) argv.Word {
-	if name == "~" || name.HasPrefix("~/") {
-		return s.get("home").text() + name[1:]
-	}
-	return name
-}
-
-// paths is path for several names, which may have wildcards.
-func (s scope) paths(names value, wildcards bool) (paths []argv.Word) {
-	for _, it := range names {
-		if path := s.path(it.text); wildcards && it.kind != place {
-			paths = append(paths, s.glob(path)...)
-		} else {
-			paths = append(paths, path)
-		}
-	}
-	return paths
-}
-
-func hasWildcard(name argv.Word) bool { return strings.ContainsAny(string(name), "*?[") }
-
-// glob returns the files that a pattern matches, or the name itself if it is no pattern.
-func (s scope) glob(pattern argv.Word) []argv.Word {
-	if !hasWildcard(pattern) {
-		return []argv.Word{pattern}
-	}
-	if !s.Budget.Spend(5) || strings.Count(string(pattern), "/") > maxDepth {
-		return []argv.Word{argv.Unknown}
-	}
-	dir, name := filepath.Split(string(pattern))
-	dirs := []argv.Word{argv.Word(dir)}
-	if hasWildcard(dirs[0]) {
-		dirs = s.glob(dirs[0][:len(dir)-1])
-		for i := range dirs {
-			dirs[i] += "/"
-		}
-	}
-	var matches []argv.Word
-	test := filter.Glob(argv.Word(name), true)
-	for _, dir := range dirs {
-		resolved := s.Disk.Resolve(s.Dir, dir+".")
-		if !resolved.Known() {
-			matches = append(matches, dir+argv.Unknown)
-		}
-		for _, entry := range s.Disk.List(resolved) {
-			if test(entry) != flow.False && (!isHidden(entry) || strings.HasPrefix(name, ".")) {
-				matches = append(matches, dir+entry)
-			}
-		}
-	}
-	return matches
-}
-
-func isHidden(name argv.Word) bool {
-	return name == ".git" || name.HasPrefix(".") && runtime.GOOS != "windows"
-}
-
-// targets is the paths that a cmdlet acts on.
-func (c call) targets(names value) []argv.Word {
-	return slices.DeleteFunc(c.paths(names, !c.has("literal")), func(path argv.Word) bool { return !c.admits(path.Base()) })
-}
-
-// admits applies -Filter, -Include and -Exclude.
-func (c call) admits(name argv.Word) bool {
-	matches := func(param argv.Word) flow.Truth {
-		truth := flow.False
-		for _, it := range c.arg(param) {
-			c.Budget.Spend(2)
-			truth = truth.Or(func() flow.Truth { return filter.Glob(it.text, true)(name) })
-		}
-		return truth
-	}
-	return (!c.has("filter") || matches("filter") != flow.False) && (!c.has("include") || matches("include") != flow.False) &&
-		matches("exclude") != flow.True
-}
 
 func (s scope) enter(target argv.Word) flow.Truth {
 	if target = s.path(target); target.Known() { // PowerShell takes ".." off the text before it looks
@@ -110,26 +21,42 @@ func (s scope) enter(target argv.Word) flow.Truth {
 }
 
 func setLocation(c call) flow.Truth {
-	targets := c.targets(c.piped("path"))
-	if c.name == "Push-Location" {
-		c.Push(c.Dir)
-	}
-	switch _, named := c.bound["path"]; {
-	case len(targets) == 0 && !named && c.name == "Push-Location":
-		return flow.True
-	case len(targets) == 0 && !named:
+	if !c.namesPath() {
 		return c.enter("~")
+	}
+	return c.goTo()
+}
+
+func pushLocation(c call) flow.Truth {
+	from := c.Dir
+	status := flow.True
+	if c.namesPath() {
+		status = c.goTo()
+	}
+	if status != flow.False {
+		c.Push(from)
+	}
+	return status
+}
+
+// goTo enters the one folder that the call names.
+func (c call) goTo() flow.Truth {
+	switch targets := c.targets(c.piped("path")); {
 	case len(targets) != 1:
 		return flow.False
 	case targets[0] == "-":
 		return c.enter(c.OldDir)
+	default:
+		return c.enter(targets[0])
 	}
-	status := c.enter(targets[0])
-	if status == flow.False && c.name == "Push-Location" {
-		c.Pop()
-	}
-	return status
 }
+
+func (c call) namesPath() bool {
+	_, named := c.bound["path"]
+	return named || len(c.in) > 0
+}
+
+func getLocation(c call) flow.Truth { return c.gives(places(c.Dir)) }
 
 func popLocation(c call) flow.Truth {
 	if dir, ok := c.Pop(); ok {
@@ -138,23 +65,11 @@ func popLocation(c call) flow.Truth {
 	return flow.True
 }
 
-func joinPaths(parts []value) argv.Word {
-	return argv.Join(slices.Concat(parts...).words(), "/")
-}
-
 func joinPath(c call) flow.Truth {
 	for _, it := range c.piped("path") {
-		c.emit(c.afford(texts(joinPaths([]value{{it}, c.arg("childpath"), c.arg("additionalchildpath"), c.rest}))))
+		c.emit(c.afford(texts(joinPaths(value{it}, c.arg("childpath"), c.arg("additionalchildpath"), c.rest))))
 	}
 	return flow.True
-}
-
-func parent(path argv.Word) argv.Word {
-	if path == argv.Unknown {
-		return path
-	}
-	dir, _ := filepath.Split(strings.TrimRight(string(path), "/"))
-	return argv.Word(cmp.Or(strings.TrimRight(dir, `/\`), dir))
 }
 
 func splitPath(c call) flow.Truth {
@@ -175,7 +90,7 @@ func splitPath(c call) flow.Truth {
 
 func getItem(c call) flow.Truth {
 	for _, path := range c.targets(c.piped("path")) {
-		c.emit(places(c.Disk.Entry(c.Dir, path)))
+		c.emit(c.item(path))
 	}
 	return flow.Maybe
 }
@@ -186,8 +101,11 @@ func testPath(c call) flow.Truth {
 		return c.gives(unknown)
 	}
 	path := c.Disk.Resolve(c.Dir, paths[0])
-	if typ, ok := map[argv.Word]overlay.Type{"leaf": overlay.File, "container": overlay.Folder}[c.arg("pathtype").text().Lower()]; ok {
-		return c.gives(truthValue(c.Disk.Is(path, typ)))
+	switch c.arg("pathtype").text().Lower() {
+	case "leaf":
+		return c.gives(truthValue(c.Disk.Is(path, overlay.File)))
+	case "container":
+		return c.gives(truthValue(c.Disk.Is(path, overlay.Folder)))
 	}
 	return c.gives(truthValue(c.Disk.Is(path, overlay.Absent).Not()))
 }

@@ -1,6 +1,8 @@
 package powershell
 
 import (
+	"strings"
+
 	"ccx/internal/argv"
 	"ccx/internal/flow"
 	"ccx/internal/shell"
@@ -70,4 +72,17 @@ func (s scope) posix(as string, stdin argv.Text, words ...argv.Word) {
 		return // no file
 	}
 	s.Exec(shell.Launch{Dir: s.Dir, As: as, Stdin: stdin, Unsure: s.Doubts > 0}, words...)
+}
+
+// splitLine splits a command line as Windows programs do, which know only double quotes.
+func splitLine(line argv.Word) []argv.Word {
+	inQuotes := false
+	var words []argv.Word
+	for word := range strings.FieldsFuncSeq(string(line), func(r rune) bool {
+		inQuotes = inQuotes != (r == '"')
+		return !inQuotes && (r == ' ' || r == '\t')
+	}) {
+		words = append(words, argv.Word(strings.ReplaceAll(word, `"`, "")))
+	}
+	return words
 }

@@ -7,46 +7,50 @@ import (
 	"unicode/utf16"
 
 	"ccx/internal/argv"
+	"ccx/internal/flow"
 	"ccx/internal/shell"
 )
 
 // Start plays pwsh, powershell and cmd as programs.
 func Start(t *shell.Tracer, cmd shell.Command) shell.Outcome {
-	s, script := start(t, cmd.Launch(), cmd.Getenv), cmd.Stdin.Read
+	s := start(t, cmd.Launch(), cmd.Getenv)
 	if cmd.Program == "cmd" {
 		s.script(fromCmd(cmd.Args))
-		return shell.Outcome{}
+	} else {
+		s.commandLine(cmd.Args, cmd.Stdin)
 	}
-	for args := cmd.Args; len(args) > 0; args = args[1:] {
-		option, operand := argv.Word(strings.TrimLeft(string(args[0].Lower()), "-")), argv.Args{Operands: args}.Operand(1)
+	return shell.Outcome{}
+}
+
+// commandLine follows the script that pwsh's arguments give, or else the one on its input.
+func (s scope) commandLine(args []argv.Word, script argv.Text) {
+	for i := 0; i < len(args); i++ {
+		option := argv.Word(strings.TrimLeft(string(args[i].Lower()), "-"))
+		operand := argv.Args{Operands: args}.Operand(i + 1)
 		abbreviates := func(name argv.Word) bool { return option != "" && name.HasPrefix(option) }
 		switch {
 		case operand == "-":
 		case abbreviates("file") && operand != "":
-		case args[0].Lower().HasSuffix(".ps1"):
-			call := command{name: argument{expression: literal(args[0])}}
-			for _, arg := range args[1:] {
-				call.args = append(call.args, argument{expression: literal(arg)})
-			}
-			call.run(s)
-			return shell.Outcome{}
-		case !args[0].HasPrefix("-"):
-			s.script(argv.Join(args, " "))
-			return shell.Outcome{}
+		case args[i].Lower().HasSuffix(".ps1"):
+			command{name: argument{expression: literal(args[i])}, args: literals(args[i+1:])}.run(s)
+			return
+		case !args[i].HasPrefix("-"):
+			s.script(argv.Join(args[i:], " "))
+			return
 		case abbreviates("command") || option == "cwa":
-			s.script(argv.Join(args[1:], " "))
-			return shell.Outcome{}
+			s.script(argv.Join(args[i+1:], " "))
+			return
 		case abbreviates("encodedcommand") || option == "ec":
-			script, args = func() argv.Word { return decode(operand) }, args[min(1, len(args)-1):]
+			script = argv.Fixed(decode(operand))
+			i++
 		case option == "wd" || len(option) > 1 && abbreviates("workingdirectory"):
-			s.Dir, _ = shell.Destination(t.Disk, s.Dir, s.path(operand), false)
-			args = args[min(1, len(args)-1):]
-		case abbreviates("executionpolicy") || abbreviates("windowstyle") || abbreviates("outputformat") || option.In("ep of if inputformat"):
-			args = args[min(1, len(args)-1):]
+			s.Dir, _ = shell.Destination(s.Disk, s.Dir, s.path(operand), false)
+			i++
+		case abbreviates("executionpolicy"), abbreviates("windowstyle"), abbreviates("outputformat"), option.In("ep of if inputformat"):
+			i++
 		}
 	}
-	s.script(script())
-	return shell.Outcome{}
+	s.script(script.Read())
 }
 
 func decode(encoded argv.Word) argv.Word {
@@ -78,4 +82,21 @@ func fromCmd(args []argv.Word) argv.Word {
 		}
 	}
 	return argv.Join(words, " ")
+}
+
+// Run follows a script.
+func Run(t *shell.Tracer, launch shell.Launch, script argv.Word) {
+	start(t, launch, func(name string) argv.Word { return argv.Word(t.Env.Get(name)) }).script(script)
+}
+
+func start(t *shell.Tracer, launch shell.Launch, getenv func(string) argv.Word) scope {
+	p := &process{
+		Tracer: t, launch: launch, getenv: getenv, dotnetDir: launch.Dir,
+		exported: map[variable]bool{}, shared: map[variable]bool{},
+	}
+	s := scope{process: p, State: &flow.State[value]{Dir: launch.Dir, OldDir: argv.Unknown}}
+	if launch.Unsure {
+		s.Doubts = 1
+	}
+	return s
 }

@@ -16,6 +16,8 @@ type block struct {
 	source argv.Word
 }
 
+func blockOf(st statement) *block { return &block{body: []statement{st}} }
+
 func (b *block) run(s scope) flow.Truth {
 	status := flow.True
 	for _, st := range b.body {
@@ -54,15 +56,6 @@ func (s scope) valueOf(st statement) (value, flow.Truth) {
 	return s.capture(st)
 }
 
-// perItem is a function's process block.
-type perItem struct{ body *block }
-
-func (p perItem) run(s scope) flow.Truth {
-	s.in, _ = s.Get("input")
-	s.each(p.body)
-	return flow.Maybe
-}
-
 // output is an expression that stands as a statement.
 type output struct{ expression }
 
@@ -95,7 +88,7 @@ func (c chain) run(s scope) flow.Truth {
 		return c.right.run(s)
 	}
 	// As in the shell, a command whose outcome cannot be known is taken to succeed.
-	branch := s.with(s.Branch())
+	branch := s.branch()
 	if c.right.run(branch); c.goesOn == flow.True && branch.Jump == flow.None {
 		s.Join(branch.State, branch.State)
 	} else {
@@ -108,7 +101,7 @@ func (c chain) run(s scope) flow.Truth {
 type job struct{ statement }
 
 func (j job) run(s scope) flow.Truth {
-	j.statement.run(s.with(s.Fork()))
+	j.statement.run(s.fork())
 	return flow.Maybe
 }
 
@@ -135,7 +128,7 @@ func (s scope) assign(target expression, v value) {
 		s.assign(t.expression, v)
 	case member:
 		key := t.name
-		if key == "[]" {
+		if key == indexer {
 			key = t.args.eval(s).text()
 		}
 		switch e := t.of.eval(s).first().entries; {

@@ -1,9 +1,8 @@
 package powershell
 
 import (
-	"runtime"
 	"slices"
-	"strings"
+	"strconv"
 
 	"ccx/internal/argv"
 	"ccx/internal/flow"
@@ -46,10 +45,13 @@ func itemsOf(k kind, words []argv.Word) value {
 }
 
 func truthValue(t flow.Truth) value {
-	if t == flow.Maybe {
-		return unknown
+	switch t {
+	case flow.True:
+		return itemsOf(boolean, []argv.Word{"True"})
+	case flow.False:
+		return itemsOf(boolean, []argv.Word{"False"})
 	}
-	return value{{text: map[flow.Truth]argv.Word{flow.True: "True", flow.False: "False"}[t], kind: boolean}}
+	return unknown
 }
 
 // Either keeps a function that only one branch defines, and the start that two lists share.
@@ -78,6 +80,27 @@ func (v value) asArray() value {
 }
 
 func (v value) isArray() bool { return len(v) != 1 || v[0].alone }
+
+// unrolled is the value as output, where an array of one is its element.
+func (v value) unrolled() value {
+	if !v.first().alone {
+		return v
+	}
+	v = slices.Clone(v)
+	v[0].alone = false
+	return v
+}
+
+// at is the element at an index, which counts from the end if it is negative.
+func (v value) at(index int) value {
+	if index < 0 {
+		index += len(v)
+	}
+	if index < 0 || index >= len(v) {
+		return nil
+	}
+	return value{v[index]}.unrolled()
+}
 
 func (v value) first() item {
 	if len(v) == 0 {
@@ -113,26 +136,22 @@ func (v value) truth() flow.Truth {
 	}
 }
 
-// variable is a name as a scope keeps it: in lower case, after its drive if it has one.
-type variable string
-
-const (
-	environment = "env:"
-	outermost   = "global:"
-)
-
-func named(name string) variable {
-	lower := strings.ToLower(name)
-	switch drive, rest, _ := strings.Cut(lower, ":"); {
-	case drive+":" == environment && runtime.GOOS == "windows":
-		return variable(environment + strings.ToUpper(rest))
-	case drive+":" == environment:
-		_, rest, _ = strings.Cut(name, ":")
-		return variable(environment + strings.TrimLeft(rest, `\/`))
-	case rest != "" && argv.Word(drive).In("global script"):
-		return variable(outermost + rest)
-	case rest != "" && argv.Word(drive).In("local private using"):
-		return variable(rest)
+// afford charges for a value that took work to make.
+func (s scope) afford(v value) value {
+	size := 0
+	for _, it := range v {
+		size += len(it.text)
 	}
-	return variable(lower)
+	if !s.Budget.Spend(len(v)/8+size/256) || size > argv.MaxSize {
+		return unknown
+	}
+	return v
 }
+
+func (v value) holds(text argv.Word) bool {
+	return slices.ContainsFunc(v, func(it item) bool { return it.text.Lower() == text.Lower() })
+}
+
+func (v value) isBoolean() bool { return v.first().kind == boolean }
+
+func integer(n int64) item { return item{text: argv.Word(strconv.FormatInt(n, 10)), kind: number} }

@@ -3,7 +3,6 @@ package powershell
 import (
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"ccx/internal/argv"
 	"ccx/internal/flow"
@@ -49,6 +48,20 @@ func (p *parser) link() {
 func (p *parser) at(some string) bool { return p.rest != "" && strings.IndexByte(some, p.rest[0]) >= 0 }
 
 func (p *parser) sees(token string) bool { return strings.HasPrefix(p.rest, token) }
+
+// seesName reports whether a character is next, with a name right after it.
+func (p *parser) seesName(mark byte) bool {
+	return len(p.rest) > 1 && p.rest[0] == mark && isNamePart(rune(p.rest[1]))
+}
+
+// atDashedName reports whether a parameter or an operator is next, rather than a negative number.
+func (p *parser) atDashedName() bool { return p.seesName('-') && !isDigit(rune(p.rest[1])) }
+
+// before skips lines, and reports whether there is more to read before a closing bracket.
+func (p *parser) before(closer string) bool {
+	p.skipLines()
+	return p.rest != "" && !p.sees(closer)
+}
 
 func (p *parser) take(token string) (taken bool) {
 	p.rest, taken = strings.CutPrefix(p.rest, token)
@@ -135,88 +148,11 @@ func isNamePart(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode
 
 func isDigit(r rune) bool { return '0' <= r && r <= '9' }
 
-// atVariable reports whether a $ starts something, rather than being text.
-func (p *parser) atVariable() bool {
-	if !p.sees("$") {
-		return false
+func parse(script argv.Word) (*block, error) {
+	p := &parser{rest: strings.ReplaceAll(string(script), "\r\n", "\n")}
+	body := p.statements()
+	if p.rest != "" {
+		p.fail(flow.ErrSyntax)
 	}
-	r, _ := utf8.DecodeRuneInString(p.rest[1:])
-	return isNamePart(r) || strings.ContainsRune("{(?", r)
+	return body, p.err
 }
-
-// variable reads a name after its $ or @.
-func (p *parser) variable() variable {
-	switch {
-	case p.take("{"):
-		return named(p.until("}"))
-	case p.at("?$^"):
-		return named(p.advance(1))
-	}
-	name := p.while(isNamePart)
-	p.attempt(func() bool {
-		drive := p.take(":")
-		item := p.while(isNamePart)
-		if drive = drive && item != ""; drive {
-			name += ":" + item
-		}
-		return drive
-	})
-	return named(name)
-}
-
-var escapes = map[string]string{"n": "\n", "r": "\r", "t": "\t", "0": "\x00", "a": "\a", "b": "\b", "e": "\x1b", "f": "\f", "v": "\v"}
-
-// expandable reads text with variables and backticks in it, up to one of some characters.
-func (p *parser) expandable(ends string) (parts template) {
-	for p.rest != "" && !p.at(ends) {
-		switch {
-		case p.take("`"):
-			escaped := p.advance(1)
-			if control, ok := escapes[escaped]; ok {
-				escaped = control
-			}
-			parts = append(parts, literal(escaped))
-		case p.take("$("):
-			parts = append(parts, p.enclosed(")"))
-		case p.atVariable():
-			p.advance(1)
-			parts = append(parts, p.variable())
-		default:
-			first := p.advance(1)
-			parts = append(parts, literal(first+p.while(func(r rune) bool { return r != '`' && r != '$' && !strings.ContainsRune(ends, r) })))
-		}
-	}
-	return parts
-}
-
-// quoted reads a string of any of the four kinds.
-func (p *parser) quoted() (parts template) {
-	here := p.take("@")
-	quote := p.advance(1)
-	if here {
-		p.while(func(r rune) bool { return r == ' ' || r == '\t' })
-		if !p.sees("\n") {
-			p.fail(flow.ErrSyntax)
-		}
-		body := strings.TrimPrefix(p.until("\n"+quote+"@"), "\n")
-		if quote == "'" {
-			return template{literal(body)}
-		}
-		inner := parser{rest: body, depth: p.depth}
-		if parts = inner.expandable(""); inner.err != nil {
-			p.fail(inner.err)
-		}
-		return parts
-	}
-	for {
-		if quote == `"` {
-			parts = append(parts, p.expandable(quote)...)
-		}
-		if parts = append(parts, literal(p.until(quote))); !p.take(quote) {
-			return parts
-		}
-		parts = append(parts, literal(quote)) // a doubled quote stands for itself
-	}
-}
-
-func (p *parser) atString() bool { return p.at(`'"`) || p.sees("@'") || p.sees(`@"`) }

@@ -7,7 +7,9 @@ import (
 )
 
 // table is a hash table as it is written.
-type table []struct{ key, value expression }
+type table []pair
+
+type pair struct{ key, value expression }
 
 // entries is a hash table as a value. Keys match in any case.
 type entries []entry
@@ -19,8 +21,8 @@ type entry struct {
 
 func (t table) eval(s scope) value {
 	e := make(entries, len(t))
-	for i, pair := range t {
-		e[i] = entry{pair.key.eval(s).text(), pair.value.eval(s)}
+	for i, p := range t {
+		e[i] = entry{p.key.eval(s).text(), p.value.eval(s)}
 	}
 	return e.asValue()
 }

@@ -4,9 +4,6 @@
 package powershell
 
 import (
-	"runtime"
-	"strings"
-
 	"ccx/internal/argv"
 	"ccx/internal/flow"
 	"ccx/internal/shell"
@@ -32,22 +29,6 @@ type scope struct {
 	out *value // nil when nothing reads it
 }
 
-// Run follows a script.
-func Run(t *shell.Tracer, launch shell.Launch, script argv.Word) {
-	start(t, launch, func(name string) argv.Word { return argv.Word(t.Env.Get(name)) }).script(script)
-}
-
-func start(t *shell.Tracer, launch shell.Launch, getenv func(string) argv.Word) scope {
-	s := scope{
-		process: &process{Tracer: t, launch: launch, getenv: getenv, exported: map[variable]bool{}, shared: map[variable]bool{}, dotnetDir: launch.Dir},
-		State:   &flow.State[value]{Dir: launch.Dir, OldDir: argv.Unknown},
-	}
-	if launch.Unsure {
-		s.Doubts = 1
-	}
-	return s
-}
-
 // script follows text in this scope. PowerShell runs no part of a script that has a syntax error.
 func (s scope) script(text argv.Word) flow.Truth {
 	if text == argv.Unknown || !s.Budget.Admit(text) {
@@ -58,55 +39,12 @@ func (s scope) script(text argv.Word) flow.Truth {
 		s.Budget.Fail(err)
 		return flow.False
 	}
-	return s.Budget.Nest(func() flow.Truth { return body.run(s) })
-}
-
-// get returns a variable. One that the script has not set may come from anywhere.
-func (s scope) get(name variable) value {
-	name = variable(strings.TrimPrefix(string(name), outermost))
-	if v, ok := s.Get(string(name)); ok {
-		return v
-	}
-	switch name {
-	case "null":
-		return nil
-	case "true", "false":
-		return truthValue(flow.Is(name == "true"))
-	case "iswindows", "islinux", "ismacos":
-		return truthValue(flow.Is(runtime.GOOS == strings.Replace(string(name[len("is"):]), "macos", "darwin", 1)))
-	case "pid":
-		return texts(argv.Some)
-	case "pwd":
-		return places(s.Dir)
-	case "home":
-		name = environment + "HOME"
-		if runtime.GOOS == "windows" {
-			name = environment + "USERPROFILE"
-		}
-	}
-	if key, ok := strings.CutPrefix(string(name), environment); ok && s.getenv(key) != "" {
-		return texts(s.getenv(key))
-	}
-	return unknown
-}
-
-func (s scope) set(name variable, v value) {
-	if strings.HasPrefix(string(name), environment) {
-		s.exported[name] = true
-	}
-	if plain, ok := strings.CutPrefix(string(name), outermost); ok {
-		name = variable(plain)
-		s.shared[name] = true
-	}
-	if name != "null" {
-		s.Set(string(name), v)
-	}
+	return s.nest(body)
 }
 
 func (s scope) emit(v value) {
 	if s.out != nil && len(v) > 0 && s.Budget.Spend(len(v)/8) {
-		*s.out = append(*s.out, v...)
-		(*s.out)[len(*s.out)-len(v)].alone = false
+		*s.out = append(*s.out, v.unrolled()...)
 	}
 }
 
@@ -122,6 +60,17 @@ func (s scope) with(state *flow.State[value]) scope {
 	return s
 }
 
+// fork is a scope whose changes stay its own.
+func (s scope) fork() scope { return s.with(s.Fork()) }
+
+// branch is one of the ways that s may go on.
+func (s scope) branch() scope { return s.with(s.Branch()) }
+
+// nest runs a block that could go on to run itself.
+func (s scope) nest(body *block) flow.Truth {
+	return s.Budget.Nest(func() flow.Truth { return body.run(s) })
+}
+
 // either follows the branch that a condition picks, or both.
 func (s scope) either(condition flow.Truth, then, otherwise statement) flow.Truth {
 	switch condition {
@@ -130,7 +79,7 @@ func (s scope) either(condition flow.Truth, then, otherwise statement) flow.Trut
 	case flow.False:
 		return otherwise.run(s)
 	}
-	a, b := s.with(s.Branch()), s.with(s.Branch())
+	a, b := s.branch(), s.branch()
 	if s.out != nil { // there is no telling which one's output it gets
 		a.out, b.out = nil, nil
 		s.emit(unknown)

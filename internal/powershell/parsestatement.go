@@ -7,15 +7,6 @@ import (
 	"ccx/internal/flow"
 )
 
-func parse(script argv.Word) (*block, error) {
-	p := &parser{rest: strings.ReplaceAll(string(script), "\r\n", "\n")}
-	body := p.statements()
-	if p.rest != "" {
-		p.fail(flow.ErrSyntax)
-	}
-	return body, p.err
-}
-
 // statements reads up to a closing bracket or the end.
 func (p *parser) statements() *block {
 	b, start := &block{}, p.rest
@@ -82,7 +73,7 @@ func (p *parser) statement() statement {
 		return perItem{p.braces()}
 	case "trap":
 		p.until("{")
-		return conditional{test: &block{body: []statement{output{unknownLiteral}}}, then: p.enclosed("}")}
+		return conditional{test: blockOf(output{unknownLiteral}), then: p.enclosed("}")}
 	case "class", "enum":
 		p.until("{")
 		p.enclosed("}")
@@ -127,18 +118,15 @@ func (p *parser) loop(word argv.Word) statement {
 }
 
 func (p *parser) switchStatement() statement {
-	s := switchStatement{operator: "eq"}
-	for p.next("-") {
-		s.operator = map[byte]argv.Word{'w': "like", 'r': "match", 'e': "eq", 'c': "ceq"}[(strings.ToLower(p.while(isNamePart)) + " ")[0]]
-	}
+	s := switchStatement{operator: p.switchOperator()}
 	if p.skipLines(); p.at("(") {
 		s.subject = p.parentheses()
 	} else { // after -File
 		p.argument()
-		s.subject = &block{body: []statement{output{unknownLiteral}}}
+		s.subject = blockOf(output{unknownLiteral})
 	}
 	p.expect("{")
-	for p.skipLines(); p.rest != "" && !p.at("}"); p.skipLines() {
+	for p.before("}") {
 		if !p.take(";") {
 			s.cases = append(s.cases, switchCase{pattern: p.argument(), body: p.braces()})
 		}
@@ -168,13 +156,13 @@ func (p *parser) function() statement {
 	}
 	body := p.braces()
 	body.params = append(params, body.params...)
-	return assignment{target: named("function:" + string(named(name))), source: output{scriptBlock{body}}}
+	return assignment{target: named(functions + string(named(name))), source: output{scriptBlock{body}}}
 }
 
 func (p *parser) parameters() (params []parameter) {
 	p.expect("(")
 	var attributes argv.Word
-	for p.skipLines(); p.rest != "" && !p.at(")"); p.skipLines() {
+	for p.before(")") {
 		switch {
 		case p.take(","):
 		case p.at("["):
@@ -219,9 +207,33 @@ func (p *parser) pipeline() statement {
 		}
 	}
 	stages := pipeline{first}
-	for p.attempt(func() bool { p.skipLines(); return !p.sees("||") && p.take("|") }) {
+	pipe := func() bool {
+		p.skipLines()
+		return !p.sees("||") && p.take("|")
+	}
+	for p.attempt(pipe) {
 		p.skipLines()
 		stages = append(stages, p.stage())
 	}
 	return stages
+}
+
+// switchOperator reads the options of a switch, and returns how they have it compare.
+func (p *parser) switchOperator() argv.Word {
+	var operator argv.Word = "eq"
+	for p.next("-") {
+		switch option := argv.Word(p.while(isNamePart)).Lower(); {
+		case option.HasPrefix("w"):
+			operator = "like"
+		case option.HasPrefix("r"):
+			operator = "match"
+		case option.HasPrefix("e"):
+			operator = "eq"
+		case option.HasPrefix("c"):
+			operator = "ceq"
+		default:
+			operator = ""
+		}
+	}
+	return operator
 }
