@@ -121,7 +121,8 @@ func Join(words []Word, separator Word) Word {
 		if i > 0 {
 			b.WriteString(string(separator))
 		}
-		if b.WriteString(string(word)); b.Len() > MaxSize {
+		b.WriteString(string(word))
+		if b.Len() > MaxSize {
 			return Unknown
 		}
 	}

@@ -18,7 +18,8 @@ func oldTarOptions(words []argv.Word) []argv.Word {
 	var dashed []argv.Word
 	rest := words[1:]
 	for _, letter := range words[0] {
-		if dashed = append(dashed, "-"+argv.Word(letter)); strings.ContainsRune("fCTX", letter) && len(rest) > 0 {
+		dashed = append(dashed, "-"+argv.Word(letter))
+		if strings.ContainsRune("fCTX", letter) && len(rest) > 0 {
 			dashed, rest = append(dashed, rest[0]), rest[1:]
 		}
 	}
@@ -81,13 +82,15 @@ func (c fileCall) download() argv.Word {
 
 func curl(c fileCall) {
 	c.Dir = c.resolve(cmp.Or(c.Value("output-dir"), "."))
-	if writesOutput(c); c.Has("remote-name") {
+	writesOutput(c)
+	if c.Has("remote-name") {
 		c.writeAll("./" + c.download())
 	}
 }
 
 func wget(c fileCall) {
-	if writesOutput(c); !c.Has("output") && len(c.Operands) > 0 {
+	writesOutput(c)
+	if !c.Has("output") && len(c.Operands) > 0 {
 		c.writeAll(cmp.Or(c.Value("directory-prefix"), ".") + "/" + c.download())
 	}
 }

@@ -13,7 +13,8 @@ const DirectPush = "CCX_ALLOW_DIRECT_PUSH"
 // HookKey returns ccx's name for a key of git's config that decides which hooks
 // run, or for which checkout. It is "" for any other key.
 func HookKey(key argv.Word) string {
-	switch key = key.Lower(); {
+	key = key.Lower()
+	switch {
 	case key == "core.hookspath":
 		return "core.hooksPath"
 	case key.In("core.worktree core.bare include.path"):

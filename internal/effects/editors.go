@@ -20,7 +20,8 @@ func bsdSuffix(words []argv.Word) []argv.Word {
 
 func sed(c fileCall) {
 	script := filter.NewSed(c.Args)
-	if c.writeAll(script.Writes()...); !c.Has("in-place") {
+	c.writeAll(script.Writes()...)
+	if !c.Has("in-place") {
 		return
 	}
 	for _, name := range script.Files {

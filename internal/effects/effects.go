@@ -33,7 +33,8 @@ type Setting struct {
 // Of analyses a call.
 func Of(call client.Call, setting Setting) Analysis {
 	a := newAnalyser(setting)
-	switch in := call.Input; call.Tool {
+	in := call.Input
+	switch call.Tool {
 	case client.Write, client.Edit, client.MultiEdit, client.NotebookEdit:
 		const longestPath = 32 << 10
 		if in.Path() == "" || len(in.Path()) > longestPath {

@@ -93,7 +93,8 @@ func (c fileCall) remove(kind Kind, name argv.Word, recursive bool) {
 }
 
 func (c fileCall) report(e Effect, path argv.Word) {
-	if e.By = c.by; e.Kind == Write && !path.HasPrefix(argv.Unknown) {
+	e.By = c.by
+	if e.Kind == Write && !path.HasPrefix(argv.Unknown) {
 		c.disk.Reach(above(path))
 	}
 	c.changed(c.place(e, path))

@@ -18,7 +18,8 @@ func (c gitCall) restores(revision argv.Word, paths []argv.Word) {
 }
 
 func checkoutAlso(c gitCall) {
-	if resetsBranch("B")(c); !c.Has("b", "B", "orphan") {
+	resetsBranch("B")(c)
+	if !c.Has("b", "B", "orphan") {
 		c.restores(c.split())
 	}
 }

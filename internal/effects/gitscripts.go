@@ -90,7 +90,8 @@ func bisectRun(c gitCall) {
 }
 
 func forEachRepo(c gitCall) {
-	if c.dir, c.cmd.Dir = argv.Unknown, argv.Unknown; len(c.Operands) > 0 && c.Operand(0) != "for-each-repo" {
+	c.dir, c.cmd.Dir = argv.Unknown, argv.Unknown
+	if len(c.Operands) > 0 && c.Operand(0) != "for-each-repo" {
 		c.git(c.cmd, c.Operands, nil)
 	}
 }

@@ -29,7 +29,8 @@ func (c gitCall) pathOf(pathspec argv.Word) argv.Word {
 			return c.disk.Entry(cmp.Or(argv.Word(c.checkout.Root), argv.Unknown), rest)
 		}
 	}
-	if pathspec = pathspec.TrimPrefix(":(literal)"); pathspec.HasPrefix(":") {
+	pathspec = pathspec.TrimPrefix(":(literal)")
+	if pathspec.HasPrefix(":") {
 		return argv.Unknown
 	}
 	if c.tree != "" && !c.dir.HasPrefix(c.tree) { // from outside its work tree, git starts at the top

@@ -54,7 +54,8 @@ func (s Sed) Apply(budget *flow.Budget, text argv.Word) argv.Word {
 				continue
 			}
 			matched := c.verb == 's' && c.pattern.MatchString(line)
-			if verb = c.verb; matched {
+			verb = c.verb
+			if matched {
 				line = c.substitute(line)
 			}
 			if verb == 'p' || matched && strings.Contains(c.flags, "p") {

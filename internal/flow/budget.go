@@ -27,7 +27,8 @@ type Budget struct {
 
 // Spend counts work and reports whether any is left.
 func (b *Budget) Spend(steps int) bool {
-	if b.steps += steps; b.steps <= maxSteps {
+	b.steps += steps
+	if b.steps <= maxSteps {
 		return true
 	}
 	b.Fail(fmt.Errorf("the command takes more than %d steps to follow", maxSteps))

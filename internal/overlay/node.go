@@ -89,7 +89,8 @@ func (d *Disk) at(path argv.Word, visit func(*node)) *node {
 		if name == "" {
 			continue
 		}
-		if n = n.child(name); visit != nil {
+		n = n.child(name)
+		if visit != nil {
 			visit(n)
 		}
 	}

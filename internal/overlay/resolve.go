@@ -53,7 +53,8 @@ func (d *Disk) Entry(dir, name argv.Word) argv.Word {
 	if base == "" || base == "." || base == ".." || name.HasPrefix(argv.Unknown) {
 		return d.Resolve(dir, name)
 	}
-	if dir = d.Resolve(dir, argv.Word(parent+".")); dir == argv.Unknown {
+	dir = d.Resolve(dir, argv.Word(parent+"."))
+	if dir == argv.Unknown {
 		return dir
 	}
 	return argv.Word(filepath.Join(string(dir), base))

@@ -38,7 +38,8 @@ func (c call) gives(v value) flow.Truth {
 func (s scope) cmdlet(known cmdlet, args []given) flow.Truth {
 	name, _, _ := strings.Cut(known.names, " ")
 	c := call{scope: s, name: name}
-	if c.bound, c.rest = known.bind(args); c.has("whatif") {
+	c.bound, c.rest = known.bind(args)
+	if c.has("whatif") {
 		return flow.True
 	}
 	status := known.run(c)

@@ -25,7 +25,8 @@ func (f foreach) run(s scope) flow.Truth {
 	items, _ := s.capture(f.items)
 	for _, it := range items {
 		s.set(f.name, value{it})
-		if f.body.run(s); !s.EndTurn() || !s.Budget.Spend(1) {
+		f.body.run(s)
+		if !s.EndTurn() || !s.Budget.Spend(1) {
 			break
 		}
 	}

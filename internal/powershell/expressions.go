@@ -56,7 +56,8 @@ func (l list) eval(s scope) (v value) {
 }
 
 func (c cast) eval(s scope) value {
-	switch v := c.expression.eval(s); c.to {
+	v := c.expression.eval(s)
+	switch c.to {
 	case "void":
 		return nil
 	case "array", "string[]", "object[]":

@@ -65,14 +65,16 @@ func (s scope) invoke(body *block, args []given, dotted bool) flow.Truth {
 // each runs a block once for each object that comes down the pipeline.
 func (s scope) each(body *block) {
 	items := s.in
-	if s.in = nil; items == nil {
+	s.in = nil
+	if items == nil {
 		items = value{{}}
 	}
 	for _, it := range items {
 		s.set("_", value{it})
 		s.set("psitem", value{it})
 		s.nest(body)
-		if s.EndFunction(); s.Jump != flow.None || !s.Budget.Spend(1) {
+		s.EndFunction()
+		if s.Jump != flow.None || !s.Budget.Spend(1) {
 			return
 		}
 	}

@@ -63,13 +63,15 @@ func (c call) listRoot(root item, depth int) {
 func (l *listing) list(dir argv.Word, depth int) {
 	for _, name := range l.Disk.List(dir) {
 		path := argv.Word(filepath.Join(string(dir), string(name)))
-		if l.seen++; l.seen > maxListed || !l.Budget.Spend(1) {
+		l.seen++
+		if l.seen > maxListed || !l.Budget.Spend(1) {
 			break
 		}
 		if isHidden(name) && !l.has("force") {
 			continue
 		}
-		if l.offer(path); depth > 0 && l.Disk.Type(path) == overlay.Folder {
+		l.offer(path)
+		if depth > 0 && l.Disk.Type(path) == overlay.Folder {
 			l.list(path, depth-1)
 		}
 	}

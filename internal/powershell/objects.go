@@ -40,7 +40,8 @@ func whereObject(c call) flow.Truth {
 		one.in = value{it}
 		c.set("_", one.in)
 		result := one.property(test.text)
-		if one.in = nil; test.block != nil {
+		one.in = nil
+		if test.block != nil {
 			result = test.block.eval(one.scope)
 		} else if operator != "" {
 			result = c.operate(operator, result, c.arg("value"))

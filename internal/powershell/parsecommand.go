@@ -24,7 +24,8 @@ func (p *parser) atExpression() bool {
 func (p *parser) stage() statement {
 	var c command
 	var targets []redirection
-	switch p.skip(); {
+	p.skip()
+	switch {
 	case p.atExpression():
 		value := output{p.expression(true)}
 		for p.skip(); p.redirection(&targets); {
@@ -70,11 +71,13 @@ func (p *parser) redirection(targets *[]redirection) bool {
 	if !p.take(">") {
 		return false
 	}
-	if r.appends = p.take(">"); p.take("&") {
+	r.appends = p.take(">")
+	if p.take("&") {
 		p.advance(1)
 		return true
 	}
-	if p.skip(); p.atCommandEnd() {
+	p.skip()
+	if p.atCommandEnd() {
 		p.fail(flow.ErrSyntax)
 	}
 	r.target = p.argument()

@@ -23,7 +23,8 @@ const (
 func (p *parser) expression(commas bool) expression {
 	defer p.descend()()
 	test := p.binary(logical, commas)
-	if p.skip(); p.sees("??") || !p.take("?") {
+	p.skip()
+	if p.sees("??") || !p.take("?") {
 		return test
 	}
 	then := p.expression(commas)
@@ -51,7 +52,8 @@ func (p *parser) binary(level precedence, commas bool) expression {
 }
 
 func (p *parser) operator() argv.Word {
-	switch p.skip(); {
+	p.skip()
+	switch {
 	case len(p.rest) < 2, p.rest[1] == '=', p.rest[1] == '>', p.sees("??="):
 	case p.atDashedName():
 		p.advance(1)
@@ -89,7 +91,8 @@ func (p *parser) list(commas bool) expression {
 
 func (p *parser) unary() expression {
 	defer p.descend()()
-	switch p.skipLines(); {
+	p.skipLines()
+	switch {
 	case p.take("!"):
 		return binary{operator: "not", left: list{}, right: p.unary()}
 	case p.take(","):
@@ -105,7 +108,8 @@ func (p *parser) unary() expression {
 		if p.sees("::") {
 			return p.postfix(literal("[" + name + "]"))
 		}
-		if p.skip(); p.at(`$"'([{@0123456789`) {
+		p.skip()
+		if p.at(`$"'([{@0123456789`) {
 			return cast{to: name, expression: p.unary()}
 		}
 		return unknownLiteral
@@ -199,7 +203,8 @@ func (p *parser) postfix(value expression) expression {
 }
 
 func (p *parser) member(of expression) expression {
-	if p.skipLines(); p.atCommandEnd() {
+	p.skipLines()
+	if p.atCommandEnd() {
 		return of
 	}
 	m := member{of: of, name: argv.Word(p.while(isNamePart)).Lower()}

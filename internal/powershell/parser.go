@@ -23,14 +23,16 @@ type parser struct {
 
 // fail ends the parse: with nothing left to read, every loop stops.
 func (p *parser) fail(err error) {
-	if p.rest = ""; p.err == nil {
+	p.rest = ""
+	if p.err == nil {
 		p.err = err
 	}
 }
 
 // descend counts one level of nesting, until the function that it returns is called.
 func (p *parser) descend() (ascend func()) {
-	if p.depth++; p.depth > maxDepth {
+	p.depth++
+	if p.depth > maxDepth {
 		p.fail(flow.ErrDeep)
 	}
 	return func() { p.depth-- }
@@ -38,7 +40,8 @@ func (p *parser) descend() (ascend func()) {
 
 // link counts one operator, after which the line may end.
 func (p *parser) link() {
-	if p.links++; p.links > maxLinks {
+	p.links++
+	if p.links > maxLinks {
 		p.fail(flow.ErrDeep)
 	}
 	p.skipLines()
@@ -81,14 +84,16 @@ func (p *parser) while(accepts func(rune) bool) string {
 // until reads up to a token and past it.
 func (p *parser) until(token string) string {
 	before, after, found := strings.Cut(p.rest, token)
-	if p.rest = after; !found {
+	p.rest = after
+	if !found {
 		p.fail(flow.ErrSyntax)
 	}
 	return before
 }
 
 func (p *parser) expect(token string) {
-	if p.skipLines(); !p.take(token) {
+	p.skipLines()
+	if !p.take(token) {
 		p.fail(flow.ErrSyntax)
 	}
 }

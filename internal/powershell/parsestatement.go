@@ -11,7 +11,8 @@ import (
 func (p *parser) statements() *block {
 	b, start := &block{}, p.rest
 	for {
-		if p.skipLines(); p.take(";") {
+		p.skipLines()
+		if p.take(";") {
 			continue
 		}
 		if p.rest == "" || p.at(")}") {
@@ -79,7 +80,8 @@ func (p *parser) statement() statement {
 		p.enclosed("}")
 		return &block{}
 	default:
-		if p.skip(); p.atCommandEnd() {
+		p.skip()
+		if p.atCommandEnd() {
 			return jump{word: word, result: &block{}}
 		}
 		return jump{word: word, result: p.chain()}
@@ -119,7 +121,8 @@ func (p *parser) loop(word argv.Word) statement {
 
 func (p *parser) switchStatement() statement {
 	s := switchStatement{operator: p.switchOperator()}
-	if p.skipLines(); p.at("(") {
+	p.skipLines()
+	if p.at("(") {
 		s.subject = p.parentheses()
 	} else { // after -File
 		p.argument()
@@ -151,7 +154,8 @@ func (p *parser) function() statement {
 	p.skip()
 	name := p.while(func(r rune) bool { return !strings.ContainsRune(" \t\n({", r) })
 	var params []parameter
-	if p.skipLines(); p.at("(") {
+	p.skipLines()
+	if p.at("(") {
 		params = p.parameters()
 	}
 	body := p.braces()
@@ -170,7 +174,8 @@ func (p *parser) parameters() (params []parameter) {
 		default:
 			p.expect("$")
 			param := parameter{name: p.variable(), attributes: attributes, fallback: list{}}
-			if attributes = ""; p.next("=") {
+			attributes = ""
+			if p.next("=") {
 				param.fallback = p.expression(false)
 			}
 			params = append(params, param)

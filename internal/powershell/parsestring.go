@@ -78,7 +78,8 @@ func (p *parser) quoted() (parts template) {
 			return template{literal(body)}
 		}
 		inner := parser{rest: body, depth: p.depth}
-		if parts = inner.expandable(""); inner.err != nil {
+		parts = inner.expandable("")
+		if inner.err != nil {
 			p.fail(inner.err)
 		}
 		return parts
@@ -87,7 +88,8 @@ func (p *parser) quoted() (parts template) {
 		if quote == `"` {
 			parts = append(parts, p.expandable(quote)...)
 		}
-		if parts = append(parts, literal(p.until(quote))); !p.take(quote) {
+		parts = append(parts, literal(p.until(quote)))
+		if !p.take(quote) {
 			return parts
 		}
 		parts = append(parts, literal(quote)) // a doubled quote stands for itself

@@ -33,7 +33,8 @@ func (s scope) item(path argv.Word) value { return places(s.Disk.Entry(s.Dir, pa
 // paths is path for several names, which may have wildcards.
 func (s scope) paths(names value, wildcards bool) (paths []argv.Word) {
 	for _, it := range names {
-		if path := s.path(it.text); wildcards && it.kind != place {
+		path := s.path(it.text)
+		if wildcards && it.kind != place {
 			paths = append(paths, s.glob(path)...)
 		} else {
 			paths = append(paths, path)

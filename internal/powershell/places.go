@@ -10,7 +10,8 @@ import (
 )
 
 func (s scope) enter(target argv.Word) flow.Truth {
-	if target = s.path(target); target.Known() { // PowerShell takes ".." off the text before it looks
+	target = s.path(target)
+	if target.Known() { // PowerShell takes ".." off the text before it looks
 		target = argv.Word(filepath.Clean(string(target)))
 	}
 	dir, status := shell.Destination(s.Disk, s.Dir, target, false)

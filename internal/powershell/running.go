@@ -22,7 +22,8 @@ func invokeCommand(c call) flow.Truth {
 }
 
 func startJob(c call) flow.Truth {
-	if c.scope = c.fork(); c.has("workingdirectory") {
+	c.scope = c.fork()
+	if c.has("workingdirectory") {
 		c.enter(c.arg("workingdirectory").text())
 	}
 	return invokeCommand(c)

@@ -72,7 +72,8 @@ func fromCmd(args []argv.Word) argv.Word {
 	}
 	words := argv.Join(args, " ").Replace(">", " >").Replace("> >", ">>").Replace(" 2 >", " 2>").Split(" ")
 	for i, word := range words {
-		switch word = word.Lower(); {
+		word = word.Lower()
+		switch {
 		case word == "&":
 			words[i] = ";"
 		case word == "/s":

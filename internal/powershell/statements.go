@@ -89,7 +89,8 @@ func (c chain) run(s scope) flow.Truth {
 	}
 	// As in the shell, a command whose outcome cannot be known is taken to succeed.
 	branch := s.branch()
-	if c.right.run(branch); c.goesOn == flow.True && branch.Jump == flow.None {
+	c.right.run(branch)
+	if c.goesOn == flow.True && branch.Jump == flow.None {
 		s.Join(branch.State, branch.State)
 	} else {
 		s.Join(s.Branch(), branch.State)

@@ -17,7 +17,8 @@ func (t *Tracer) changeDir(s *state, builtin argv.Word, args argv.Args) flow.Tru
 		target = argv.Unknown
 	case builtin == "popd" || builtin == "pushd" && len(args.Operands) == 0:
 		var ok bool
-		if target, ok = s.Pop(); !ok {
+		target, ok = s.Pop()
+		if !ok {
 			return flow.False
 		}
 	case len(args.Operands) > 1 && argv.Join(args.Operands, "").Known():

@@ -149,7 +149,8 @@ func (f *finder) exec(inItsFolder bool) findTest {
 	}
 	f.acts = true
 	f.batches = append(f.batches, func() {
-		if i := slices.Index(command, "{}"); len(batch) > 0 {
+		i := slices.Index(command, "{}")
+		if len(batch) > 0 {
 			f.program(f.s.branch(), slices.Concat(command[:i], batch, command[i+1:]))
 		}
 	})

@@ -41,7 +41,8 @@ func (f *finder) or() findTest {
 }
 
 func (f *finder) and() findTest {
-	if f.take("-a -and"); len(f.words) == 0 || f.words[0].In(") -o -or ,") {
+	f.take("-a -and")
+	if len(f.words) == 0 || f.words[0].In(") -o -or ,") {
 		return always(flow.True)
 	}
 	left, right := f.primary(), f.and()

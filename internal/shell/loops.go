@@ -25,7 +25,8 @@ func (t *Tracer) whileClause(s *state, c *syntax.WhileClause) {
 			t.perhapsTurn(s, c.Do)
 			return
 		}
-		if t.list(s, c.Do); !s.EndTurn() {
+		t.list(s, c.Do)
+		if !s.EndTurn() {
 			return
 		}
 		idle = s.stdin.position() == before
@@ -53,7 +54,8 @@ func (t *Tracer) forClause(s *state, c *syntax.ForClause) {
 	}
 	for _, item := range items {
 		s.set(loop.Name.Value, item, false)
-		if t.list(s, c.Do); !s.EndTurn() {
+		t.list(s, c.Do)
+		if !s.EndTurn() {
 			break
 		}
 	}
@@ -69,7 +71,8 @@ func (t *Tracer) caseItems(s *state, word argv.Word, items []*syntax.CaseItem) f
 	}
 	return t.either(s, matches, func(s *state) flow.Truth {
 		for i, item := range items {
-			if t.list(s, item.Stmts); item.Op == syntax.Resume {
+			t.list(s, item.Stmts)
+			if item.Op == syntax.Resume {
 				t.caseItems(s, word, items[i+1:])
 			}
 			if item.Op != syntax.Fallthrough {

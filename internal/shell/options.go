@@ -22,7 +22,8 @@ func (s *state) turn(name argv.Word, on bool) {
 func (s *state) setOptions(args []argv.Word) (rest []argv.Word, letters argv.Word) {
 	for len(args) > 0 && (args[0].HasPrefix("-") || args[0].HasPrefix("+")) {
 		arg := args[0]
-		switch args = args[1:]; {
+		args = args[1:]
+		switch {
 		case arg == "--" || arg == "-":
 			return args, letters + "-"
 		case arg.In("--rcfile --init-file"):

@@ -48,10 +48,12 @@ func printf(words []argv.Word) argv.Word {
 	var out strings.Builder
 	for {
 		text, used, err := expand.Format(&expand.Config{}, format, args)
-		if out.WriteString(text); err != nil || out.Len() > argv.MaxSize {
+		out.WriteString(text)
+		if err != nil || out.Len() > argv.MaxSize {
 			return argv.Unknown
 		}
-		if args = args[used:]; used == 0 || len(args) == 0 {
+		args = args[used:]
+		if used == 0 || len(args) == 0 {
 			return argv.Word(out.String())
 		}
 	}

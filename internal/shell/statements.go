@@ -91,7 +91,8 @@ func (t *Tracer) command(s *state, cmd syntax.Command) flow.Truth {
 // enclosed follows a function or a shell, whose status is unknown if it may have ended early.
 func (t *Tracer) enclosed(run func() flow.Truth) flow.Truth {
 	strays := t.strays
-	if status := run(); t.strays == strays {
+	status := run()
+	if t.strays == strays {
 		return status
 	}
 	return flow.Maybe

@@ -78,12 +78,14 @@ func (t *Tracer) declareOne(s *state, builtin, options string, a *syntax.Assign)
 	}
 	local := s.shadowed != nil && builtin != "export" && builtin != "readonly" && !strings.ContainsAny(options, "gf")
 	if _, hidden := s.shadowed[name]; local && !hidden {
-		if s.shadowed[name], _ = s.lookup(name); a.Naked {
+		s.shadowed[name], _ = s.lookup(name)
+		if a.Naked {
 			s.Set(name, variable{unset: true})
 		}
 	}
 	t.assign(s, a, export)
-	if v, _ := s.lookup(name); builtin == "export" && strings.Contains(options, "n") {
+	v, _ := s.lookup(name)
+	if builtin == "export" && strings.Contains(options, "n") {
 		v.exported = false
 		s.Set(name, v)
 	}

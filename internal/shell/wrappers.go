@@ -83,7 +83,8 @@ func (t *Tracer) unwrap(outer *state, name argv.Word, words []argv.Word) flow.Tr
 	command := args.After(w.skip)
 	if args.Has("chdir") {
 		var status flow.Truth
-		if s.Dir, status = Destination(t.Disk, s.Dir, args.Value("chdir"), true); status == flow.False {
+		s.Dir, status = Destination(t.Disk, s.Dir, args.Value("chdir"), true)
+		if status == flow.False {
 			return status
 		}
 	}

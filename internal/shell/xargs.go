@@ -24,7 +24,8 @@ func (t *Tracer) xargs(s *state, words []argv.Word) {
 	}
 	items := xargsItems(args, stdin.Read())
 	s = s.child(nil)
-	if s.stdin = nil; len(items) > 1 {
+	s.stdin = nil
+	if len(items) > 1 {
 		s.globbed = Pattern
 	}
 	if args.Has("I", "J", "replace") {
@@ -62,7 +63,8 @@ func xargsItems(args argv.Args, stdin argv.Word) []argv.Word {
 func (t *Tracer) substitute(command []argv.Word, marker, item argv.Word) []argv.Word {
 	var words []argv.Word
 	for _, word := range command {
-		if word = word.Replace(marker, item); !t.Budget.Spend(1 + len(word)/256) {
+		word = word.Replace(marker, item)
+		if !t.Budget.Spend(1 + len(word)/256) {
 			return nil
 		}
 		words = append(words, word)
