@@ -77,8 +77,3 @@ func lfsHook(c gitCall) {
 		c.files().writeAll(argv.Word(filepath.Join(c.checkout.CommonDir, "hooks", "pre-push")))
 	}
 }
-
-func isHookSection(name argv.Word) bool {
-	section, _, _ := name.Lower().Cut(".")
-	return section.In("core include includeif hook")
-}

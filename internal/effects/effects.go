@@ -40,8 +40,7 @@ func Of(call client.Call, setting Setting) Analysis {
 		if in.Path() == "" || len(in.Path()) > longestPath {
 			return Analysis{Doubt: errors.New("the payload names no usable file")}
 		}
-		path := disk.Resolve(disk.Join(call.Cwd, in.Path()))
-		a.fileTool(call, path)
+		a.fileTool(call, disk.Resolve(disk.Join(call.Cwd, in.Path())))
 	case client.Bash, client.Monitor, client.PowerShell:
 		a.follow(call)
 	case client.Agent:

@@ -136,3 +136,8 @@ func (a *analyser) rewriteGlobalConfig(write Effect) {
 		}
 	}
 }
+
+func isHookSection(name argv.Word) bool {
+	section, _, _ := name.Lower().Cut(".")
+	return section.In("core include includeif hook")
+}

@@ -26,7 +26,7 @@ func TestFiltersPrintWhatTheRealOnesDo(t *testing.T) {
 		`awk '{print $2}'`, `awk 'NR==1 {print $1}'`, `awk 'NR>2{print $0}'`, `awk -F/ '/^work/ {print $3; exit}'`, `awk '{print $9}'`,
 		`awk '$1=="worktree"{print $2; exit}'`, `awk 'NR==1{print substr($0,10)}'`, `tr / -`, `grep -m 1 work`, `grep -w b`,
 		`grep work`, `grep -vi head`, `grep -F 1+1`, `grep '(y)'`, `grep -E 'HEAD|main'`,
-		`head -1`, `head -n 2`, `tail -n +3`, `tail -1`, `cut -d' ' -f2`, `cut -d/ -f2-`, `sort -u`,
+		`head -1`, `head -n -1`, `head -n 2`, `tail -n +3`, `tail -1`, `cut -d' ' -f2`, `cut -d/ -f2-`, `sort -u`,
 	} {
 		if got, want := play(command, input), s.Exec(s.Root, []byte(input), "sh", "-c", string(command)); string(got) != want.Stdout {
 			t.Errorf("%s: got %q, want %s", command, got, want)

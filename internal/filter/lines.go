@@ -36,7 +36,7 @@ func headOrTail(name argv.Word, words, lines []argv.Word) argv.Word {
 	if args.Has("c") {
 		return argv.Unknown
 	}
-	oldStyle := argv.Join(words[:len(words)-len(args.Operands)], "") // as in head -3
+	oldStyle := argv.Join(words[:len(words)-len(args.Operands)], "").TrimPrefix("-") // as in head -3
 	return ends(name, string(cmp.Or(args.Value("lines"), oldStyle, "10")), lines)
 }
 
@@ -49,6 +49,8 @@ func ends(name argv.Word, count string, lines []argv.Word) argv.Word {
 		return argv.Unknown
 	case !argv.Join(lines, "").Known(): // a line may stand for any number
 		return argv.Print(lines...)
+	case name == "head" && count[0] == '-':
+		return argv.Print(lines[:len(lines)-kept]...)
 	case name == "head":
 		return argv.Print(lines[:kept]...)
 	case count[0] == '+':

@@ -19,7 +19,8 @@ func (s scope) write(as string, paths []argv.Word, text argv.Text, appends bool)
 	}
 }
 
-func (s scope) makeDir(as string, path argv.Word) { s.posix(as, nil, "mkdir", "--", path) }
+// makeDir makes the folders above too, as PowerShell and .NET always do.
+func (s scope) makeDir(as string, path argv.Word) { s.posix(as, nil, "mkdir", "-p", "--", path) }
 
 func (s scope) remove(as string, path argv.Word, recursive bool) {
 	if recursive {

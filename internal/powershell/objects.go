@@ -1,6 +1,7 @@
 package powershell
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -30,8 +31,8 @@ func (c call) property(name argv.Word) (v value) {
 // whereObject passes on all that may meet its test.
 func whereObject(c call) flow.Truth {
 	test, operator := c.arg("property").first(), argv.Word("")
-	for name := range c.bound {
-		if !name.In("property value") {
+	for _, name := range slices.Sorted(maps.Keys(c.bound)) {
+		if !name.In("property value erroraction") {
 			operator = name
 		}
 	}

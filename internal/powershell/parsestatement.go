@@ -225,7 +225,7 @@ func (p *parser) pipeline() statement {
 
 // switchOperator reads the options of a switch, and returns how they have it compare.
 func (p *parser) switchOperator() argv.Word {
-	var operator argv.Word = "eq"
+	var prefix, operator argv.Word = "", "eq"
 	for p.next("-") {
 		switch option := argv.Word(p.while(isNamePart)).Lower(); {
 		case option.HasPrefix("w"):
@@ -235,10 +235,8 @@ func (p *parser) switchOperator() argv.Word {
 		case option.HasPrefix("e"):
 			operator = "eq"
 		case option.HasPrefix("c"):
-			operator = "ceq"
-		default:
-			operator = ""
+			prefix = "c"
 		}
 	}
-	return operator
+	return prefix + operator
 }

@@ -28,16 +28,13 @@ func setLocation(c call) flow.Truth {
 	return c.goTo()
 }
 
+// pushLocation pushes even when it then fails to move, unlike the shell's pushd.
 func pushLocation(c call) flow.Truth {
-	from := c.Dir
-	status := flow.True
-	if c.namesPath() {
-		status = c.goTo()
+	c.Push(c.Dir)
+	if !c.namesPath() {
+		return flow.True
 	}
-	if status != flow.False {
-		c.Push(from)
-	}
-	return status
+	return c.goTo()
 }
 
 // goTo enters the one folder that the call names.

@@ -105,7 +105,7 @@ func (s *state) read(words []argv.Word) flow.Truth {
 	}
 	names := args.Operands
 	if args.Has("a") {
-		s.Set(string(args.Value("a")), variable{list: line.Split(separators)})
+		s.Set(string(args.Value("a")), array(line.Split(separators)))
 	} else if len(names) == 0 {
 		names = []argv.Word{"REPLY"}
 	}
