@@ -2,7 +2,6 @@ package disk
 
 import (
 	"cmp"
-	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -13,7 +12,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"strings"
 	"syscall"
 )
 
@@ -32,7 +30,12 @@ func Read(path string, limit int64) ([]byte, error) {
 	case info.Size() > limit:
 		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", path, limit>>20)
 	}
-	return os.ReadFile(path)
+	var data []byte
+	err = native().retry(func() error {
+		data, err = os.ReadFile(path)
+		return err
+	}, sharingViolation)
+	return data, err
 }
 
 // Absent reports whether err says that there is no such file.
@@ -62,7 +65,7 @@ func SumFile(path string) (string, error) {
 
 // Replace puts data at path in one step: a reader sees the old file or the new one.
 func Replace(path string, data []byte, mode fs.FileMode) error {
-	return publish(path, data, mode, os.Rename)
+	return publish(path, data, mode, Rename)
 }
 
 // ReplaceIf is Replace with a last check, made once the new file is ready to move in.
@@ -71,7 +74,7 @@ func ReplaceIf(path string, data []byte, mode fs.FileMode, check func() error) e
 		if err := check(); err != nil {
 			return err
 		}
-		return os.Rename(temp, path)
+		return Rename(temp, path)
 	})
 }
 
@@ -82,13 +85,13 @@ func Create(path string, data []byte, mode fs.FileMode) error {
 		if err == nil || Exists(path) {
 			return err
 		}
-		return os.Rename(temp, path) // a file system without hard links
+		return Rename(temp, path) // a file system without hard links
 	})
 }
 
 // LinkIf is ReplaceIf for a symlink.
 func LinkIf(path, target string, check func() error) error {
-	temp := filepath.Join(filepath.Dir(path), strings.Replace(temporary, "*", rand.Text(), 1))
+	temp := sibling(path, temporary)
 	if err := os.Symlink(target, temp); err != nil {
 		return err
 	}
@@ -96,7 +99,7 @@ func LinkIf(path, target string, check func() error) error {
 	if err := check(); err != nil {
 		return err
 	}
-	return os.Rename(temp, path)
+	return Rename(temp, path)
 }
 
 const temporary = ".ccx-*.tmp"

@@ -30,13 +30,8 @@ func LockWithin(path string, patience time.Duration, delayed func()) (unlock fun
 			return nil, err
 		}
 		lock := flock.New(path)
-		locked, err := lock.TryLock()
-		if !locked && delayed != nil {
-			delayed()
-		}
-		if !locked && err == nil {
-			_, err = lock.TryLockContext(ctx, 5*time.Millisecond)
-		}
+		// Windows will not open a file that its last holder is deleting.
+		err := native().retry(func() error { return acquire(ctx, lock, delayed) }, accessDenied, sharingViolation)
 		switch {
 		case err == nil && isAt(lock, path):
 			return func() { release(lock) }, nil
@@ -48,6 +43,17 @@ func LockWithin(path string, patience time.Duration, delayed func()) (unlock fun
 	}
 	return nil, hint.With(fmt.Errorf("another ccx has held %s for %v", path, patience),
 		"let it finish or end it, then try again")
+}
+
+func acquire(ctx context.Context, lock *flock.Flock, delayed func()) error {
+	locked, err := lock.TryLock()
+	if !locked && delayed != nil {
+		delayed()
+	}
+	if !locked && err == nil {
+		_, err = lock.TryLockContext(ctx, 5*time.Millisecond)
+	}
+	return err
 }
 
 // Held reports whether someone has the lock on path. It creates nothing.
