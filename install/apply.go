@@ -76,6 +76,9 @@ func (j job) run(h host.Host, dir home.Dir) (Plan, error) {
 		plan = p.Plan
 		err := j.apply(&plan)
 		plan.Steps = slices.DeleteFunc(plan.Steps, func(s Step) bool { return s.What == journal })
+		for _, path := range dir.Leftovers() {
+			plan.Notes = append(plan.Notes, "Left "+path+", an earlier ccx that was still running. Delete it, or the next install or uninstall will.")
+		}
 		if err == nil && j.then != nil {
 			j.then()
 		}

@@ -83,3 +83,23 @@ func TestTheKillSwitchDoesNotWaitForTheLock(t *testing.T) {
 		t.Errorf("error %v; the rest waited for the lock: %t", err, waited)
 	}
 }
+
+func TestALeftoverThatStillRunsStopsNothing(t *testing.T) {
+	s, h, dir, request := machine(t)
+	// Like a running program on Windows, a folder with something in it cannot be removed.
+	s.Sh(t, "mkdir -p home/data/ccx/bin/.ccx-1.old/running")
+	mentioned := func(plan Plan) bool { return strings.Contains(strings.Join(plan.Notes, "\n"), ".ccx-1.old") }
+	if plan, err := Install(h, dir, request); err != nil || !mentioned(plan) {
+		t.Fatalf("install: %v, %q", err, plan.Notes)
+	}
+	if r := manifests.Verify(h, dir, manifests.Scope{ManagedDir: s.Path("managed")}); r.Exit != 0 {
+		t.Errorf("verify: %+v", r.Checks)
+	}
+	if plan, err := Uninstall(h, dir, Removal{Purge: true}); err != nil || len(plan.Skipped) > 0 || !mentioned(plan) {
+		t.Fatalf("uninstall: %v, %v, %q", err, plan.Skipped, plan.Notes)
+	}
+	s.Sh(t, "cd home/data/ccx/bin; rm -r .ccx-1.old; echo ended >.ccx-1.old")
+	if plan, err := Uninstall(h, dir, Removal{Purge: true}); err != nil || mentioned(plan) || disk.Exists(string(dir)) {
+		t.Errorf("the next uninstall: %v, %q, and left %s", err, plan.Notes, s.Sh(t, "find home/data"))
+	}
+}

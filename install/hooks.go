@@ -61,7 +61,8 @@ func (p *planner) occupy(slot githooks.Slot, recorded []manifests.File, chain bo
 	}
 	annexes, _ := slot.Annexes()
 	for _, annex := range annexes {
-		if len(annex.Unlinked()) > 0 && !p.plans(mirror, annex.Folder) {
+		// Where links may be forbidden, this would never be done. Each run of the hook tries too.
+		if !onWindows && len(annex.Unlinked()) > 0 && !p.plans(mirror, annex.Folder) {
 			p.Steps = append(p.Steps, Step{Op: mirror, Path: annex.Folder, What: backup, annex: annex})
 		}
 	}
@@ -111,6 +112,9 @@ func (p *planner) annex(slot githooks.Slot, path string, hook content) error {
 		Step{Op: map[bool]Op{false: create, true: update}[old.exists], Path: target.Chained(), What: "chained hook", old: old, new: hook, from: path, opaque: true, shared: true},
 		Step{Op: mirror, Path: target.Folder, What: backup, annex: target})
 	p.note("The hook that was at %s runs after ccx's checks, from %s.", path, target.Folder)
+	if onWindows {
+		p.note("It finds the other files in %s only if Windows lets you make symlinks, as it does in Developer Mode.", slot.Dir)
+	}
 	return nil
 }
 

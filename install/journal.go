@@ -15,7 +15,7 @@ import (
 // journal is the What of the steps that open and close a run.
 const journal = "journal"
 
-// resume takes in what an interrupted run has left, and plans to sweep up its temporary files.
+// resume takes in what earlier runs have left, and plans to sweep up their temporary files.
 func (p *planner) resume() {
 	var err error
 	if p.pending, p.interrupted, err = manifests.LoadJournal(p.home); err != nil {
@@ -30,6 +30,9 @@ func (p *planner) resume() {
 				p.Steps = append(p.Steps, Step{Op: remove, Path: filepath.Join(dir, entry.Name()), What: backup, opaque: true})
 			}
 		}
+	}
+	for _, path := range p.home.Leftovers() {
+		p.Steps = append(p.Steps, Step{Op: remove, Path: path, What: backup, opaque: true, leftover: true})
 	}
 }
 

@@ -42,6 +42,9 @@ const backup = "backup"
 // gitConfig is the What of a step on a file that git has a lock for.
 const gitConfig = "git config"
 
+// onWindows is set where files have no modes, and few users may make symlinks.
+const onWindows = runtime.GOOS == "windows"
+
 // reloadTime is how long a running client may take to notice changed settings.
 const reloadTime = 6 * time.Second
 
@@ -61,6 +64,7 @@ type Step struct {
 	annex    githooks.Annex
 	git      git.Runner
 	final    bool // it runs only if nothing of ours is left in a shared file
+	leftover bool // it removes a program that may still be running, and is then for a later run
 }
 
 // content is the state of a path.
@@ -99,7 +103,7 @@ func (s Step) Diff() string {
 		return ""
 	}
 	var diff strings.Builder
-	if s.old.exists && s.new.exists && s.old.mode != s.new.mode {
+	if s.old.exists && s.new.exists && s.old.mode != s.new.mode && !onWindows {
 		fmt.Fprintf(&diff, "mode %04o -> %04o\n", s.old.mode, s.new.mode)
 	}
 	for line := range strings.Lines(udiff.Unified(s.old.label(s.Path), s.new.label(s.Path), string(before), string(after))) {
@@ -120,19 +124,21 @@ func (c content) label(path string) string {
 }
 
 func (s Step) apply() error {
+	if s.leftover {
+		_ = os.Remove(s.Path)
+		return nil
+	}
 	var err error
 	switch s.Op {
 	case makeDir:
 		err = os.Mkdir(s.Path, cmp.Or(s.new.mode, 0o700))
 	case mirror:
-		if err = githooks.MirrorAll(s.annex.Dir); runtime.GOOS == "windows" {
-			err = nil // few may make links there, and most hooks need none
-		}
+		err = linkError(githooks.MirrorAll(s.annex.Dir))
 	case unmirror:
 		err = s.annex.Clear()
 	case move:
 		if err = s.still(s.old); err == nil {
-			err = os.Rename(s.annex.Chained(), s.Path)
+			err = disk.Rename(s.annex.Chained(), s.Path)
 		}
 	case handOver:
 		// It writes this hook first, and fails at a later one whose place is taken.
@@ -160,6 +166,9 @@ func (s Step) apply() error {
 }
 
 func (s Step) undo() error {
+	if s.leftover {
+		return nil
+	}
 	switch s.Op {
 	case makeDir:
 		if s.annex.Folder != "" {
@@ -167,18 +176,26 @@ func (s Step) undo() error {
 		}
 		_ = os.Remove(s.Path)
 	case unmirror:
-		return cmp.Or(os.Mkdir(s.Path, 0o700), s.annex.Mirror())
+		return cmp.Or(os.Mkdir(s.Path, 0o700), linkError(s.annex.Mirror()))
 	case move:
 		if err := (Step{Path: s.annex.Chained()}).swap(content{}, s.new); err != nil {
 			return err
 		}
 		return s.swap(s.new, s.old)
 	case handOver:
-		return os.Remove(s.Path)
+		return disk.Remove(s.Path)
 	case create, update, remove:
 		return s.swap(s.new, s.old)
 	}
 	return nil
+}
+
+// linkError drops a failure to link an annex where that is the rule. Most hooks need no file beside them.
+func linkError(err error) error {
+	if onWindows {
+		return nil
+	}
+	return err
 }
 
 // still returns errChanged if someone else has written the file, or is about to.
@@ -207,7 +224,7 @@ func (s Step) swap(from, to content) error {
 	if err := unchanged(); err != nil {
 		return err
 	}
-	if err := os.Remove(s.Path); err != nil && !disk.Absent(err) {
+	if err := disk.Remove(s.Path); err != nil && !disk.Absent(err) {
 		return err
 	}
 	return nil

@@ -32,7 +32,7 @@ func Uninstall(h host.Host, dir home.Dir, r Removal) (Plan, error) {
 	j := job{verb: "uninstall", dryRun: r.DryRun, plan: r.planOne, apply: asMuchAsPossible}
 	if r.Repo == "" {
 		// The kill switch waits for no other ccx, and works on a full disk.
-		j.plan, j.cannotWait = r.planAll, func() { _ = os.Remove(dir.Guards()) }
+		j.plan, j.cannotWait = r.planAll, func() { _ = disk.Remove(dir.Guards()) }
 	}
 	return j.run(h, dir)
 }
@@ -89,7 +89,7 @@ func (r Removal) planAll(p *planner) error {
 		p.discard(backup, false, filesIn(p.home.EditedBackups())...)
 	}
 	dirs := slices.Concat(p.old.CreatedDirs, p.home.Folders()[1:])
-	if installed && !p.old.Whole() && !p.interrupted { // with no record, take the home for ours
+	if (installed || len(p.home.Leftovers()) > 0) && !p.old.Whole() && !p.interrupted { // with no record, take the home for ours
 		dirs = append(dirs, string(p.home))
 	}
 	if installed || len(p.Steps) > 0 {

@@ -45,6 +45,9 @@ func (d Dir) Binary() string {
 	return d.join("bin", "ccx")
 }
 
+// Leftovers lists the earlier copies that Windows would not delete, because they were running.
+func (d Dir) Leftovers() []string { return disk.Leftovers(d.join("bin")) }
+
 // Shim is the vendored script for a git hook.
 func (d Dir) Shim(hook string) string { return d.join("shims", hook) }
 
