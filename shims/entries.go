@@ -100,8 +100,11 @@ func gateProgram(e settings.Entry) (program string, isGate bool) {
 }
 
 func leadsTo(program, binary string) bool {
-	return program == binary || filepath.IsAbs(program) && disk.Same(disk.Resolve(program), binary)
+	return program == binary || disk.IsAbs(program) && disk.Same(disk.Resolve(native(program)), binary)
 }
 
 // isLive is false for what a ccx home that is gone has left behind.
-func isLive(program string) bool { return filepath.IsAbs(program) && disk.Exists(program) }
+func isLive(program string) bool { return disk.IsAbs(program) && disk.Exists(native(program)) }
+
+// native respells an absolute path for the system, which does not know Git Bash's /c/.
+func native(path string) string { return disk.Join("", path) }

@@ -3,7 +3,11 @@
 ccx=@BINARY@
 
 case $0 in
-/* | ?:*) self=$0 ;;
+/*) self=$0 ;;
+?:* | \\\\*) # Windows, where either slash parts names
+	self=$0
+	while [ "${self#*\\}" != "$self" ]; do self=${self%%\\*}/${self#*\\}; done
+	;;
 *) self=$PWD/$0 ;;
 esac
 name=${self##*/} above=${self%/*}/..

@@ -7,6 +7,7 @@ import (
 	_ "embed"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"ccx/internal/disk"
@@ -15,7 +16,18 @@ import (
 )
 
 //go:embed git-hook.sh
-var template string
+var source string
+
+var template = templateFor(runtime.GOOS)
+
+// templateFor names the shell as a system needs it. Windows has no /bin/sh, which git overlooks
+// but pre-commit does not. Elsewhere the full path is what works with a bare PATH.
+func templateFor(system string) string {
+	if system == "windows" {
+		return strings.Replace(source, "#!/bin/sh", "#!/usr/bin/env sh", 1)
+	}
+	return source
+}
 
 // signature is the script's second line. Every release must keep it, since it
 // is how a later ccx knows an older shim.
