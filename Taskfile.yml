@@ -2,32 +2,90 @@
 #   go tool -modfile=.tools/task/go.mod task NAME
 version: "3"
 
+# Everything is compiled as a release is, so that builds, vets and tests share Go's cache.
+env:
+  CGO_ENABLED: "0"
+  GOFLAGS: -trimpath
+
+vars:
+  VERSION:
+    sh: echo "${VERSION:-$(sed -n 's/^var version = "\(.*\)"$/\1/p' cmd/ccx/main.go)}"
+  LDFLAGS: -s -w -X main.version={{.VERSION}}
+  # The tag drops a Markdown library that would slow every start.
+  TAGS: urfave_cli_no_docs
+  CONDA_CREATE: micromamba create --quiet --yes --override-channels --channel conda-forge --prefix
+
 tasks:
   build:
     desc: Build bin/ccx (VERSION=1.2.3 sets its version)
-    env: {CGO_ENABLED: "0"}
+    preconditions:
+      - sh: '{{regexMatch `^\d+\.\d+\.\d+(-[0-9A-Za-z.-]+)?$` .VERSION}}'
+        msg: the version "{{.VERSION}}" is not like 1.2.3 or 1.2.3-rc.1
     cmds:
-      - go build -trimpath {{if .VERSION}}-ldflags "-X main.version={{.VERSION}}"{{end}} -o bin/ccx{{exeExt}} ./cmd/ccx
+      - CGO_ENABLED=0 go build -trimpath -buildvcs=false -tags {{.TAGS}} -ldflags '{{.LDFLAGS}}' -o bin/ccx{{exeExt}} ./cmd/ccx
+
+  dist:
+    desc: Build the archives, .deb files and checksums in bin/dist (VERSION=1.2.3; TARGETS=linux_amd64 picks some; needs micromamba)
+    deps: [build, goreleaser]
+    vars:
+      TARGETS: '{{.TARGETS | default "linux_amd64 linux_arm64 darwin_amd64 darwin_arm64 windows_amd64 windows_arm64"}}'
+      SHARE: bin/work/share
+    preconditions:
+      - sh: '{{regexMatch `^((linux|darwin|windows)_(amd64|arm64)[ ,]*)+$` .TARGETS}}'
+        msg: TARGETS takes linux, darwin or windows with _amd64 or _arm64, not "{{.TARGETS}}"
+    cmds:
+      - rm -rf bin/dist bin/work
+      - mkdir -p bin/dist {{.SHARE}}/completions
+      - env -i bin/ccx completion bash >{{.SHARE}}/completions/ccx.bash
+      - env -i bin/ccx completion zsh >{{.SHARE}}/completions/_ccx
+      - env -i bin/ccx completion fish >{{.SHARE}}/completions/ccx.fish
+      - env -i bin/ccx completion powershell >{{.SHARE}}/completions/ccx.ps1
+      - env -i bin/ccx schema >{{.SHARE}}/ccx.schema.json
+      - env -i bin/ccx man >{{.SHARE}}/ccx.1
+      - gzip -9 --no-name --keep {{.SHARE}}/ccx.1
+      - |
+        export TZ=UTC VERSION={{.VERSION}} TARGETS='{{.TARGETS}}' TAGS={{.TAGS}} LDFLAGS='{{.LDFLAGS}}'
+        export DATE=$(git log -1 --no-show-signature --format=%cd --date=format-local:%Y-%m-%dT%H:%M:%SZ)
+        .tools/goreleaser/bin/goreleaser release --snapshot
+      - find bin/work/goreleaser -maxdepth 1 -type f -name 'ccx_*' -exec mv {} bin/dist ';'
+      - rm -rf bin/work
+
+  goreleaser:
+    internal: true
+    vars: {PIN: 2.11.2}
+    status:
+      - ls .tools/goreleaser/conda-meta/goreleaser-{{.PIN}}-*
+    cmds:
+      - '{{.CONDA_CREATE}} "$PWD/.tools/goreleaser" goreleaser={{.PIN}}'
 
   test:
     desc: Run the tests, which need only Go and git
     cmds:
-      - go test ./...
+      - go test -tags {{.TAGS}} ./...
 
   lint:
-    desc: Lint and vet all code, tests included, and check that it compiles for macOS and Windows
+    desc: Lint all code, tests included, and compile and vet it for Linux, macOS and Windows
     cmds:
       - go tool -modfile=.tools/lint/go.mod golangci-lint run
-      - go vet -tags interop ./...
-      - GOOS=darwin go vet ./...
-      - GOOS=windows go vet ./...
+      - for: [linux, darwin, windows]
+        cmd: |
+          export GOOS={{.ITEM}}
+          go build -tags {{.TAGS}} -ldflags '{{.LDFLAGS}}' -o bin/cross/{{.ITEM}}/ ./cmd/ccx
+          go vet -tags {{.TAGS}},interop ./...
       - go mod tidy -diff
 
   interop:
-    desc: Check ccx against the real Claude Code client, pwsh, hook managers and a current git (needs npm and micromamba)
+    desc: Check ccx against the real Claude Code client, shells, hook managers and a current git (needs npm, micromamba, zsh and fish)
     deps: [client, conda]
     cmds:
-      - go test -tags interop -count=1 -run '^Test(Client|PowerShell|Managers)' ./cmd/ccx ./internal/settings
+      # These tests find .tools by the path of their source.
+      - go test -trimpath=false -tags {{.TAGS}},interop -count=1 -run '^Test(Client|PowerShell|Managers|Completion)' ./cmd/ccx ./internal/settings
+
+  packages:
+    desc: Build this machine's packages, and install, upgrade and remove them in a throwaway root (needs Linux, dpkg and micromamba)
+    deps: [goreleaser]
+    cmds:
+      - go test -tags {{.TAGS}},interop -count=1 ./internal/packages
 
   client:
     internal: true
@@ -39,11 +97,9 @@ tasks:
     internal: true
     status:
       - test -x .tools/pwsh/bin/pwsh -a -x .tools/managers/bin/pre-commit
-    vars:
-      CREATE: micromamba create --quiet --yes --override-channels --channel conda-forge --prefix
     cmds:
-      - '{{.CREATE}} "$PWD/.tools/pwsh" powershell'
-      - '{{.CREATE}} "$PWD/.tools/managers" "git>=2.54" git-lfs pre-commit'
+      - '{{.CONDA_CREATE}} "$PWD/.tools/pwsh" powershell'
+      - '{{.CONDA_CREATE}} "$PWD/.tools/managers" "git>=2.54" git-lfs pre-commit'
 
   fuzz:
     desc: Fuzz the gate with payloads, bash and PowerShell (TIME=5m sets how long for each)
@@ -59,6 +115,7 @@ tasks:
   bench:
     desc: Time the gate in process, and commands as whole processes (needs npm)
     deps: [client]
+    env: {GOFLAGS: -trimpath=false} # as for interop
     cmds:
       - go test -run '^$' -bench . ./internal/gate
-      - go test -tags interop -run '^$' -bench . -benchtime 30x ./cmd/ccx
+      - go test -tags interop -run '^$' -bench . -benchtime 30x -timeout 30m ./cmd/ccx
