@@ -41,17 +41,8 @@ func (j job) run(h host.Host, dir home.Dir) (Plan, error) {
 	fresh := disk.MissingDirs(string(dir))
 	var plan Plan
 	if !j.dryRun {
-		// Folders go last, since the lock is in one of them. One that is not empty stays.
-		defer func() {
-			for _, step := range plan.Steps {
-				if step.Op == removeDir {
-					_ = step.apply()
-				}
-			}
-			for _, made := range slices.Backward(fresh) {
-				_ = os.Remove(made)
-			}
-		}()
+		// Folders go last, since the lock is in one of them.
+		defer func() { removeFolders(plan.Steps, fresh) }()
 		unlock, err := disk.Lock(dir.Lock(), j.cannotWait)
 		if err != nil {
 			return Plan{}, hint.With(fmt.Errorf("cannot lock the ccx home: %w", err), cmp.Or(hint.Of(err), "set CCX_HOME to a folder that you can write"))
@@ -63,7 +54,8 @@ func (j job) run(h host.Host, dir home.Dir) (Plan, error) {
 		p := &planner{host: h, home: dir, fresh: fresh, hasConfigHooks: sync.OnceValue(func() bool { return githooks.HasConfigHooks(h.Env) })}
 		p.old, p.fault = manifests.Load(dir)
 		p.old = followLinks(p.old)
-		if p.resume(); wasInterrupted {
+		p.resume()
+		if wasInterrupted {
 			p.note("An earlier %s was interrupted; this run takes over from it.", cmp.Or(p.pending.Verb, "run"))
 		}
 		if err := j.plan(p); err != nil {
@@ -86,6 +78,18 @@ func (j job) run(h host.Host, dir home.Dir) (Plan, error) {
 			return plan, err
 		}
 		time.Sleep(time.Duration(attempt) * 10 * time.Millisecond)
+	}
+}
+
+// removeFolders removes those that the steps name and those that the run made, unless something is in them.
+func removeFolders(steps []Step, fresh []string) {
+	for _, step := range steps {
+		if step.Op == removeDir {
+			_ = step.apply()
+		}
+	}
+	for _, made := range slices.Backward(fresh) {
+		_ = os.Remove(made)
 	}
 }
 

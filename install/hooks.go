@@ -26,13 +26,15 @@ func (p *planner) occupant(path string, slot githooks.Slot, recorded []manifests
 	sum := disk.Sum(now.data)
 	written := now.link == "" && len(now.data) > 0 &&
 		slices.ContainsFunc(slices.Concat(recorded, p.old.Files, p.pending.Previous.Files), func(f manifests.File) bool { return f.SHA256 == sum })
-	here := slices.ContainsFunc(recorded, func(f manifests.File) bool { return f.Path == path })
-	origin := shims.Occupant(path, slot.Hook, p.home.Binary(), here || written)
+	origin := shims.Occupant(path, slot.Hook, p.home.Binary(), hasFile(recorded, path) || written)
 	if origin == shims.Altered && written {
 		origin = shims.Pristine
 	}
 	return origin, now
 }
+
+// isOurs reports whether a script is the shim of this ccx, edited or not.
+func isOurs(origin shims.Origin) bool { return origin == shims.Pristine || origin == shims.Altered }
 
 // occupy plans for git to start ccx from a slot. With chain, a hook that is there moves to an annex, from which ccx runs it.
 func (p *planner) occupy(slot githooks.Slot, recorded []manifests.File, chain bool) (manifests.File, error) {
@@ -55,7 +57,8 @@ func (p *planner) occupy(slot githooks.Slot, recorded []manifests.File, chain bo
 		p.write(gitHook, path, now, script, shimMode(slot, now))
 	}
 	for _, other := range slot.Places() {
-		if origin, now := p.occupant(other, slot, recorded); other != path && origin == shims.Pristine && !callsAside(slot, other) {
+		origin, now := p.occupant(other, slot, recorded)
+		if other != path && origin == shims.Pristine && !callsAside(slot, other) {
 			p.Steps = append(p.Steps, Step{Op: remove, Path: other, What: gitHook, old: now, shared: true})
 		}
 	}
@@ -109,7 +112,7 @@ func (p *planner) annex(slot githooks.Slot, path string, hook content) error {
 		p.note("%s's own uninstall will not find its hook there: release the repository from ccx first.", manager)
 	}
 	p.Steps = append(p.Steps,
-		Step{Op: map[bool]Op{false: create, true: update}[old.exists], Path: target.Chained(), What: "chained hook", old: old, new: hook, from: path, opaque: true, shared: true},
+		Step{Op: old.writeOp(), Path: target.Chained(), What: "chained hook", old: old, new: hook, from: path, opaque: true, shared: true},
 		Step{Op: mirror, Path: target.Folder, What: backup, annex: target})
 	p.note("The hook that was at %s runs after ccx's checks, from %s.", path, target.Folder)
 	if onWindows {
@@ -123,7 +126,8 @@ func supersedes(path, other string) bool {
 	a, _ := look(path)
 	b, _ := look(other)
 	manager := githooks.ManagerOf(path)
-	return a.exists && a.link == b.link && (a.link != "" || bytes.Equal(a.data, b.data)) || manager == githooks.ManagerOf(other) && manager != githooks.Script && manager != githooks.Husky
+	regenerated := manager == githooks.ManagerOf(other) && manager != githooks.Script && manager != githooks.Husky
+	return a.exists && a.equals(b) || regenerated
 }
 
 // keepSuperseded plans a backup of a chained hook that goes, unless the one that replaces it is the same. Someone may have edited it.

@@ -3,6 +3,7 @@ package install
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"slices"
@@ -126,7 +127,8 @@ func (r Request) choose(p *planner) []manifests.Event {
 	record := func(kind manifests.Kind, id rules.ID) {
 		event := p.event(kind, r.Reason)
 		event.Rule = id
-		p.Manifest.Choices[id], events = event, append(events, event)
+		p.Manifest.Choices[id] = event
+		events = append(events, event)
 	}
 	enabled := func(id rules.ID) bool { return slices.Contains(p.Manifest.Enabled().IDs(), id) }
 	for _, id := range r.Enable {
@@ -134,12 +136,6 @@ func (r Request) choose(p *planner) []manifests.Event {
 			record(manifests.Enable, id)
 		}
 	}
-	defer func() {
-		if enabled(rules.Relocate) && enabled(rules.Dispatch) && (slices.Contains(r.Enable, rules.Relocate) || slices.Contains(r.Enable, rules.Dispatch)) {
-			p.warn("with both relocate and dispatch on, the client's way out of the primary is closed: a session that opens there can neither " +
-				"enter a worktree nor start a subagent that shares its folder. It can only reach into a worktree by path, or use isolated subagents")
-		}
-	}()
 	for _, id := range r.Disable {
 		choice, chosen := p.Manifest.Choices[id]
 		if !enabled(id) && !chosen {
@@ -151,6 +147,10 @@ func (r Request) choose(p *planner) []manifests.Event {
 		}
 		rule, _ := rules.Find(id)
 		p.warn("%s is disabled in every repository: it no longer %s. Every verify shows this until --enable %[1]s", id, rule.Does())
+	}
+	if enabled(rules.Relocate) && enabled(rules.Dispatch) && (slices.Contains(r.Enable, rules.Relocate) || slices.Contains(r.Enable, rules.Dispatch)) {
+		p.warn("with both relocate and dispatch on, the client's way out of the primary is closed: a session that opens there can neither " +
+			"enter a worktree nor start a subagent that shares its folder. It can only reach into a worktree by path, or use isolated subagents")
 	}
 	return events
 }
@@ -166,15 +166,18 @@ func (p *planner) vendor() error {
 		return hint.With(fmt.Errorf("%s has been changed since it was installed, so it cannot vouch for itself", p.host.Executable),
 			"run install from a fresh copy of ccx")
 	}
-	file, err := p.put("binary", p.home.Binary(), binary, 0o700)
-	p.Manifest.Files = append(p.Manifest.Files, file)
+	var faults []error
+	own := func(what, path string, data []byte, mode fs.FileMode) {
+		file, err := p.put(what, path, data, mode)
+		p.Manifest.Files = append(p.Manifest.Files, file)
+		faults = append(faults, err)
+	}
+	own("binary", p.home.Binary(), binary, 0o700)
 	for _, hook := range rules.GitHooks {
 		path := p.home.Shim(string(hook))
 		p.rescueEdits(path, githooks.Slot{Hook: hook}, p.old.Files)
-		shim, shimErr := p.put("shim", path, shims.Script(hook, p.home.Binary()), 0o700)
-		p.Manifest.Files, err = append(p.Manifest.Files, shim), errors.Join(err, shimErr)
+		own("shim", path, shims.Script(hook, p.home.Binary()), 0o700)
 	}
-	guards, guardsErr := p.put("guards", p.home.Guards(), p.Manifest.Guards(), 0o600)
-	p.Manifest.Files = append(p.Manifest.Files, guards)
-	return errors.Join(err, guardsErr)
+	own("guards", p.home.Guards(), p.Manifest.Guards(), 0o600)
+	return errors.Join(faults...)
 }

@@ -27,7 +27,7 @@ func (p *planner) resume() {
 		entries, _ := os.ReadDir(dir) // many do not exist
 		for _, entry := range entries {
 			if disk.IsTemporary(entry.Name()) && !entry.IsDir() {
-				p.Steps = append(p.Steps, Step{Op: remove, Path: filepath.Join(dir, entry.Name()), What: backup, opaque: true})
+				p.discard(backup, false, filepath.Join(dir, entry.Name()))
 			}
 		}
 	}
@@ -43,7 +43,10 @@ func (p *planner) withPending(w manifests.Wishes) manifests.Wishes {
 		rule, known := rules.Find(id)
 		return !known || rule.Default == rules.Always || slices.Contains(w.Enable, id) || slices.Contains(w.Disable, id)
 	}
-	gone := func(path string) bool { _, err := repo.Open(path, p.host.Env); return err != nil }
+	gone := func(path string) bool {
+		_, err := repo.Open(path, p.host.Env)
+		return err != nil
+	}
 	disable, enable := slices.DeleteFunc(earlier.Disable, overruled), slices.DeleteFunc(earlier.Enable, overruled)
 	w.Disable, w.Enable = union(w.Disable, disable), union(w.Enable, enable)
 	w.Repos, w.ConfigDirs = union(slices.DeleteFunc(earlier.Repos, gone), w.Repos), union(earlier.ConfigDirs, w.ConfigDirs)
@@ -71,7 +74,8 @@ func (p *planner) enclose(verb string) {
 	}
 	open := Step{Op: create, Path: p.home.Journal(), What: journal, new: content{exists: true, data: j.Bytes(), mode: 0o600}}
 	at := 1 + slices.IndexFunc(p.Steps, func(s Step) bool { return s.Op == remove && s.Path == p.home.Guards() })
-	if p.Steps = slices.Insert(p.Steps, at, open); !p.unfinished {
+	p.Steps = slices.Insert(p.Steps, at, open)
+	if !p.unfinished {
 		p.Steps = append(p.Steps, Step{Op: remove, Path: p.home.Journal(), What: journal, final: true})
 	}
 }

@@ -22,6 +22,9 @@ import (
 	"ccx/shims"
 )
 
+// inTheWay is the hint for something unreadable at a path of the home's own.
+const inTheWay = "move it out of the way, then try again"
+
 // Plan is what an install or uninstall does, as data.
 type Plan struct {
 	Steps []Step
@@ -64,7 +67,7 @@ func (p *planner) warn(format string, args ...any) {
 func (p *planner) installed() bool {
 	return p.old.Whole() || p.interrupted || disk.Exists(p.home.ManifestCopy()) || disk.Exists(p.home.Guards()) ||
 		slices.ContainsFunc(rules.GitHooks, func(hook rules.GitHook) bool {
-			return shims.Occupant(p.home.Shim(string(hook)), hook, p.home.Binary(), true) >= shims.Altered
+			return isOurs(shims.Occupant(p.home.Shim(string(hook)), hook, p.home.Binary(), true))
 		})
 }
 
@@ -76,7 +79,7 @@ func (p *planner) put(what, path string, data []byte, mode fs.FileMode) (manifes
 	}
 	old, err := look(path)
 	if err != nil {
-		return file, hint.With(err, "move it out of the way, then try again")
+		return file, hint.With(err, inTheWay)
 	}
 	p.write(what, path, old, data, mode)
 	return file, nil
@@ -90,10 +93,7 @@ func (p *planner) write(what, path string, old content, data []byte, mode fs.Fil
 			p.created(dir)
 		}
 	}
-	step := Step{Op: create, Path: path, What: what, old: old, new: content{exists: true, data: data, mode: mode}}
-	if old.exists {
-		step.Op = update
-	}
+	step := Step{Op: old.writeOp(), Path: path, What: what, old: old, new: content{exists: true, data: data, mode: mode}}
 	// The diff that matters is that of the user's files, and of what changes in ours.
 	step.shared = !disk.Contains(string(p.home), path)
 	step.opaque = what == backup || !step.shared && !old.exists && path != p.home.Trace()
@@ -135,7 +135,7 @@ func (p *planner) trace(events ...manifests.Event) error {
 	}
 	old, err := look(p.home.Trace())
 	if err != nil {
-		return hint.With(err, "move it out of the way, then try again")
+		return hint.With(err, inTheWay)
 	}
 	data := slices.Clone(old.data)
 	if n := len(data); n > 0 && data[n-1] != '\n' {
@@ -165,7 +165,8 @@ func (p *planner) prune(dirs []string) {
 		entries, err := os.ReadDir(dir)
 		stays := func(entry fs.DirEntry) bool {
 			path := filepath.Join(dir, entry.Name())
-			return path != p.home.Lock() && path != p.home.Journal() && !p.plans(remove, path) && !p.plans(removeDir, path) && !p.plans(unmirror, path)
+			goes := p.plans(remove, path) || p.plans(removeDir, path) || p.plans(unmirror, path)
+			return !goes && path != p.home.Lock() && path != p.home.Journal()
 		}
 		fills := func(s Step) bool { return (s.new.exists || s.Op == handOver) && disk.Contains(dir, s.Path) }
 		if err == nil && p.mayHaveMade(dir) && disk.Resolve(dir) == dir && !slices.Contains(p.fresh, dir) && !p.plans(removeDir, dir) &&

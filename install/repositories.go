@@ -21,10 +21,13 @@ import (
 // governAll plans the hooks of the repositories at paths, and of those governed already.
 func (p *planner) governAll(paths []string) error {
 	records := slices.Clone(p.old.Repositories)
-	if earlier := p.pending.Previous; p.pending.Release != "" { // an uninstall of one repository is to be finished
-		if i := earlier.Governing(p.pending.Release); i >= 0 && !slices.ContainsFunc(paths, func(path string) bool { return earlier.Governing(path) == i }) {
+	if p.pending.Release != "" { // an uninstall of one repository is to be finished
+		earlier := p.pending.Previous
+		i := earlier.Governing(p.pending.Release)
+		wantedBack := slices.ContainsFunc(paths, func(path string) bool { return earlier.Governing(path) == i })
+		if i >= 0 && !wantedBack {
 			p.release(earlier.Repositories[i])
-			records = slices.DeleteFunc(records, func(r manifests.Repository) bool { return r.CommonDir == earlier.Repositories[i].CommonDir })
+			records = slices.DeleteFunc(records, cloneAt(earlier.Repositories[i].CommonDir))
 		}
 	}
 	for _, path := range paths {

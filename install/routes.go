@@ -11,7 +11,6 @@ import (
 	"ccx/internal/repo"
 	"ccx/internal/rules"
 	"ccx/manifests"
-	"ccx/shims"
 )
 
 // govern plans a route from each of git's hooks to ccx: a shim in the slot, or else a section in the clone's config.
@@ -46,7 +45,7 @@ func (p *planner) needsConfig(site githooks.Site, hook rules.GitHook, old manife
 		return false
 	}
 	slot := githooks.Slot{Dir: site.Dir, Hook: hook}
-	if origin, _ := p.occupant(slot.Live(), slot, old.Hooks); origin >= shims.Altered && site.Everywhere && !slices.Contains(old.ConfigHooks, hook) {
+	if origin, _ := p.occupant(slot.Live(), slot, old.Hooks); isOurs(origin) && site.Everywhere && !slices.Contains(old.ConfigHooks, hook) {
 		return false
 	}
 	return site.Redirected || site.Dir == "" || disk.Exists(slot.Path()) || slices.Contains(old.ConfigHooks, hook)

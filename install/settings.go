@@ -23,11 +23,11 @@ func (p *planner) settingsFiles(extraRoots []string) []manifests.Settings {
 	var files []manifests.Settings
 	for _, root := range append(roots, extraRoots...) {
 		path := client.UserSettings(root)
-		at := func(s manifests.Settings) bool { return s.Path == path }
-		i := slices.IndexFunc(files, at)
+		i := slices.IndexFunc(files, settingsAt(path))
 		if i < 0 {
-			i, files = len(files), append(files, manifests.Settings{Path: path})
-			if j := slices.IndexFunc(p.old.Settings, at); j >= 0 {
+			i = len(files)
+			files = append(files, manifests.Settings{Path: path})
+			if j := slices.IndexFunc(p.old.Settings, settingsAt(path)); j >= 0 {
 				files[i].Before = p.old.Settings[j].Before
 			}
 		}
@@ -66,7 +66,7 @@ func (p *planner) wireAll(extraRoots []string) error {
 	}
 	p.Skipped = append(p.Skipped, faults...)
 	for _, old := range slices.Concat(p.old.Settings, p.pending.Previous.Settings) {
-		if !slices.ContainsFunc(p.Manifest.Settings, func(s manifests.Settings) bool { return s.Path == old.Path }) &&
+		if !slices.ContainsFunc(p.Manifest.Settings, settingsAt(old.Path)) &&
 			!p.plans(update, old.Path) && !p.plans(remove, old.Path) {
 			p.unwire(old)
 		}
@@ -133,7 +133,7 @@ func (p *planner) unwire(file manifests.Settings) bool {
 	if err != nil {
 		// Without its zero bytes, UTF-16 reads as ASCII.
 		mentioned := bytes.Contains(bytes.ReplaceAll(data, []byte{0}, nil), []byte(shims.Gate))
-		recorded := slices.ContainsFunc(p.old.Settings, func(s manifests.Settings) bool { return s.Path == file.Path })
+		recorded := slices.ContainsFunc(p.old.Settings, settingsAt(file.Path))
 		if !mentioned && (!recorded || !errors.Is(err, fs.ErrPermission)) {
 			return true
 		}

@@ -84,12 +84,26 @@ func look(path string) (content, error) {
 		return content{}, err
 	}
 	c := content{exists: true, mode: info.Mode().Perm()}
-	if c.link, _ = os.Readlink(path); c.link != "" {
+	c.link, _ = os.Readlink(path)
+	if c.link != "" {
 		c.data, _ = disk.Read(path, disk.MaxText) // it may dangle
 		return c, nil
 	}
 	c.data, err = disk.Read(path, 1<<30)
 	return c, err
+}
+
+// equals compares symlinks by where they point, and files by their bytes.
+func (c content) equals(other content) bool {
+	return c.exists == other.exists && c.link == other.link && (c.link != "" || bytes.Equal(c.data, other.data))
+}
+
+// writeOp is the Op that puts a file where this content is.
+func (c content) writeOp() Op {
+	if c.exists {
+		return update
+	}
+	return create
 }
 
 // Routine reports whether the step is bookkeeping that a summary can leave out.
@@ -142,7 +156,8 @@ func (s Step) apply() error {
 		}
 	case handOver:
 		// It writes this hook first, and fails at a later one whose place is taken.
-		if err = s.git.Run("lfs", "update"); disk.Exists(s.Path) {
+		err = s.git.Run("lfs", "update")
+		if disk.Exists(s.Path) {
 			err = nil
 		}
 	case wait:
@@ -151,10 +166,10 @@ func (s Step) apply() error {
 		_ = os.Remove(s.Path) // a folder that has been filled meanwhile should stay
 	default:
 		// A second name for the file keeps its owner and its times too.
-		if s.Op == create && s.from != "" && s.new.link == "" && os.Link(s.from, s.Path) == nil {
-			break
+		linked := s.Op == create && s.from != "" && s.new.link == "" && os.Link(s.from, s.Path) == nil
+		if !linked {
+			err = s.swap(s.old, s.new)
 		}
-		err = s.swap(s.old, s.new)
 	}
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {
 		err = cause.Err // its path is ours again, or a temporary file's
@@ -204,7 +219,7 @@ func (s Step) still(was content) error {
 		return nil
 	}
 	now, err := look(s.Path)
-	if err == nil && (now.exists != was.exists || now.link != was.link || now.link == "" && !bytes.Equal(now.data, was.data)) {
+	if err == nil && !now.equals(was) {
 		return errChanged
 	}
 	if s.What == gitConfig && disk.Exists(s.Path+".lock") {

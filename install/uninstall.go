@@ -46,7 +46,7 @@ func (r Removal) planAll(p *planner) error {
 	clean := true
 	files := slices.Clone(p.old.Settings)
 	for _, file := range slices.Concat(p.pending.Previous.Settings, p.settingsFiles(nil)) {
-		if !slices.ContainsFunc(files, func(s manifests.Settings) bool { return s.Path == file.Path }) {
+		if !slices.ContainsFunc(files, settingsAt(file.Path)) {
 			files = append(files, file)
 		}
 	}
@@ -61,7 +61,7 @@ func (r Removal) planAll(p *planner) error {
 		}
 	}
 	for i, record := range records {
-		if !slices.ContainsFunc(records[:i], func(r manifests.Repository) bool { return r.CommonDir == record.CommonDir }) {
+		if !slices.ContainsFunc(records[:i], cloneAt(record.CommonDir)) {
 			p.release(record)
 		}
 	}
@@ -72,9 +72,7 @@ func (r Removal) planAll(p *planner) error {
 	if !r.Purge && installed {
 		event := p.event(manifests.Uninstall, "")
 		event.CreatedDirs = slices.DeleteFunc(slices.Clone(p.old.CreatedDirs), func(dir string) bool { return !disk.Contains(dir, string(p.home)) })
-		if err := p.trace(event); err != nil {
-			p.Skipped = append(p.Skipped, err)
-		}
+		p.tryTrace(event)
 	}
 	switch {
 	case !clean:
@@ -96,6 +94,13 @@ func (r Removal) planAll(p *planner) error {
 		p.prune(dirs)
 	}
 	return nil
+}
+
+// tryTrace is trace for an uninstall, which must go on without it.
+func (p *planner) tryTrace(event manifests.Event) {
+	if err := p.trace(event); err != nil {
+		p.Skipped = append(p.Skipped, err)
+	}
 }
 
 // emptyHome goes by the home's layout, never by the manifest's paths, which could have been tampered with.
@@ -167,10 +172,9 @@ func (r Removal) planOne(p *planner) error {
 	}
 	event := p.event(manifests.Uninstall, "")
 	event.Repository = record.Name()
-	if err := p.trace(event); err != nil {
-		p.Skipped = append(p.Skipped, err)
-	}
-	if p.release(record); p.stuck {
+	p.tryTrace(event)
+	p.release(record)
+	if p.stuck {
 		return p.Skipped[len(p.Skipped)-1]
 	}
 	inRepository := func(dir string) bool { return disk.Contains(record.CommonDir, dir) }

@@ -28,7 +28,7 @@ func (p *planner) vacate(slot githooks.Slot, recorded []manifests.File) (emptied
 			return false // what it chains must stay where it looks
 		case origin == shims.Foreign && shims.IsSigned(now.data):
 			return false // the ccx of another home has the slot
-		case origin == shims.Foreign && slices.ContainsFunc(recorded, func(f manifests.File) bool { return f.Path == path }):
+		case origin == shims.Foreign && hasFile(recorded, path):
 			p.note("Left %s, because it is no longer ccx's.", path)
 		}
 	}
@@ -72,7 +72,8 @@ func (p *planner) putBack(annex githooks.Annex, shimsAt map[string]content) {
 	}
 	live := path
 	for n := 1; taken(); n++ {
-		if path = annex.Path() + ".old"; n > 1 {
+		path = annex.Path() + ".old"
+		if n > 1 {
 			path += fmt.Sprint(".", n)
 		}
 	}

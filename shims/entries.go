@@ -11,17 +11,19 @@ import (
 	"ccx/internal/settings"
 )
 
-// The names under which `ccx hook` answers the client.
+// Gate is the name under which `ccx hook` answers the client about a tool call.
+const Gate = "pre-tool-use"
+
+// The names for the client's other events.
 const (
-	Gate      = "pre-tool-use"
-	SkillGate = "pre-skill-shell-command"
-	Start     = "session-start"
-	Prompt    = "user-prompt-submit"
+	skillGate = "pre-skill-shell-command"
+	start     = "session-start"
+	prompt    = "user-prompt-submit"
 )
 
 // Events gives the event that each of those names serves.
 var Events = map[string]client.Event{
-	Gate: client.PreToolUse, SkillGate: client.PreSkillShellCommand, Start: client.SessionStart, Prompt: client.UserPromptSubmit,
+	Gate: client.PreToolUse, skillGate: client.PreSkillShellCommand, start: client.SessionStart, prompt: client.UserPromptSubmit,
 }
 
 // Hooks names every moment at which the client or git starts ccx, in their own words.
@@ -52,17 +54,17 @@ func Entries(binary string, enabled rules.Set, failClosed bool) []settings.Entry
 		gate.OnFailure = settings.Block
 	}
 	skills := gate
-	skills.Event, skills.Args = client.PreSkillShellCommand, []string{"hook", SkillGate}
+	skills.Event, skills.Args = client.PreSkillShellCommand, []string{"hook", skillGate}
 	skills.Matcher = settings.MatcherFor([]client.Tool{client.Bash, client.PowerShell})
 	entries := []settings.Entry{gate, skills}
 	if len(enabled.On(client.SessionStart)) > 0 {
 		entries = append(entries, settings.Entry{
-			Event: client.SessionStart, Matcher: client.Sources, Command: binary, Args: []string{"hook", Start}, Timeout: startTimeout,
+			Event: client.SessionStart, Matcher: client.Sources, Command: binary, Args: []string{"hook", start}, Timeout: startTimeout,
 		})
 	}
 	// It never has onFailure, with which a missing binary would swallow the user's prompts.
 	if len(enabled.On(client.UserPromptSubmit)) > 0 {
-		entries = append(entries, settings.Entry{Event: client.UserPromptSubmit, Command: binary, Args: []string{"hook", Prompt}, Timeout: timeout})
+		entries = append(entries, settings.Entry{Event: client.UserPromptSubmit, Command: binary, Args: []string{"hook", prompt}, Timeout: timeout})
 	}
 	return entries
 }

@@ -52,7 +52,8 @@ func ResolveNear(resolved, path string) string {
 	}
 	walked := separator
 	for name := range strings.SplitSeq(path, separator) {
-		if walked = filepath.Join(walked, name); name == "" || name == "." || name == ".." || Contains(walked, resolved) {
+		walked = filepath.Join(walked, name)
+		if name == "" || name == "." || name == ".." || Contains(walked, resolved) {
 			continue
 		}
 		if info, err := os.Lstat(walked); err == nil && info.Mode()&os.ModeSymlink != 0 {

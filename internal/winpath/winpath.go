@@ -51,7 +51,8 @@ func split(name string) (volume, rest string) {
 	}
 	name = strings.ReplaceAll(name, `\`, "/")
 	if strings.HasPrefix(name, "//?/") || strings.HasPrefix(name, "//./") {
-		if name = name[4:]; strings.HasPrefix(strings.ToUpper(name), "UNC/") {
+		name = name[4:]
+		if strings.HasPrefix(strings.ToUpper(name), "UNC/") {
 			name = "/" + name[3:]
 		}
 	}

@@ -21,7 +21,7 @@ func followLinks(m manifests.Manifest) manifests.Manifest {
 				file.Before = manifests.Before{}
 			}
 		}
-		if i := slices.IndexFunc(m.Settings, func(s manifests.Settings) bool { return s.Path == file.Path }); i >= 0 {
+		if i := slices.IndexFunc(m.Settings, settingsAt(file.Path)); i >= 0 {
 			m.Settings[i].Roots = slices.Concat(m.Settings[i].Roots, file.Roots)
 		} else {
 			m.Settings = append(m.Settings, file)
@@ -31,7 +31,7 @@ func followLinks(m manifests.Manifest) manifests.Manifest {
 		if disk.Resolve(record.CommonDir) != record.CommonDir || disk.Resolve(record.Name()) != record.Name() {
 			record = moved(record)
 		}
-		if !slices.ContainsFunc(m.Repositories, func(r manifests.Repository) bool { return r.CommonDir == record.CommonDir }) {
+		if !slices.ContainsFunc(m.Repositories, cloneAt(record.CommonDir)) {
 			m.Repositories = append(m.Repositories, record)
 		}
 	}
@@ -48,4 +48,17 @@ func moved(record manifests.Repository) manifests.Repository {
 		record.Hooks[i].Path = filepath.Join(record.HooksDir, filepath.Base(hook.Path))
 	}
 	return record
+}
+
+// settingsAt and cloneAt pick a record out of a list.
+func settingsAt(path string) func(manifests.Settings) bool {
+	return func(s manifests.Settings) bool { return s.Path == path }
+}
+
+func cloneAt(commonDir string) func(manifests.Repository) bool {
+	return func(r manifests.Repository) bool { return r.CommonDir == commonDir }
+}
+
+func hasFile(files []manifests.File, path string) bool {
+	return slices.ContainsFunc(files, func(f manifests.File) bool { return f.Path == path })
 }
