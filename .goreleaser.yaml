@@ -18,6 +18,7 @@ builds:
     flags: [-trimpath, -buildvcs=false]
     tags: ["{{ .Env.TAGS }}"]
     ldflags: ["{{ .Env.LDFLAGS }}"]
+    mod_timestamp: "{{ .Env.SOURCE_DATE_EPOCH }}"
   - {<<: *build, id: linux_arm64, targets: [linux_arm64], skip: '{{ not (contains .Env.TARGETS "linux_arm64") }}'}
   - {<<: *build, id: darwin_amd64, targets: [darwin_amd64], skip: '{{ not (contains .Env.TARGETS "darwin_amd64") }}'}
   - {<<: *build, id: darwin_arm64, targets: [darwin_arm64], skip: '{{ not (contains .Env.TARGETS "darwin_arm64") }}'}
@@ -31,9 +32,9 @@ archives:
     formats: [tar.gz]
     format_overrides:
       - {goos: windows, formats: [zip]}
-    builds_info: {owner: root, group: root, mode: 0755, mtime: &time "{{ .Env.DATE }}"}
+    builds_info: {owner: root, group: root, mode: 0755}
     files:
-      - {src: README.md, info: &file {owner: root, group: root, mode: 0644, mtime: *time}}
+      - {src: README.md, info: &file {owner: root, group: root, mode: 0644, mtime: &time "{{ .Env.DATE }}"}}
       - {src: docs/*.md, info: *file}
       - {src: bin/work/share/completions/*, dst: completions, strip_parent: true, info: *file}
       - {src: bin/work/share/ccx.1, dst: man, strip_parent: true, info: *file}

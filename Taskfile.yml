@@ -45,6 +45,7 @@ tasks:
       - gzip -9 --no-name --keep {{.SHARE}}/ccx.1
       - |
         export TZ=UTC VERSION={{.VERSION}} TARGETS='{{.TARGETS}}' TAGS={{.TAGS}} LDFLAGS='{{.LDFLAGS}}'
+        export SOURCE_DATE_EPOCH=$(git log -1 --no-show-signature --format=%ct)
         export DATE=$(git log -1 --no-show-signature --format=%cd --date=format-local:%Y-%m-%dT%H:%M:%SZ)
         .tools/goreleaser/bin/goreleaser release --snapshot
       - find bin/work/goreleaser -maxdepth 1 -type f -name 'ccx_*' -exec mv {} bin/dist ';'
