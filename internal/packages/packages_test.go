@@ -22,23 +22,17 @@ func TestPackages(t *testing.T) {
 	if newer.version != "99.0.0-rc.1" {
 		t.Fatalf("VERSION gave the version %s", newer.version)
 	}
-	for name, test := range map[string]func(*testing.T){
-		"checksums":    current.testChecksums,
-		"reproducible": func(t *testing.T) { w.testReproducible(t, current) },
-		"static":       func(t *testing.T) { w.testStatic(t, current) },
-		"archive":      current.testArchive,
-		"deb":          current.testDeb,
-		"go install":   func(t *testing.T) { w.testGoInstall(t, current.version) },
-		"upgrade":      func(t *testing.T) { testUpgrade(t, current, newer) },
-	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			test(t)
-		})
-	}
+	t.Run("checksums", current.testChecksums)
+	t.Run("reproducible", func(t *testing.T) { w.testReproducible(t, current) })
+	t.Run("static", func(t *testing.T) { w.testStatic(t, current) })
+	t.Run("archive", current.testArchive)
+	t.Run("deb", current.testDeb)
+	t.Run("go install", func(t *testing.T) { w.testGoInstall(t, current.version) })
+	t.Run("upgrade", func(t *testing.T) { testUpgrade(t, current, newer) })
 }
 
 func (r release) testChecksums(t *testing.T) {
+	t.Parallel()
 	s := testenv.New(t).With("DIST="+r.dir, "SUMS="+r.checksums())
 	archive, deb := filepath.Base(r.archive()), filepath.Base(r.deb())
 	wantLines(t, s.Sh(t, `ls "$DIST"`), archive, deb, filepath.Base(r.checksums()))
@@ -47,11 +41,15 @@ func (r release) testChecksums(t *testing.T) {
 
 // testReproducible builds later, in another folder, with another umask, time zone and line ends, and with a tag and a remote.
 func (w workshop) testReproducible(t *testing.T, first release) {
+	t.Helper()
+	t.Parallel()
 	second := w.dist(t, `umask 077; export TZ=America/Lima; git clone -q -c core.autocrlf=true src 'some where/else'; cd 'some where/else'; git tag v7.0.0`, "")
 	w.With("A="+first.dir, "B="+second.dir).Sh(t, `diff -r "$A" "$B"`)
 }
 
 func (w workshop) testStatic(t *testing.T, r release) {
+	t.Helper()
+	t.Parallel()
 	s, binary := r.unpack(t)
 	s.With("A="+binary, "B="+w.Path("src/bin/ccx")).Sh(t, `cmp "$A" "$B"`) // task build makes the same
 	file, err := elf.Open(binary)
@@ -87,6 +85,7 @@ func (r release) unpack(t *testing.T) (s testenv.Sandbox, binary string) {
 }
 
 func (r release) testArchive(t *testing.T) {
+	t.Parallel()
 	s, _ := r.unpack(t)
 	wantFiles(t, s, ".", "ccx", map[string]string{
 		"completions/ccx.bash": "completion bash", "completions/_ccx": "completion zsh", "completions/ccx.fish": "completion fish",
@@ -96,6 +95,7 @@ func (r release) testArchive(t *testing.T) {
 }
 
 func (r release) testDeb(t *testing.T) {
+	t.Parallel()
 	s := debian(t, "1:2.30.2-1").With("DEB=" + r.deb())
 	wantLines(t, s.Sh(t, `dpkg-deb --field "$DEB" Package Version Architecture Depends`),
 		"Package: ccx", "Version: "+strings.Replace(r.version, "-", "~", 1), "Architecture: "+runtime.GOARCH, "Depends: git (>= 1:2.31)")
@@ -118,6 +118,8 @@ func (r release) testDeb(t *testing.T) {
 }
 
 func (w workshop) testGoInstall(t *testing.T, version string) {
+	t.Helper()
+	t.Parallel()
 	bin := disk.Resolve(t.TempDir())
 	w.With("GOBIN="+bin).Sh(t, `git clone -q "file://$WORK/src" clone; cd clone; go install ./cmd/ccx; cd ..; rm -rf clone`)
 	s := testenv.New(t, bin)
@@ -126,6 +128,8 @@ func (w workshop) testGoInstall(t *testing.T, version string) {
 }
 
 func testUpgrade(t *testing.T, current, newer release) {
+	t.Helper()
+	t.Parallel()
 	s := debian(t, oldestGit).With("OLD="+current.deb(), "NEW="+newer.deb())
 	s.Sh(t, dpkg+`--install "$OLD"`)
 	uninstall := govern(t, s)
