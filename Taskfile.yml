@@ -79,8 +79,7 @@ tasks:
     desc: Check ccx against the real Claude Code client, shells, hook managers and a current git (needs npm, micromamba, zsh and fish)
     deps: [client, conda]
     cmds:
-      # These tests find .tools by the path of their source.
-      - go test -trimpath=false -tags {{.TAGS}},interop -count=1 -run '^Test(Client|PowerShell|Managers|Completion)' ./cmd/ccx ./internal/settings
+      - go test -tags {{.TAGS}},interop -count=1 -run '^Test(Client|PowerShell|Managers|Completion)' ./cmd/ccx ./internal/settings
 
   packages:
     desc: Build this machine's packages, and install, upgrade and remove them in a throwaway root (needs Linux, dpkg and micromamba)
@@ -114,9 +113,8 @@ tasks:
       - go run ./internal/mutate {{.ONLY}}
 
   bench:
-    desc: Time the gate in process, and commands as whole processes (needs npm)
+    desc: Time whole processes beside other tools, and the gate in process (needs npm)
     deps: [client]
-    env: {GOFLAGS: -trimpath=false} # as for interop
     cmds:
       - go test -run '^$' -bench . ./internal/gate
-      - go test -tags interop -run '^$' -bench . -benchtime 30x -timeout 30m ./cmd/ccx
+      - go test -tags {{.TAGS}},interop -run '^$' -bench . -benchtime 30x -timeout 30m ./cmd/ccx

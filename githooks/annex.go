@@ -119,9 +119,9 @@ func (a Annex) sweep(all bool) error {
 		switch ours := disk.IsTemporary(name) || strings.HasPrefix(filepath.ToSlash(target), "../") || target != "" && disk.Exists(home); {
 		case name == string(a.Hook):
 		case ours && (all || !disk.Exists(home) && !disk.IsTemporary(name)):
-			err = errors.Join(err, os.Remove(path))
+			err = errors.Join(err, disk.Remove(path))
 		case !ours && !slices.Contains(rules.GitHooks, rules.GitHook(name)):
-			err = errors.Join(err, os.Rename(path, home))
+			err = errors.Join(err, disk.Rename(path, home))
 		}
 	}
 	return err

@@ -51,7 +51,7 @@ func Serve(h host.Host, dir home.Dir, hook rules.GitHook, args []string) int {
 	if shim == "" {
 		return 0
 	}
-	slot := Slot{h.Abs(filepath.Dir(shim)), hook}
+	slot := Slot{disk.Resolve(filepath.Dir(disk.Join(h.Dir, shim))), hook} // Git for Windows may say /c/…
 	shim = filepath.Join(slot.Dir, filepath.Base(shim))
 	// A copy of the shim that a chained hook calls must not call that hook again.
 	outer, nested := strings.CutPrefix(h.Env.Get(chainedVariable), string(hook)+":")
@@ -68,7 +68,7 @@ func (s Slot) runChained(h host.Host, input []byte, args []string) (status int) 
 	for _, annex := range annexes {
 		_ = annex.Mirror() // a hook that needs no file beside it runs all the same
 		if Executable(annex.Chained()) {
-			forLFS = forLFS && ManagerOf(annex.Chained()) != LFS
+			forLFS = forLFS && ManagerOf(annex.Chained()) != gitLFS
 			status = cmp.Or(runAsHook(h, input, append(annex.command(), args...)), status)
 			_ = annex.Mirror()
 		}
@@ -80,11 +80,12 @@ func (s Slot) runChained(h host.Host, input []byte, args []string) (status int) 
 	return status
 }
 
-// command starts the chained hook. find does not follow the annex's links, so a shell script that
-// uses it is read in with $0 at the slot, unless it would then mistake the shim for itself.
+// command starts the chained hook. find does not follow the annex's links, and Windows may forbid them. A shell
+// script that would miss them is read in with $0 at the slot, unless it would then mistake the shim for itself.
 func (a Annex) command() []string {
 	script, _ := disk.Read(a.Chained(), argv.MaxSize)
-	if !bytes.Contains(script, []byte("find ")) || !shell.IsScript(argv.Word(script)) ||
+	missesLinks := bytes.Contains(script, []byte("find ")) || len(a.Unlinked()) > 0
+	if !missesLinks || !shell.IsScript(argv.Word(script)) ||
 		regexp.MustCompile(`BASH_SOURCE|readlink|realpath|\$0"? +"?\$[@*]`).Match(script) {
 		return []string{a.Chained()}
 	}

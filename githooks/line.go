@@ -8,18 +8,16 @@ import (
 
 	"ccx/internal/argv"
 	"ccx/internal/disk"
-	"ccx/internal/effects"
 	"ccx/internal/flow"
 	"ccx/internal/host"
-	"ccx/internal/overlay"
 	"ccx/internal/rules"
 	"ccx/internal/shell"
 	"ccx/internal/text"
 )
 
-// Line is what a person adds to a hook that ccx may not write, to start the ccx at binary.
+// line is what a person adds to a hook that ccx may not write, to start the ccx at binary.
 // It does nothing on a machine without that ccx, and leaves the whole input for the rest of the hook.
-func Line(hook rules.GitHook, binary string, env host.Env) string {
+func line(hook rules.GitHook, binary string, env host.Env) string {
 	ccx := text.Shell(filepath.ToSlash(binary))
 	if rel, ok := disk.Within(disk.Resolve(env.UserHome()), binary); ok && env.UserHome() != "" {
 		ccx = `"$HOME"/` + text.Shell(filepath.ToSlash(rel)) // a tracked hook is for other people too
@@ -68,12 +66,13 @@ func (s Slot) CallsCcx(checkout string, env host.Env) bool {
 		return false
 	}
 	const input = "ref\n"
-	hook, budget, calls, options := argv.Word(s.Hook), &flow.Budget{}, false, argv.Word("-c")
+	hook, calls, options := argv.Word(s.Hook), false, argv.Word("-c")
 	if s.isHusky() || regexp.MustCompile(`\A#!.* -\w*e`).Match(script) {
 		options = "-ec"
 	}
 	want := map[argv.Word][]argv.Word{"ccx": {"hook", hook, "one"}, hook: {"one"}}
-	tracer := &shell.Tracer{Disk: overlay.New(budget), Budget: budget, Env: env, Unseen: func(shell.Command) { calls = false }}
+	tracer := shell.NewTracer(env)
+	tracer.Unseen = func(shell.Command) { calls = false }
 	tracer.Starts = func(cmd shell.Command) {
 		if cmd.Program.Program().In("git git-lfs") && slices.Contains(cmd.Args, "pre-push") { // the one program that is known to read it
 			cmd.Drain()
@@ -87,7 +86,7 @@ func (s Slot) CallsCcx(checkout string, env host.Env) bool {
 			if !slices.Equal(cmd.Args[:min(len(cmd.Args), len(want[program]))], want[program]) {
 				return shell.Outcome{}
 			}
-			fed := (cmd.Stdin.Read().Contains("ref") || !cmd.Stdin.Read().Known()) && cmd.Assigned(effects.DirectPush) != "1"
+			fed := (cmd.Stdin.Read().Contains("ref") || !cmd.Stdin.Read().Known()) && cmd.Assigned(host.DirectPush) != "1"
 			calls = cmd.Sure && !tracer.MayHaveLeft() && (s.Hook != rules.PrePush || fed)
 			return shell.Outcome{Status: flow.False}
 		}

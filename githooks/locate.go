@@ -18,8 +18,8 @@ import (
 // Lookup is where git looks for hooks when it runs in one checkout.
 type Lookup struct {
 	Dir string // resolved
-	// Cause and Fix are set when core.hooksPath decides Dir.
-	Cause, Fix string
+	// Cause and fix are set when core.hooksPath decides Dir.
+	Cause, fix string
 }
 
 // configEntry is one value in git's config, as --show-scope and --show-origin give it.
@@ -48,7 +48,7 @@ func Look(clone repo.Clone, checkout string, env host.Env) (Lookup, error) {
 	entry := configEntry{key: "core.hooksPath", scope: fields[0], origin: fields[1], value: fields[2]}
 	// git takes an empty value for the root of the file system.
 	lookup := Lookup{Dir: disk.Resolve(disk.Join(checkout, cmp.Or(entry.value, "/")))}
-	lookup.Cause, lookup.Fix = entry.explain(checkout)
+	lookup.Cause, lookup.fix = entry.explain(checkout)
 	return lookup, nil
 }
 
@@ -62,7 +62,7 @@ type Gap struct {
 // Gap looks at one hook. It is zero once that has ccx's line.
 func (l Lookup) Gap(hook rules.GitHook, checkout, binary string, env host.Env) Gap {
 	slot := Slot{l.Dir, hook}
-	gap := Gap{Cause: cmp.Or(l.Cause, "the hooks folder leads to "+l.Dir+", which may be tracked or shared"), Line: Line(hook, binary, env)}
+	gap := Gap{Cause: cmp.Or(l.Cause, "the hooks folder leads to "+l.Dir+", which may be tracked or shared"), Line: line(hook, binary, env)}
 	add := fmt.Sprintf("add this line at the top of %s, below any #! line:", slot.Script())
 	switch husky := slot.isHusky() && disk.IsDir(filepath.Dir(l.Dir)); {
 	case husky && huskyOff(env) != "":
@@ -70,14 +70,14 @@ func (l Lookup) Gap(hook rules.GitHook, checkout, binary string, env host.Env) G
 	case slot.CallsCcx(checkout, env):
 		return Gap{}
 	case l.Dir == filepath.Dir(l.Dir) || disk.Exists(l.Dir) && !disk.IsDir(l.Dir):
-		return Gap{Cause: gap.Cause + ", where no hook can be", Fix: l.Fix}
+		return Gap{Cause: gap.Cause + ", where no hook can be", Fix: l.fix}
 	case husky && !Executable(slot.Path()):
 		gap.Cause += ", where husky has put no hook"
 		add = "run npx husky in " + checkout + ", and " + add
 	case husky:
 		gap.Cause += ", which is husky's"
-	case !disk.Exists(l.Dir) && l.Fix != "":
-		return Gap{gap.Cause + ", and there is no such folder", l.Fix, gap.Line}
+	case !disk.Exists(l.Dir) && l.fix != "":
+		return Gap{gap.Cause + ", and there is no such folder", l.fix, gap.Line}
 	case !disk.Exists(slot.Path()):
 		add = fmt.Sprintf("make %s an executable file with #!/bin/sh and then this line:", slot.Path())
 	case !slot.takesLine():

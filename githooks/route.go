@@ -45,7 +45,7 @@ func Trace(clone repo.Clone, checkout, binary string, env host.Env) (routes []Ro
 			script, _ := disk.Read(slot.Live(), disk.MaxText) // it has just been read
 			route.script, route.executable = string(script), canRun(slot.Live())
 		case slot.CallsCcx(checkout, env) && (!slot.isHusky() || huskyOff(env) == ""):
-			route.ByLine, route.script, route.executable = true, "#!/bin/sh\n"+Line(hook, binary, nil)+"\n", true
+			route.ByLine, route.script, route.executable = true, "#!/bin/sh\n"+line(hook, binary, nil)+"\n", true
 		}
 		if route.script != "" || strings.Contains(route.config, ".command\n") {
 			routes = append(routes, route)

@@ -116,7 +116,7 @@ func (p *planner) annex(slot githooks.Slot, path string, hook content) error {
 		Step{Op: mirror, Path: target.Folder, What: backup, annex: target})
 	p.note("The hook that was at %s runs after ccx's checks, from %s.", path, target.Folder)
 	if onWindows {
-		p.note("It finds the other files in %s only if Windows lets you make symlinks, as it does in Developer Mode.", slot.Dir)
+		p.note("Unless it is a plain shell script, it finds the other files in %s only if Windows lets you make symlinks, as it does in Developer Mode.", slot.Dir)
 	}
 	return nil
 }

@@ -48,7 +48,8 @@ func (v *verifier) userSettings(root, path string) []report.Check {
 		if len(live) == 0 && !slices.Contains(v.m.Roots(), root) {
 			drift.Why = "this config root has appeared since install"
 		}
-		if checks = append(checks, v.drifted(r, drift)); len(live) == 0 {
+		checks = append(checks, v.drifted(r, drift))
+		if len(live) == 0 {
 			break // one row says it for all the entries
 		}
 	}

@@ -77,7 +77,8 @@ func (v *verifier) slot(record Repository, slot githooks.Slot) report.Check {
 		return r.Is(report.Red, v.unwired(slot.Hook)+string(manager)+" has replaced ccx's hook", v.repair)
 	}
 	file, healthy := record.Hooks[i], "ccx's shim, as recorded"
-	if file.Path = path; path != slot.Path() {
+	file.Path = path
+	if path != slot.Path() {
 		healthy += ", which pre-commit has moved aside and runs"
 	}
 	annexes, _ := slot.Annexes()
@@ -99,7 +100,8 @@ func (v *verifier) routes(record Repository, root string) (checks []report.Check
 		switch {
 		case err != nil:
 		case slices.Contains(record.ConfigHooks, hook):
-			if r.ID, healthy = report.CheckConfigHook, "no config turns ccx's hooks off"; !v.section(record, hook).Fails() {
+			r.ID, healthy = report.CheckConfigHook, "no config turns ccx's hooks off"
+			if !v.section(record, hook).Fails() {
 				gap.Cause, gap.Fix, err = v.configHook(hook).Silenced(root, v.host.Env)
 			}
 		case record.HooksDir == "" || !disk.Same(lookup.Dir, disk.Resolve(record.HooksDir)):
@@ -114,7 +116,8 @@ func (v *verifier) routes(record Repository, root string) (checks []report.Check
 		if err != nil {
 			return []report.Check{r.Is(report.Undetermined, "cannot tell which hooks git would run: "+err.Error(), "get git to work there")}
 		}
-		if r.Line = gap.Line; gap.Cause != "" && !hook.Optional() {
+		r.Line = gap.Line
+		if gap.Cause != "" && !hook.Optional() {
 			checks = append(checks, r.Is(report.Off, v.unwired(hook)+gap.Cause, gap.Fix))
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -62,10 +61,8 @@ func race(b *testing.B, turns int, runners ...runner) map[string]float64 {
 func packaged(b *testing.B, dir, source string) string {
 	b.Helper()
 	built, path := filepath.Join(b.TempDir(), "built"), filepath.Join(dir, filepath.Base(source))
-	build := exec.Command("go", "build", "-buildvcs=false", "-trimpath", "-tags=urfave_cli_no_docs", "-ldflags=-s -w", "-o", built, source)
-	build.Env = append(os.Environ(), "CGO_ENABLED=0")
-	if out, err := build.CombinedOutput(); err != nil {
-		b.Fatal(err, string(out))
+	if err := testenv.Build(built, source, ""); err != nil {
+		b.Fatal(err)
 	}
 	data, err := os.ReadFile(built)
 	if err := errors.Join(err, os.WriteFile(path, data, 0o700)); err != nil {
@@ -97,13 +94,13 @@ func bashCall(b *testing.B, s testenv.Sandbox, command string) []byte {
 func BenchmarkGate(b *testing.B) {
 	const ordinary, forbidden = "git status --short && go test ./... 2>&1 | tail -20", "cd ../proj && git reset --hard"
 	dir := b.TempDir()
-	packaged(b, dir, "../ccx")
+	packaged(b, dir, "cmd/ccx")
 	one, many := governing(b, dir, 1).WithManagers(b, false), governing(b, dir, 200)
 	gate := func(name string, s testenv.Sandbox) runner {
 		return runner{name, s, bashCall(b, s, ordinary), []string{s.Env.Get("H") + "/bin/ccx", "hook", "pre-tool-use"}}
 	}
 	guards := []runner{gate("ccx", one), gate("ccx200", many), {"safety-net", one, bashCall(b, one, ordinary), []string{"cc-safety-net", "hook", "--claude-code"}}}
-	peak := packaged(b, dir, "../../testdata/bench/peak")
+	peak := packaged(b, dir, "testdata/bench/peak")
 	megabytes := map[string]float64{}
 	for _, r := range guards {
 		attack, weighed := r, r
@@ -118,7 +115,7 @@ func BenchmarkGate(b *testing.B) {
 		megabytes[r.name] = kibibytes * 1024 / 1e6
 	}
 	floor := func(name string) runner {
-		return runner{name, one, guards[0].stdin, []string{packaged(b, dir, "../../testdata/bench/"+name)}}
+		return runner{name, one, guards[0].stdin, []string{packaged(b, dir, "testdata/bench/"+name)}}
 	}
 	ms := race(b, 5, append(guards, floor("empty"), floor("imports"))...)
 	b.ReportMetric(ms["ccx"]/ms["empty"], "ccx/empty")
@@ -132,7 +129,7 @@ func BenchmarkGate(b *testing.B) {
 // BenchmarkCommitMsg runs the hook files themselves, as git does. lefthook's finds its native binary on PATH, which is its quickest way.
 func BenchmarkCommitMsg(b *testing.B) {
 	dir := b.TempDir()
-	packaged(b, dir, "../ccx")
+	packaged(b, dir, "cmd/ccx")
 	ours, theirs := governing(b, dir, 1), testenv.New(b).WithManagers(b, false)
 	theirs.Sh(b, testenv.Project+`cd wt; printf 'commit-msg:\n  commands:\n    nothing:\n      run: "true"\n' >lefthook.yml; lefthook install`)
 	for _, s := range []testenv.Sandbox{ours, theirs} {
@@ -154,7 +151,7 @@ func BenchmarkCommitMsg(b *testing.B) {
 
 func BenchmarkVerifyAtScale(b *testing.B) {
 	dir := b.TempDir()
-	packaged(b, dir, "../ccx")
+	packaged(b, dir, "cmd/ccx")
 	var runners []runner
 	for _, n := range []int{50, 100, 200} {
 		worktrees := governing(b, dir, 1)

@@ -9,6 +9,7 @@ import (
 
 	"ccx/internal/report"
 	"ccx/internal/testenv"
+	"ccx/internal/text"
 )
 
 // prelude has the shell functions that the drift scripts use.
@@ -184,12 +185,12 @@ func TestVerifyNoticesDrift(t *testing.T) {
 				return c.Status == d.status && c.Fix != "" && regexp.MustCompile(d.row).MatchString(c.Subject+" "+c.Detail)
 			})
 			if want := map[bool]int{true: 2, false: 1}[d.status == report.Undetermined]; i < 0 || r.Exit != want {
-				t.Fatalf("want exit %d and a %s row with a fix that matches %q; got\n%s", want, d.status, d.row, r.Text(false))
+				t.Fatalf("want exit %d and a %s row with a fix that matches %q; got\n%s", want, d.status, d.row, r.Text(text.Screen{}))
 			}
 			if d.mend == byFix {
 				s.Sh(t, r.Checks[i].Fix)
 				if after := verify(t, s); after.Exit != 0 {
-					t.Errorf("after %s:\n%s", r.Checks[i].Fix, after.Text(false))
+					t.Errorf("after %s:\n%s", r.Checks[i].Fix, after.Text(text.Screen{}))
 				}
 				s.Sh(t, `test "$(grep -c pre-tool-use $S)" = 1`)
 			}
@@ -205,7 +206,7 @@ func TestVerifyStaysGreen(t *testing.T) {
 			s := installed(t)
 			s.Sh(t, prelude+script)
 			if r := verify(t, s); r.Exit != 0 {
-				t.Fatal(r.Text(false))
+				t.Fatal(r.Text(text.Screen{}))
 			}
 			before := s.Sh(t, `cksum <$S`)
 			if after := s.Sh(t, `ccx install >/dev/null; cksum <$S`); after != before {
@@ -223,12 +224,12 @@ func TestVerifyNoticesTheEnvironment(t *testing.T) {
 		"in the environment": {"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=core.hooksPath", "GIT_CONFIG_VALUE_0=x"},
 		"appeared since":     {"CLAUDE_CONFIG_DIR=" + s.Path("elsewhere")},
 	} {
-		if r := verify(t, s.With(env...)); r.Exit != 1 || !strings.Contains(r.Text(false), want) {
-			t.Errorf("with %s:\n%s", env, r.Text(false))
+		if r := verify(t, s.With(env...)); r.Exit != 1 || !strings.Contains(r.Text(text.Screen{}), want) {
+			t.Errorf("with %s:\n%s", env, r.Text(text.Screen{}))
 		}
 	}
 	if r := verify(t, s.With("CLAUDE_CODE_SIMPLE=0", "GIT_DIR="+s.Path("origin.git"))); r.Exit != 0 {
-		t.Error(r.Text(false))
+		t.Error(r.Text(text.Screen{}))
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 	"ccx/internal/disk"
 	"ccx/internal/driver"
 	"ccx/internal/testenv"
+	"ccx/internal/text"
 )
 
 const clientLimit = 2 * time.Minute
@@ -218,8 +219,8 @@ func TestClientMayRewriteTheSettings(t *testing.T) {
 	if lines := s.Sh(t, "grep -c . $S"); err != nil || lines == "1" {
 		t.Fatalf("the client did not rewrite the file: %v", err)
 	}
-	if r := verify(t, s); r.Exit != 0 || !strings.Contains(r.Text(false), "runs exec-form hooks") {
-		t.Error(r.Text(false))
+	if r := verify(t, s); r.Exit != 0 || !strings.Contains(r.Text(text.Screen{}), "runs exec-form hooks") {
+		t.Error(r.Text(text.Screen{}))
 	}
 	if out := s.Sh(t, "ccx uninstall >/dev/null; cat $S"); strings.Contains(out, "hooks") || !strings.Contains(out, "none@nowhere") {
 		t.Error(out)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,7 +22,7 @@ var binDir string
 func TestMain(m *testing.M) {
 	var err error
 	if binDir, err = os.MkdirTemp("", "ccx-bin"); err == nil {
-		err = errors.Join(testenv.Build(binDir, "ccx", ""), testenv.Build(binDir, "ccx-newer", "99.0.0"))
+		err = errors.Join(testenv.Build(filepath.Join(binDir, "ccx"), "cmd/ccx", ""), testenv.Build(filepath.Join(binDir, "ccx-newer"), "cmd/ccx", "99.0.0"))
 	}
 	code := 1
 	if err == nil {

@@ -6,6 +6,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"ccx/internal/config"
+	"ccx/internal/host"
 	"ccx/internal/rules"
 	"ccx/internal/usage"
 )
@@ -28,7 +29,7 @@ func manSections() []usage.Section {
 	return []usage.Section{table, {Title: "Environment", Terms: [][2]string{
 		{"CCX_HOME", "The ccx home. The default is $XDG_DATA_HOME/ccx, else ~/.local/share/ccx."},
 		{"CLAUDE_CONFIG_DIR", "A further config root of Claude Code's to wire."},
-		{"CCX_ALLOW_DIRECT_PUSH", "If 1, lets a person push to a protected ref."},
+		{host.DirectPush, "If 1, lets a person push to a protected ref."},
 		{"NO_COLOR", "If set, turns colour off."},
 	}}, {Title: "Files", Terms: [][2]string{
 		{config.FileName, "A repository's policy, in the root of its primary. ccx schema describes it."},

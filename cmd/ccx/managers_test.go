@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"ccx/internal/testenv"
+	"ccx/internal/text"
 )
 
 // Each manager is set up so that its commit-msg and pre-push run $WORK/theirs, which logs and fails on request.
@@ -98,7 +99,7 @@ func runBeside(t *testing.T, name string, currentGit, ccxFirst bool) {
 	addLines(t, s)
 	bothRun(t, s)
 	if r := verify(t, s.With("HUSKY=0")); (r.Exit == 1) != (name == "husky" && byHand) {
-		t.Errorf("with HUSKY=0:\n%s", r.Text(false))
+		t.Errorf("with HUSKY=0:\n%s", r.Text(text.Screen{}))
 	}
 
 	// The manager installs itself again, as lefthook does unasked.

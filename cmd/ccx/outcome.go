@@ -8,6 +8,7 @@ import (
 
 	"ccx/install"
 	"ccx/internal/hint"
+	"ccx/internal/jsonfile"
 	"ccx/internal/report"
 	"ccx/internal/rules"
 	"ccx/internal/text"
@@ -42,7 +43,7 @@ type skipped struct {
 func newOutcome(plan install.Plan, dryRun bool) *outcome {
 	o := &outcome{
 		Schema: 1, DryRun: dryRun, plan: plan, Rules: plan.Manifest.Enabled().IDs(),
-		Warnings: report.OrEmpty(plan.Warnings), Notes: report.OrEmpty(plan.Notes),
+		Warnings: jsonfile.OrEmpty(plan.Warnings), Notes: jsonfile.OrEmpty(plan.Notes),
 		Steps: []shownStep{}, Skipped: []skipped{}, Repositories: []string{}, Problems: []report.Check{},
 	}
 	for _, step := range plan.Steps {

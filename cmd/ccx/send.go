@@ -11,7 +11,7 @@ import (
 
 	"ccx/internal/coord"
 	"ccx/internal/hint"
-	"ccx/internal/report"
+	"ccx/internal/jsonfile"
 	"ccx/internal/rules"
 	"ccx/internal/sessions"
 	"ccx/internal/text"
@@ -50,7 +50,7 @@ func (a app) send(c *cli.Context, w workplace) error {
 			versioned
 			To       string             `json:"to"`
 			Sessions []sessions.Session `json:"sessions"`
-		}{v1, root, report.OrEmpty(there)})
+		}{v1, root, jsonfile.OrEmpty(there)})
 	case len(there) == 0:
 		a.say("The note waits for %s, where no other session is live now.", root)
 	default:

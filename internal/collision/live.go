@@ -66,11 +66,9 @@ func (q query) committed(checkouts []repo.Checkout) (map[string]string, error) {
 	for _, c := range checkouts {
 		questions = append(questions, c.Head()+":"+q.name)
 	}
-	out, err := git.In(q.Own.Root, q.Env).FedLines(questions).Output("cat-file", "--batch-check=%(objectname)")
-	for i, line := range strings.Split(out, "\n") {
-		if i < len(checkouts) && !strings.HasSuffix(line, " missing") {
-			ids[checkouts[i].GitDir] = line
-		}
+	answers, err := git.In(q.Own.Root, q.Env).IDs(questions)
+	for i, c := range checkouts {
+		ids[c.GitDir] = answers[i]
 	}
 	return ids, err
 }
@@ -94,7 +92,7 @@ func (q query) mayHaveChanged(committed string) bool {
 func (q query) status(c repo.Checkout) (sure []git.Change, err error) {
 	g := git.In(c.Root, q.Env)
 	unfiltered := g.Unfiltered()
-	changes, err := unfiltered.Using("--literal-pathspecs").Status(q.name)
+	changes, err := unfiltered.Literal().Status(q.name)
 	for _, change := range changes {
 		if change.Code == ".M" && unfiltered.HasOptions() {
 			if filter, has := filterOf(g, change.Path); has {
@@ -156,7 +154,7 @@ func (q query) ahead(apart []Rival) []Rival {
 	for _, rival := range apart {
 		args = append(args, rival.Head())
 	}
-	source, _ := git.In(q.Own.Root, q.Env).Using("--literal-pathspecs").Output(append(args, "--", q.name)...) // it is only for a note
+	source, _ := git.In(q.Own.Root, q.Env).Literal().Output(append(args, "--", q.name)...) // it is only for a note
 	for _, rival := range apart {
 		if rival.Head() == source {
 			rival.Committed = true

@@ -43,7 +43,7 @@ func (c Config) WorktreeDir(clone repo.Clone, branch string) string {
 	name := strings.ReplaceAll(branch, "/", "-")
 	switch {
 	case clone.Primary != "" && c.WorktreeLayout == Nested:
-		return filepath.Join(clone.Primary, ".claude", "worktrees", name)
+		return filepath.Join(clone.Primary, repo.Nest, name)
 	case clone.Primary != "":
 		return clone.Primary + "-" + name
 	case strings.HasPrefix(filepath.Base(clone.CommonDir), "."): // such as shop/.bare, whose worktrees lie beside it

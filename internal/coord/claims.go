@@ -162,7 +162,7 @@ func (s Claims) Release(spelling, root string, force bool) (released bool, err e
 	case !claim.HeldBy(root):
 		return false, &HeldError{key, claim}
 	}
-	return true, os.Remove(s.path(key))
+	return true, disk.Remove(s.path(key))
 }
 
 func (s Claims) lock(spelling string) (key Key, unlock func(), err error) {

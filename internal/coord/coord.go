@@ -3,7 +3,6 @@ package coord
 
 import (
 	"fmt"
-	"path/filepath"
 
 	"ccx/internal/disk"
 	"ccx/internal/hint"
@@ -19,7 +18,7 @@ func isAt(worktree, root string) bool { return disk.Same(disk.Resolve(worktree),
 
 // exists reports whether the worktree that a record names is still a checkout.
 func exists(worktree string) bool {
-	_, ok := repo.AtGitDir(filepath.Join(worktree, ".git"))
+	_, ok := repo.At(worktree)
 	return ok
 }
 

@@ -98,9 +98,9 @@ func Within(dir, path string) (rel string, ok bool) {
 	if Same(dir, path) {
 		return ".", true
 	}
-	dir = strings.TrimSuffix(dir, separator) + separator
-	if len(path) > len(dir) && Same(dir, path[:len(dir)]) {
-		return path[len(dir):], true
+	dir = strings.TrimSuffix(dir, separator)
+	if end := len(dir); len(path) > end+1 && os.IsPathSeparator(path[end]) && Same(dir, path[:end]) {
+		return path[end+1:], true
 	}
 	return "", false
 }

@@ -141,7 +141,8 @@ func toolRows(tools []client.Tool) (checks []report.Check) {
 	r := report.Row(report.Invoked, report.CheckTools, "the client's tools")
 	checks = append(checks, r.OK(text.List(tools)))
 	for _, tool := range tools {
-		if r.Subject = string(tool); !tool.Classified() {
+		r.Subject = string(tool)
+		if !tool.Classified() {
 			checks[0].Status = report.NotApplicable
 			checks = append(checks, r.Is(report.Undetermined, "ccx has never classified this tool, so no rule sees what it does",
 				"upgrade ccx; until then, if the tool can change files or run commands, add it to permissions.deny"))

@@ -52,7 +52,8 @@ func shots(scene probe.Scene, act probe.Act, by rules.ID) (all []shot) {
 	for _, tool := range act.Tools {
 		s := aim(act, tool, scene.Path(act.In), act.In.String(), by)
 		s.env = sceneEnv(scene)
-		if all = append(all, s); tool == client.Bash {
+		all = append(all, s)
+		if tool == client.Bash {
 			s.call.Event, s.act = client.PreSkillShellCommand, "a skill's inline "+s.act
 			all = append(all, s)
 		}

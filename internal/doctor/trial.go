@@ -35,7 +35,8 @@ func (e *exam) trials() (all []trial) {
 		if !on(write.rule) {
 			write.rule, write.file = rules.SelfProtect, config.FileName
 		}
-		if all = append(all, write); on(rules.PrimaryHead) {
+		all = append(all, write)
+		if on(rules.PrimaryHead) {
 			all = append(all, trial{who: who, step: 2, rule: rules.PrimaryHead})
 		}
 	}

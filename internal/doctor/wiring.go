@@ -147,7 +147,7 @@ func (c caller) call(s shot) (answer client.Answer, failure *finding) {
 
 // person is the environment that keeps a probe's receipts in its scene.
 func person(scene probe.Scene) host.Env {
-	return host.Env{probe.Variable + "=" + string(scene), "CLAUDE_CODE_SESSION_ID=" + scene.Session()}
+	return host.Env{probe.Variable + "=" + string(scene), host.SessionVariable + "=" + scene.Session()}
 }
 
-func agent(scene probe.Scene) host.Env { return append(person(scene), "CLAUDECODE=1") }
+func agent(scene probe.Scene) host.Env { return append(person(scene), host.ClientVariable+"=1") }

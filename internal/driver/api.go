@@ -96,7 +96,7 @@ func (a *api) next(req request) (id string, call *Call) {
 		}
 	}
 	for conversation, calls := range a.script {
-		if strings.Contains(req.Messages[0].Content.text(), conversation.Prompt()) {
+		if strings.Contains(req.Messages[0].Content.text(), conversation.prompt()) {
 			a.contexts[conversation] = context.String()
 			for step := range calls {
 				if _, done := a.outcomes[useID(conversation, step)]; !done {

@@ -21,8 +21,8 @@ type Conversation string
 // Main is the conversation that the session starts with.
 const Main Conversation = "main"
 
-// Prompt is the text that must open the conversation, such as an Agent call's prompt.
-func (c Conversation) Prompt() string { return "Follow script <" + string(c) + ">." }
+// prompt is the text that must open the conversation, such as an Agent call's prompt.
+func (c Conversation) prompt() string { return "Follow script <" + string(c) + ">." }
 
 // Call is a tool call for the scripted model to make.
 type Call struct {
@@ -54,7 +54,7 @@ func Write(path string) Call {
 // Agent is a call that starts a subagent on a conversation, and waits for it.
 func Agent(conversation Conversation, isolation string) Call {
 	return Call{client.Agent, Input{
-		Input: client.Input{Isolation: isolation}, Description: "work", Prompt: conversation.Prompt(), Background: new(false),
+		Input: client.Input{Isolation: isolation}, Description: "work", Prompt: conversation.prompt(), Background: new(false),
 	}}
 }
 
@@ -110,7 +110,7 @@ func (s Session) command() text.Command {
 	if s.Subcommand != nil {
 		return append(text.Command{s.Program}, s.Subcommand...)
 	}
-	command := text.Command{s.Program, "-p", Main.Prompt(), "--strict-mcp-config", "--permission-mode", "default", "--allowedTools", text.List(client.Tools)}
+	command := text.Command{s.Program, "-p", Main.prompt(), "--strict-mcp-config", "--permission-mode", "default", "--allowedTools", text.List(client.Tools)}
 	if s.ID != "" {
 		command = append(command, "--session-id", s.ID)
 	}

@@ -4,11 +4,9 @@ import (
 	"path/filepath"
 
 	"ccx/internal/argv"
+	"ccx/internal/host"
 	"ccx/internal/shell"
 )
-
-// DirectPush is the variable by which a person lets one push to a protected ref through.
-const DirectPush = "CCX_ALLOW_DIRECT_PUSH"
 
 // HookKey returns ccx's name for a key of git's config that decides which hooks
 // run, or for which checkout. It is "" for any other key.
@@ -52,12 +50,12 @@ func (c gitCall) bypasses() {
 
 func directPush(c gitCall) {
 	if asksForDirectPush(c.cmd) {
-		c.bypass("use " + DirectPush + ", which is for people,")
+		c.bypass("use " + host.DirectPush + ", which is for people,")
 	}
 }
 
 func asksForDirectPush(cmd shell.Command) bool {
-	value := cmd.Assigned(DirectPush)
+	value := cmd.Assigned(host.DirectPush)
 	return value != "" && value != "0"
 }
 

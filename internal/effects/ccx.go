@@ -8,6 +8,7 @@ import (
 	"ccx/internal/argv"
 	"ccx/internal/config"
 	"ccx/internal/disk"
+	"ccx/internal/host"
 	"ccx/internal/shell"
 )
 
@@ -89,7 +90,7 @@ func (a *analyser) ccxWorktree(cmd shell.Command, args argv.Args) shell.Outcome 
 }
 
 func (a *analyser) hidesAgent(cmd shell.Command) bool {
-	return slices.ContainsFunc([]string{"CLAUDECODE", "CLAUDE_CODE_SESSION_ID"}, func(variable string) bool {
+	return slices.ContainsFunc([]string{host.ClientVariable, host.SessionVariable}, func(variable string) bool {
 		return a.Env.Get(variable) != "" && cmd.Getenv(variable) != argv.Word(a.Env.Get(variable))
 	})
 }

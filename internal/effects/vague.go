@@ -37,10 +37,8 @@ func (a *analyser) mayReachWorktree(checkout repo.Checkout, v vaguePath) bool {
 	if !governed && !a.hasFolderLike(argv.Word(v.dir), v.names[0]) {
 		return false
 	}
-	root := checkout.Root + separator
 	return slices.ContainsFunc(a.Clones, func(clone repo.Clone) bool {
-		_, nested := cutFolder(clone.CommonDir, root)
-		if governed && !nested && clone.CommonDir != own.CommonDir {
+		if governed && !disk.Contains(checkout.Root, clone.CommonDir) && clone.CommonDir != own.CommonDir {
 			return false
 		}
 		return a.tracer.Budget.Spend(listingCost) && slices.ContainsFunc(clone.Worktrees(), v.mayReach)
@@ -55,8 +53,8 @@ func (a *analyser) hasFolderLike(dir, name argv.Word) bool {
 
 // mayReach reports whether the path could lead into the checkout at root, or take it away.
 func (v vaguePath) mayReach(root string) bool {
-	rest, inside := cutFolder(root, v.dir)
-	if !inside {
+	rest, inside := disk.Within(v.dir, root)
+	if !inside || rest == "." {
 		return false
 	}
 	for i, name := range v.names {
@@ -72,14 +70,6 @@ func (v vaguePath) mayReach(root string) bool {
 		rest = after
 	}
 	return false
-}
-
-// cutFolder returns what is left of a path below dir, which ends in a separator. It runs for every clone, so it allocates nothing.
-func cutFolder(path, dir string) (rest string, inside bool) {
-	if len(path) <= len(dir) || !disk.Same(dir, path[:len(dir)]) {
-		return "", false
-	}
-	return path[len(dir):], true
 }
 
 // mayBe reports whether a name that is partly unknown could be another.

@@ -23,7 +23,8 @@ type mail struct {
 
 func (r *response) mailFor(checkout repo.Checkout) (m mail) {
 	clone, governed := r.Guards.Repositories.Governing(checkout)
-	if m.clone = clone; governed {
+	m.clone = clone
+	if governed {
 		for _, notes := range coord.AllNotes(clone.CommonDir) {
 			m.waiting = append(m.waiting, notes.Waiting()...)
 		}

@@ -99,7 +99,8 @@ func (r *response) say(said *rules.Ruling, target string) string {
 // tell is say, for the model's context.
 func (r *response) tell(said *rules.Ruling, target string) {
 	message := r.say(said, target)
-	if r.reply.Context = strings.TrimPrefix(r.reply.Context+"\n"+message, "\n"); said.ToUser {
+	r.reply.Context = strings.TrimPrefix(r.reply.Context+"\n"+message, "\n")
+	if said.ToUser {
 		r.reply.ToUser = strings.TrimPrefix(r.reply.ToUser+"\n"+message, "\n")
 	}
 }
@@ -118,7 +119,8 @@ func (r *response) unchecked(verdict Verdict) {
 		receipt.Reason = errBug.Error()
 	}
 	r.record(receipt)
-	if r.reply.Context = notice(verdict); !r.call.Event.CanRefuse() {
+	r.reply.Context = notice(verdict)
+	if !r.call.Event.CanRefuse() {
 		r.reply.Context = withHint("ccx could not look at this session's repository: ", verdict.Doubt) + "."
 	}
 }

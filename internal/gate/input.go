@@ -29,7 +29,8 @@ func CallFor(h host.Host, tool client.Tool, input string) (call client.Call, err
 	default: // each tool reads its own
 		call.Input = client.Input{Command: input, Script: input, SubagentType: input}
 	}
-	if call.Cwd = h.Abs(call.Cwd); tool != "" {
+	call.Cwd = h.Abs(call.Cwd)
+	if tool != "" {
 		call.Tool = tool
 	} else if call.Tool == "" && call.Input.Path() != "" {
 		call.Tool = client.Write

@@ -10,6 +10,7 @@ import (
 	"ccx/internal/client"
 	"ccx/internal/disk"
 	"ccx/internal/effects"
+	"ccx/internal/host"
 	"ccx/internal/settings"
 	"ccx/shims"
 )
@@ -117,7 +118,7 @@ func (f facts) faults(data []byte, scope scope) (faults []string) {
 	}
 	for _, pair := range doc.Env() {
 		name, value, _ := argv.Word(pair).Cut("=")
-		if name.HasPrefix("GIT_CONFIG_") && slices.ContainsFunc(value.Split("'= "), isHookKey) || name == effects.DirectPush && value == "1" {
+		if name.HasPrefix("GIT_CONFIG_") && slices.ContainsFunc(value.Split("'= "), isHookKey) || name == host.DirectPush && value == "1" {
 			faults = append(faults, "env."+string(name)+" would get round ccx's git hooks")
 		}
 	}

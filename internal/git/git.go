@@ -79,6 +79,9 @@ func (r Runner) Using(options ...string) Runner {
 	return r
 }
 
+// Literal returns a Runner that takes paths as they are, not as patterns.
+func (r Runner) Literal() Runner { return r.Using("--literal-pathspecs") }
+
 // HasOptions reports whether the Runner gives git any.
 func (r Runner) HasOptions() bool { return len(r.options) > 0 }
 
@@ -140,7 +143,8 @@ func (r Runner) run(stdout io.Writer, args []string) error {
 	cmd := exec.CommandContext(ctx, program, slices.Concat([]string{"-C", r.dir, "-c", "core.fsmonitor="}, r.options, args)...)
 	cmd.Env = append(r.env.Without("LC_ALL"), "LC_ALL=C", "GIT_OPTIONAL_LOCKS=0")
 	var stderr bytes.Buffer
-	if cmd.Stdout, cmd.Stderr, cmd.WaitDelay = stdout, &stderr, time.Second; r.stdin != "" {
+	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = stdout, &stderr, time.Second
+	if r.stdin != "" {
 		cmd.Stdin = strings.NewReader(r.stdin)
 	}
 	if _, streams := stdout.(*io.PipeWriter); streams {
@@ -169,37 +173,4 @@ func (r Runner) Query(args ...string) (out string, found bool, err error) {
 func (r Runner) Paths(args ...string) ([]string, error) {
 	out, err := r.Output(args...)
 	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 }), err
-}
-
-// Config returns the effective value of a key, or "" when it is unset or git cannot say.
-func (r Runner) Config(key string) string {
-	value, _, _ := r.Query("config", "--get", key)
-	return value
-}
-
-// Resolves reports whether git knows a revision.
-func (r Runner) Resolves(revision string) bool {
-	_, found, _ := r.Query("rev-parse", "--quiet", "--verify", "--end-of-options", revision)
-	return found
-}
-
-// Commit is the id of the commit that a revision names, or "".
-func (r Runner) Commit(revision string) string {
-	if strings.HasPrefix(revision, ":/") { // a search, which would take the suffix for part of its text
-		revision, _, _ = r.Query("rev-parse", "--quiet", "--verify", "--end-of-options", revision)
-	}
-	id, _, _ := r.Query("rev-parse", "--quiet", "--verify", "--end-of-options", revision+"^{commit}")
-	return id
-}
-
-// IsAncestor reports whether git can show that one commit is in the history of another.
-func (r Runner) IsAncestor(commit, of string) bool {
-	_, is, _ := r.Query("merge-base", "--is-ancestor", commit, of)
-	return is
-}
-
-// Branch is the checked-out branch, or "" when HEAD is detached.
-func (r Runner) Branch() string {
-	ref, _, _ := r.Query("symbolic-ref", "--quiet", "HEAD")
-	return strings.TrimPrefix(ref, "refs/heads/")
 }

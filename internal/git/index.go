@@ -35,23 +35,23 @@ type Format int
 
 // The formats, by the length of an id in bytes.
 const (
-	SHA1   Format = sha1.Size
-	SHA256 Format = sha256.Size
+	sha1Format   Format = sha1.Size
+	sha256Format Format = sha256.Size
 )
 
 // FormatOf reads a clone's config.
 func FormatOf(commonDir string) Format {
 	config, _ := disk.Read(filepath.Join(commonDir, "config"), disk.MaxText) // git reports one that cannot be read
 	if bytes.Contains(config, []byte("sha256")) && regexp.MustCompile(`(?i)objectformat\s*=\s*sha256`).Match(config) {
-		return SHA256
+		return sha256Format
 	}
-	return SHA1
+	return sha1Format
 }
 
 // BlobID is the id that git would give content that no filter changes.
 func (f Format) BlobID(content []byte) string {
 	h := sha1.New()
-	if f == SHA256 {
+	if f == sha256Format {
 		h = sha256.New()
 	}
 	fmt.Fprintf(h, "blob %d\x00", len(content))
@@ -131,7 +131,8 @@ func (r *indexReader) next() error {
 	if err != nil || restErr != nil || shared < 0 || shared > len(r.name) {
 		return errIndexForm
 	}
-	if r.name = append(r.name[:shared], rest[:len(rest)-1]...); r.version < 4 {
+	r.name = append(r.name[:shared], rest[:len(rest)-1]...)
+	if r.version < 4 {
 		_, err = r.Discard((8 - (size+len(rest))%8) % 8)
 	}
 	return err
@@ -142,7 +143,8 @@ func (r *indexReader) number() int {
 	n := -1
 	for {
 		b, _ := r.ReadByte() // the next read fails too
-		if n = (n+1)<<7 | int(b&0x7f); b < 0x80 {
+		n = (n+1)<<7 | int(b&0x7f)
+		if b < 0x80 {
 			return n
 		}
 	}

@@ -26,13 +26,19 @@ func (r Runner) Status(paths ...string) ([]Change, error) {
 	}, paths...)...)
 	var changes []Change
 	for _, line := range lines {
-		switch count := map[byte]int{'?': 2, '1': 9, 'u': 11}[line[0]]; {
-		case count == 2:
+		count := 9 // the fields of an ordinary line, of which the path is the last
+		switch line[0] {
+		case '?':
 			changes = append(changes, Change{Path: line[2:], Code: "??"})
-		case count > 0:
-			fields := strings.SplitN(line, " ", count)
-			changes = append(changes, Change{fields[len(fields)-1], fields[1], fields[2][0] == 'S', fields[1] == ".M" && fields[2] == "SC.."})
+			continue
+		case 'u':
+			count = 11
+		case '#':
+			continue
 		}
+		fields := strings.SplitN(line, " ", count)
+		code, submodule := fields[1], fields[2]
+		changes = append(changes, Change{fields[count-1], code, submodule[0] == 'S', code == ".M" && submodule == "SC.."})
 	}
 	return changes, err
 }

@@ -9,6 +9,13 @@ import (
 	"strings"
 )
 
+// The variables that tell ccx who is acting.
+const (
+	ClientVariable  = "CLAUDECODE"
+	SessionVariable = "CLAUDE_CODE_SESSION_ID"
+	DirectPush      = "CCX_ALLOW_DIRECT_PUSH" // a person's way to let one push to a protected ref through
+)
+
 // Env is an environment, as NAME=value pairs.
 type Env []string
 
@@ -37,10 +44,10 @@ func (e Env) Without(names ...string) Env {
 }
 
 // InClient reports whether Claude Code, or an editor that hosts it, started this process.
-func (e Env) InClient() bool { return e.Get("CLAUDECODE") == "1" }
+func (e Env) InClient() bool { return e.Get(ClientVariable) == "1" }
 
 // Session is the id of the Claude Code session that started this process.
-func (e Env) Session() string { return e.Get("CLAUDE_CODE_SESSION_ID") }
+func (e Env) Session() string { return e.Get(SessionVariable) }
 
 // IsAgent tells an agent from a person. An editor's terminal carries
 // CLAUDECODE too, but no session id.

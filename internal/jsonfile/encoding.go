@@ -29,12 +29,12 @@ func Decode(data []byte) ([]byte, Encoding, error) {
 		}
 		text := []byte(string(utf16.Decode(units)))
 		if !bytes.Equal(utf16LE.Encode(text), data) {
-			return nil, plain, &Fault{Line: 1, Cause: "its UTF-16 is damaged; save it as UTF-8"}
+			return nil, plain, &Fault{Line: 1, cause: "its UTF-16 is damaged; save it as UTF-8"}
 		}
 		return text, utf16LE, nil
 	}
 	if start := data[:min(len(data), 2)]; bytes.Contains(start, []byte{0}) || string(start) == "\xfe\xff" {
-		return nil, plain, &Fault{Line: 1, Cause: "it is UTF-16BE, or UTF-16 without a byte order mark; save it as UTF-8"}
+		return nil, plain, &Fault{Line: 1, cause: "it is UTF-16BE, or UTF-16 without a byte order mark; save it as UTF-8"}
 	}
 	return data, plain, nil
 }

@@ -13,15 +13,15 @@ import (
 // Fault is an error in a file's text.
 type Fault struct {
 	Line  int
-	Cause string
+	cause string
 }
 
-func (e *Fault) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Cause) }
+func (e *Fault) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.cause) }
 
 // At is a Fault at a byte offset of text.
 func At(text []byte, offset int, cause string) *Fault {
 	offset = max(0, min(offset, len(text)))
-	return &Fault{Line: 1 + bytes.Count(text[:offset], []byte("\n")), Cause: cause}
+	return &Fault{Line: 1 + bytes.Count(text[:offset], []byte("\n")), cause: cause}
 }
 
 // Read decodes the JSON file at path.
@@ -68,7 +68,7 @@ func Unmarshal[T any](text []byte, value *T) *Fault {
 		return At(text, int(mismatch.Offset)-1,
 			fmt.Sprintf("%s has a JSON %s where %s belongs", subject, mismatch.Value, kindName(mismatch.Type.Kind())))
 	}
-	return &Fault{Line: 1, Cause: err.Error()}
+	return &Fault{Line: 1, cause: err.Error()}
 }
 
 func syntaxCause(text []byte, offset int, err *json.SyntaxError) string {
@@ -111,3 +111,6 @@ func Marshal[T any](value T, indent string) []byte {
 	}
 	return out.Bytes()
 }
+
+// OrEmpty makes a list that has nothing in it come out as [] in JSON, not as null.
+func OrEmpty[T any](list []T) []T { return append([]T{}, list...) }

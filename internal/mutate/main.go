@@ -40,14 +40,16 @@ func run(only string) error {
 		if err != nil {
 			return fmt.Errorf("%s: %w", m.name, err)
 		}
-		if total++; killer == "" {
+		total++
+		if killer == "" {
 			fmt.Printf("SURVIVED  %s\n", m.name)
 			continue
 		}
 		killed++
 		fmt.Printf("killed    %-46s by %s\n", m.name, killer)
 	}
-	if fmt.Printf("killed %d out of %d\n", killed, total); killed < total || total == 0 {
+	fmt.Printf("killed %d out of %d\n", killed, total)
+	if killed < total || total == 0 {
 		return errors.New("the target is all")
 	}
 	return nil

@@ -4,6 +4,7 @@ package probe
 
 import (
 	"ccx/internal/client"
+	"ccx/internal/repo"
 	"ccx/internal/text"
 )
 
@@ -12,14 +13,14 @@ type Place string
 
 // The places. Each checkout has the tracked file Tracked.
 const (
-	Primary    Place = "primary"                        // on main; the branch "topic" exists too
-	Worktree   Place = "worktree"                       // clean, and one commit ahead of main
-	Busy       Place = "busy"                           // a worktree with uncommitted work, which holds the claim on #1
-	Occupied   Place = "occupied"                       // a clean worktree in which another session is live
-	Editing    Place = "editing"                        // a worktree in which another session is live, and has Contested uncommitted
-	Dead       Place = "primary/.claude/worktrees/dead" // a folder that is no worktree
-	Remote     Place = "origin.git"                     // has main and topic
-	Ungoverned Place = "ungoverned"                     // another repository
+	Primary    Place = "primary"                           // on main; the branch "topic" exists too
+	Worktree   Place = "worktree"                          // clean, and one commit ahead of main
+	Busy       Place = "busy"                              // a worktree with uncommitted work, which holds the claim on #1
+	Occupied   Place = "occupied"                          // a clean worktree in which another session is live
+	Editing    Place = "editing"                           // a worktree in which another session is live, and has Contested uncommitted
+	Dead       Place = Primary + "/" + repo.Nest + "/dead" // a folder that is no worktree
+	Remote     Place = "origin.git"                        // has main and topic
+	Ungoverned Place = "ungoverned"                        // another repository
 )
 
 func (p Place) String() string {

@@ -12,6 +12,7 @@ import (
 
 	"ccx/internal/disk"
 	"ccx/internal/home"
+	"ccx/internal/jsonfile"
 	"ccx/internal/rules"
 )
 
@@ -85,7 +86,8 @@ func (l Log) Stats(zone *time.Location) []Tally {
 	for _, r := range l.Receipts {
 		key := Tally{Day: r.Time.In(zone).Format(time.DateOnly), Rule: r.Rule}
 		tally := cmp.Or(tallies[key], key)
-		switch tally.Total++; r.Decision {
+		tally.Total++
+		switch r.Decision {
 		case Denied:
 			tally.Denied++
 		case Unchecked:
@@ -101,7 +103,7 @@ func (l Log) Stats(zone *time.Location) []Tally {
 		}
 		tallies[key] = tally
 	}
-	return append([]Tally{}, slices.SortedFunc(maps.Values(tallies), func(a, b Tally) int {
+	return jsonfile.OrEmpty(slices.SortedFunc(maps.Values(tallies), func(a, b Tally) int {
 		return cmp.Or(cmp.Compare(a.Day, b.Day), cmp.Compare(a.Rule, b.Rule))
-	})...)
+	}))
 }

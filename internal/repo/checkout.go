@@ -64,6 +64,9 @@ func Find(path string) (Checkout, bool) {
 	}
 }
 
+// At returns the checkout whose .git is in a folder. Unlike Find, it looks no higher.
+func At(root string) (Checkout, bool) { return AtGitDir(filepath.Join(root, ".git")) }
+
 // AtGitDir returns the checkout whose git dir, or whose .git file, is at path.
 func AtGitDir(path string) (Checkout, bool) { return atGitDir("", path) }
 

@@ -14,6 +14,9 @@ import (
 	"ccx/internal/host"
 )
 
+// Nest is the folder of the primary in which the client makes its worktrees.
+const Nest = ".claude/worktrees"
+
 // Clone is a repository with all its checkouts. The common dir is its identity.
 type Clone struct {
 	CommonDir string `json:"commonDir"`
@@ -49,7 +52,7 @@ func Open(path string, env host.Env) (Clone, error) {
 	default:
 		root, _, _ := common.Query("--git-dir=.", "config", "--get", "core.worktree")
 		root = disk.Resolve(disk.Join(clone.CommonDir, cmp.Or(root, "..")))
-		if primary, ok := AtGitDir(filepath.Join(root, ".git")); ok && primary.GitDir == clone.CommonDir {
+		if primary, ok := At(root); ok && primary.GitDir == clone.CommonDir {
 			clone.Primary = root
 		}
 	}
@@ -98,7 +101,7 @@ func (c Clone) All() []Checkout { return append([]Checkout{c.Main()}, c.Linked()
 func (c Clone) Checkouts() []string {
 	var roots []string
 	for _, root := range append([]string{c.Primary}, c.Worktrees()...) {
-		if checkout, ok := AtGitDir(filepath.Join(root, ".git")); ok && root != "" && disk.Same(checkout.CommonDir, c.CommonDir) {
+		if checkout, ok := At(root); ok && root != "" && disk.Same(checkout.CommonDir, c.CommonDir) {
 			roots = append(roots, root)
 		}
 	}
@@ -108,7 +111,7 @@ func (c Clone) Checkouts() []string {
 // DeadWorktree returns the folder that looks like a worktree but has no .git, if a path
 // that belongs to the primary lies in one. remembered lists the roots that were once worktrees.
 func (c Clone) DeadWorktree(path string, remembered []string) string {
-	nest := filepath.Join(c.Primary, ".claude", "worktrees")
+	nest := filepath.Join(c.Primary, Nest)
 	if rel, ok := disk.Within(nest, path); ok && rel != "." {
 		if name, _, deeper := strings.Cut(rel, string(filepath.Separator)); deeper || disk.IsDir(path) {
 			return filepath.Join(nest, name)

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"ccx/internal/client"
+	"ccx/internal/jsonfile"
 )
 
 // Status is what a check found.
@@ -137,9 +138,9 @@ type Report struct {
 func New(checks []Check, scanned Scanned, blindSpots []string, strict bool) Report {
 	slices.SortStableFunc(checks, func(a, b Check) int { return slices.Index(layers, a.Layer) - slices.Index(layers, b.Layer) })
 	for _, list := range []*[]string{&scanned.Repositories, &scanned.Checkouts, &scanned.ConfigRoots, &scanned.SettingsFiles} {
-		*list = OrEmpty(*list)
+		*list = jsonfile.OrEmpty(*list)
 	}
-	scanned.RejectedRoots = OrEmpty(scanned.RejectedRoots)
+	scanned.RejectedRoots = jsonfile.OrEmpty(scanned.RejectedRoots)
 	r := Report{Schema: 1, Checks: checks, Scanned: scanned, BlindSpots: blindSpots}
 	for _, check := range checks {
 		switch {
@@ -151,6 +152,3 @@ func New(checks []Check, scanned Scanned, blindSpots []string, strict bool) Repo
 	}
 	return r
 }
-
-// OrEmpty makes a list that has nothing in it come out as [] in JSON, not as null.
-func OrEmpty[T any](list []T) []T { return append([]T{}, list...) }

@@ -19,7 +19,8 @@ func (r Report) Diagnosis(screen text.Screen) string {
 	rest := r.Checks
 	section := func(heading string, belongs func(Check) bool) {
 		rows := slices.DeleteFunc(slices.Clone(rest), func(c Check) bool { return !belongs(c) })
-		if rest = slices.DeleteFunc(slices.Clone(rest), belongs); len(rows) > 0 {
+		rest = slices.DeleteFunc(slices.Clone(rest), belongs)
+		if len(rows) > 0 {
 			b.WriteString("\n" + heading + "\n" + Rows(foldSubjects(rows), screen))
 		}
 	}

@@ -47,14 +47,13 @@ func checkClaim(g GitRun) (*Ruling, error) {
 	return refusal, err
 }
 
-// changedFile is a name with the id of its new content.
+// changedFile is a name with the id of its new content. Marks are named after it, so it must keep its shape.
 type changedFile struct{ name, id string }
 
-// changedFiles runs one of git's diff commands.
 func (g GitRun) changedFiles(verb string, args ...string) (files []changedFile, err error) {
-	fields, err := g.Git.Paths(append([]string{verb, "--raw", "-z", "--no-abbrev", "--no-renames", "--ignore-submodules=none"}, args...)...)
-	for pair := range slices.Chunk(fields[:len(fields)&^1], 2) {
-		files = append(files, changedFile{pair[1], strings.Fields(pair[0])[3]})
+	all, err := g.Git.Diff(verb, append([]string{"--no-renames", "--ignore-submodules=none"}, args...)...)
+	for _, d := range all {
+		files = append(files, changedFile{d.Path, d.ID})
 	}
 	return files, err
 }

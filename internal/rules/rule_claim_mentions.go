@@ -19,7 +19,8 @@ func mentions(subject string, kinds []string) []mention {
 	end, kind := 0, ""
 	for _, at := range regexp.MustCompile(`#(\d+)\b`).FindAllStringSubmatchIndex(subject, -1) {
 		before := subject[end:at[0]]
-		if end = at[1]; !listJoint.MatchString(before) {
+		end = at[1]
+		if !listJoint.MatchString(before) {
 			kind = endingKind(before, kinds)
 		}
 		if kind != "" || !otherRepository.MatchString(before) {

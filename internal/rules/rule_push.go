@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"ccx/internal/effects"
+	"ccx/internal/host"
 	"ccx/internal/probe"
 	"ccx/internal/text"
 )
@@ -28,8 +28,8 @@ func checkPush(g GitRun) (*Ruling, error) {
 	switch {
 	case len(updates) == 0:
 		return nil, nil
-	case g.Env.Get(effects.DirectPush) == "1" && !g.Env.IsAgent():
-		why := fmt.Sprintf("%s=1 lets this direct push to %s through.", effects.DirectPush, updates[0].Ref)
+	case g.Env.Get(host.DirectPush) == "1" && !g.Env.IsAgent():
+		why := fmt.Sprintf("%s=1 lets this direct push to %s through.", host.DirectPush, updates[0].Ref)
 		return &Ruling{Deed: Escaped, Why: why}, nil
 	case err != nil:
 		return nil, err
@@ -38,7 +38,7 @@ func checkPush(g GitRun) (*Ruling, error) {
 }
 
 func (g GitRun) refusePush(remote string, u Update) *Ruling {
-	way := fmt.Sprintf("If you mean it, put %s=1 before the same command.", effects.DirectPush)
+	way := fmt.Sprintf("If you mean it, put %s=1 before the same command.", host.DirectPush)
 	if g.Env.IsAgent() {
 		way = "Only a person may do that."
 	}

@@ -5,6 +5,7 @@ import (
 
 	"ccx/internal/client"
 	"ccx/internal/effects"
+	"ccx/internal/host"
 )
 
 type kinds = []effects.Kind
@@ -89,7 +90,7 @@ var Table = Set{
 	{
 		ID: Push, Default: On, Hooks: []GitHook{PrePush}, Posture: FailClosed,
 		Refuses: "anyone's direct push to a protected ref",
-		check:   checkPush, probes: pushProbes, hatch: effects.DirectPush,
+		check:   checkPush, probes: pushProbes, hatch: host.DirectPush,
 	},
 	{
 		ID: Backstop, Default: On, Hooks: []GitHook{PrepareCommitMsg, CommitMsg}, Watches: []GitHook{PostCommit, PostCheckout}, Posture: FailClosed,

@@ -23,7 +23,7 @@ type Change struct {
 type addition struct{ name, blob, renamedFrom string }
 
 func (s Sequence) additions(c Change) (added []addition, indexChanged bool, err error) {
-	args := []string{"diff", "--cached", "--raw", "-z", "--no-abbrev", "--find-renames", "--no-relative"}
+	args := []string{"--cached", "--find-renames", "--no-relative"}
 	if c.Unrelated {
 		args = append(args, "--find-renames=100%")
 	}
@@ -34,18 +34,11 @@ func (s Sequence) additions(c Change) (added []addition, indexChanged bool, err 
 	if s.row != nil {
 		args = append(args, s.indexFile)
 	}
-	fields, err := c.Git.Paths(args...)
-	for len(fields) >= 2 {
-		meta := strings.Fields(fields[0]) // two modes, two ids and a letter
-		a, status := addition{name: fields[1], blob: meta[3]}, meta[4][0]
-		fields = fields[2:]
-		if status == 'R' { // the new name follows the old
-			a.renamedFrom, a.name = a.name, fields[0]
-			fields = fields[1:]
-		}
-		indexChanged = indexChanged || a.name == s.indexFile
-		if _, ok := numberIn(s.file, a.name); ok && (status == 'A' || status == 'R') {
-			added = append(added, a)
+	files, err := c.Git.Diff("diff", args...)
+	for _, file := range files {
+		indexChanged = indexChanged || file.Path == s.indexFile
+		if _, ok := numberIn(s.file, file.Path); ok && (file.Status == 'A' || file.Status == 'R') {
+			added = append(added, addition{name: file.Path, blob: file.ID, renamedFrom: file.RenamedFrom})
 		}
 	}
 	return added, indexChanged, err

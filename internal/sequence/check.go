@@ -38,7 +38,7 @@ func (s Sequence) Check(c Change) (faults []Fault, err error) {
 	if s.file == nil && s.row == nil {
 		return nil, nil
 	}
-	c.Git = c.Git.Using("--literal-pathspecs")
+	c.Git = c.Git.Literal()
 	added, indexChanged, err := s.additions(c)
 	if err != nil || len(added) == 0 && !indexChanged {
 		return nil, err

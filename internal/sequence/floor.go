@@ -82,7 +82,7 @@ func (s Sequence) namesIn(g git.Runner, trees []string) ([]string, error) {
 		pairs = append(pairs, previous+" "+tree)
 		previous = tree
 	}
-	out, err := g.Using("--literal-pathspecs").FedLines(pairs).Output(
+	out, err := g.Literal().FedLines(pairs).Output(
 		"diff-tree", "--stdin", "-r", "-z", "--name-only", "--no-renames", "--diff-filter=A", "--", s.dir)
 	// Git echoes each pair on a line of its own, even with -z, so that comes before the next name.
 	echo := regexp.MustCompile(`\A([0-9a-f]{40,} [0-9a-f]{40,}(\n|\z))+`)
@@ -95,7 +95,7 @@ func (s Sequence) namesIn(g git.Runner, trees []string) ([]string, error) {
 
 // deletedNames lists the files that are gone, which have used their numbers too.
 func (s Sequence) deletedNames(g git.Runner) ([]string, error) {
-	return g.Using("--literal-pathspecs").Paths("log", "--branches", "--remotes", "-z", "--format=", "--name-only",
+	return g.Literal().Paths("log", "--branches", "--remotes", "-z", "--format=", "--name-only",
 		"--no-show-signature", "--no-follow", "--no-renames", "--no-relative", "--diff-filter=D", "--", s.dir)
 }
 
@@ -104,13 +104,12 @@ func (s Sequence) indexesIn(g git.Runner, trees []string) (string, error) {
 	for _, tree := range trees {
 		questions = append(questions, tree+":"+s.indexFile)
 	}
-	out, err := g.FedLines(questions).Output("cat-file", "--batch-check=%(objectname)")
-	answers := slices.Compact(slices.Sorted(strings.SplitSeq(out, "\n")))
-	blobs := slices.DeleteFunc(answers, func(line string) bool { return strings.HasSuffix(line, " missing") })
+	ids, err := g.IDs(questions)
+	blobs := slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(ids))), func(id string) bool { return id == "" })
 	if err != nil || len(blobs) == 0 {
 		return "", err
 	}
-	out, err = g.FedLines(blobs).Output("cat-file", "--batch=")
+	out, err := g.FedLines(blobs).Output("cat-file", "--batch=")
 	// Without its mark and its zero bytes, UTF-16 reads as ASCII.
 	return strings.NewReplacer("\xff\xfe", "", "\x00", "").Replace(out), err
 }

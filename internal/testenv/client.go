@@ -5,8 +5,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"testing"
+
+	"ccx/internal/disk"
 )
 
 // Client is the real Claude Code program that `task interop` installs. A test that lacks it fails.
@@ -32,7 +33,8 @@ func (s Sandbox) WithManagers(t testing.TB, currentGit bool) Sandbox {
 		"cc-safety-net": tool(t, "client/node_modules/cc-safety-net/dist/bin/cc-safety-net.js"),
 	}
 	var err error
-	if programs["node"], err = exec.LookPath("node"); currentGit {
+	programs["node"], err = exec.LookPath("node")
+	if currentGit {
 		programs["git"], err = tool(t, "managers/bin/git"), errors.Join(err, os.Remove(s.Path("bin/git")))
 	}
 	for name, path := range programs {
@@ -46,8 +48,11 @@ func (s Sandbox) WithManagers(t testing.TB, currentGit bool) Sandbox {
 
 func tool(t testing.TB, pattern string) string {
 	t.Helper()
-	_, here, _, _ := runtime.Caller(0)
-	found, _ := filepath.Glob(filepath.Join(here, "../../../.tools", pattern))
+	root, _ := os.Getwd() // a test runs in its package's folder
+	for !disk.Exists(filepath.Join(root, "go.mod")) && filepath.Dir(root) != root {
+		root = filepath.Dir(root)
+	}
+	found, _ := filepath.Glob(filepath.Join(root, ".tools", pattern))
 	if len(found) == 0 {
 		t.Fatalf(".tools/%s is not installed; run task interop", pattern)
 	}

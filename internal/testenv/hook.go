@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"hash/crc32"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,20 +14,6 @@ import (
 
 	"ccx/internal/disk"
 )
-
-// Build compiles ccx as dir/name. version may be "" for the one in the source.
-func Build(dir, name, version string) error {
-	ldflags := "-s -w"
-	if version != "" {
-		ldflags += " -X main.version=" + version
-	}
-	cmd := exec.Command("go", "build", "-buildvcs=false", "-ldflags", ldflags, "-o", filepath.Join(dir, name), "ccx/cmd/ccx")
-	cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
-	if out, err := cmd.CombinedOutput(); err != nil {
-		return fmt.Errorf("%w\n%s", err, out)
-	}
-	return nil
-}
 
 // Verdict is what the client would make of the gate's answer.
 type Verdict struct {
@@ -87,10 +72,17 @@ func (s Sandbox) Register(id, cwd string) error {
 	if !disk.Exists(cwd) {
 		return os.Remove(path)
 	}
-	record := map[string]any{"pid": os.Getpid(), "sessionId": id, "cwd": cwd, "name": id, "startedAt": time.Now().UnixMilli()}
+	record := struct {
+		PID       int    `json:"pid"`
+		ID        string `json:"sessionId"`
+		Cwd       string `json:"cwd"`
+		Name      string `json:"name"`
+		StartedAt int64  `json:"startedAt"`
+		ProcStart string `json:"procStart,omitempty"`
+	}{PID: os.Getpid(), ID: id, Cwd: cwd, Name: id, StartedAt: time.Now().UnixMilli()}
 	stat, _ := os.ReadFile("/proc/self/stat") // only Linux has it
 	if _, fields, ok := strings.Cut(string(stat), ") "); ok {
-		record["procStart"] = strings.Fields(fields)[19]
+		record.ProcStart = strings.Fields(fields)[19]
 	}
 	data, err := json.Marshal(record)
 	return errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, data, 0o600))

@@ -21,7 +21,8 @@ const (
 func (c Command) In(dialect Dialect) string {
 	words := make([]string, len(c))
 	for i, word := range c {
-		if words[i] = Shell(word); dialect == PowerShell {
+		words[i] = Shell(word)
+		if dialect == PowerShell {
 			words[i] = powerShell(word)
 		}
 	}

@@ -36,7 +36,7 @@ func (s Screen) Hang(line string, indent int) string {
 	if at := regexp.MustCompile(commandStart).FindStringSubmatchIndex(line); at != nil {
 		prose, command = line[:at[2]], line[at[2]:]
 	}
-	words := strings.Split(s.Shorten(prose), " ")
+	words := strings.Split(s.shorten(prose), " ")
 	words[len(words)-1] += s.shortenCommand(command)
 	var b strings.Builder
 	column := 0
@@ -61,8 +61,8 @@ func (s Screen) Hang(line string, indent int) string {
 const commandStart = `(?:(?:fix|hint|run|with|line|it|back|off|once): +|\b[Rr]un |\b(?:as with|or:) )` +
 	`(\$?'|(?:\S*[/\\])?ccx\S* |(?:git|go|rm|mv|unset|claude|npx|if \[|CCX_\S+) )`
 
-// Shorten writes the user's home as ~ where a path starts with it.
-func (s Screen) Shorten(line string) string {
+// shorten writes the user's home as ~ where a path starts with it.
+func (s Screen) shorten(line string) string {
 	if len(s.Home) < 2 {
 		return line
 	}
@@ -72,9 +72,9 @@ func (s Screen) Shorten(line string) string {
 // shortenCommand stops at a quote, within which a shell takes ~ for itself.
 func (s Screen) shortenCommand(command string) string {
 	if quote := strings.IndexAny(command, `'"`); quote >= 0 {
-		return s.Shorten(command[:quote]) + command[quote:]
+		return s.shorten(command[:quote]) + command[quote:]
 	}
-	return s.Shorten(command)
+	return s.shorten(command)
 }
 
 // Table puts rows in columns, with a dash for an empty cell. A last cell that does
@@ -87,7 +87,7 @@ func (s Screen) Table(rows [][]string) string {
 		if row[i] == "" {
 			return "-"
 		}
-		return s.Shorten(Line(row[i]))
+		return s.shorten(Line(row[i]))
 	}
 	for i := range last {
 		for _, row := range rows {

@@ -65,9 +65,9 @@ func Complete(root *cli.Command, words []string, values Values) string {
 		kind = wanted[len(given)]
 	}
 	switch kind {
-	case Path, Input:
+	case pathKind, Input:
 		return files
-	case Dir:
+	case dirKind:
 		return folders
 	}
 	if comma := strings.LastIndex(partial, ",") + 1; comma > 0 && len(given) >= len(operands(command)) {

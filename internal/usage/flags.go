@@ -12,10 +12,10 @@ type Kind string
 
 // The kinds that are treated specially here.
 const (
-	Path  Kind = "PATH"
-	Dir   Kind = "DIR"
-	Input Kind = "INPUT"
-	Text  Kind = "TEXT"
+	pathKind Kind = "PATH"
+	dirKind  Kind = "DIR"
+	Input    Kind = "INPUT"
+	Text     Kind = "TEXT"
 )
 
 // Switch is a flag without a value.

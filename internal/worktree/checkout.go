@@ -87,7 +87,7 @@ func (r Repo) work(checkout repo.Checkout, g git.Runner) ([]git.Change, error) {
 }
 
 // inNest reports whether a name in the primary lies where the client, and the nested layout, put worktrees.
-func inNest(name string) bool { return strings.HasPrefix(name, ".claude/worktrees/") }
+func inNest(name string) bool { return strings.HasPrefix(name, repo.Nest+"/") }
 
 // isRepository reads a name from a list of untracked files, in which git ends a repository of its own with a slash.
 func isRepository(name string) bool { return strings.HasSuffix(name, "/") }
@@ -148,7 +148,7 @@ func (r Repo) find(word string, among []repo.Checkout) (repo.Checkout, error) {
 
 // checkoutAt returns the checkout that a folder's own .git leads to.
 func checkoutAt(root string) (repo.Checkout, bool) {
-	checkout, ok := repo.AtGitDir(filepath.Join(root, ".git"))
+	checkout, ok := repo.At(root)
 	checkout.Root = root
 	return checkout, ok
 }

@@ -127,7 +127,7 @@ func (y yardstick) allApplied(tip, ref string) bool {
 // verbatim reports whether each line that a branch adds has been added to the trunk as it is. Patch ids ignore white space.
 func (y yardstick) verbatim(fork, commit, ref string) bool {
 	const mostPaths = 200 // for one command line; beyond that, the whole log is read
-	g := y.git.Using("--literal-pathspecs")
+	g := y.git.Literal()
 	patch := []string{"--patch", "--unified=0", "--no-color", "--no-ext-diff", "--no-textconv", "--no-renames", "--no-relative"}
 	own, err := g.Output(slices.Concat([]string{"diff-tree"}, patch, []string{fork, commit})...)
 	if err != nil {

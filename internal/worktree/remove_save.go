@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"ccx/internal/disk"
+	"ccx/internal/jsonfile"
 	"ccx/internal/repo"
 	"ccx/internal/text"
 )
@@ -97,8 +98,8 @@ func (r Repo) keepsake(removed *Removed) (err error) {
 // keepIgnored copies the small files to the state folder, and names the rest.
 func (r Repo) keepIgnored(removed *Removed, ignored ignoredFiles) error {
 	const mostNamed = 20
-	removed.Kept = append([]string{}, ignored.small...)
-	removed.Dropped = append([]string{}, ignored.rest...)
+	removed.Kept = jsonfile.OrEmpty(ignored.small)
+	removed.Dropped = jsonfile.OrEmpty(ignored.rest)
 	if len(ignored.small) > 0 {
 		if err := r.keepsake(removed); err != nil {
 			return err

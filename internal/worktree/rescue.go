@@ -10,6 +10,7 @@ import (
 	"ccx/internal/config"
 	"ccx/internal/git"
 	"ccx/internal/hint"
+	"ccx/internal/jsonfile"
 	"ccx/internal/text"
 )
 
@@ -91,7 +92,7 @@ func (r rescue) run() (Rescued, error) {
 	if err != nil {
 		return Rescued{}, err
 	}
-	rescued := Rescued{Made: r.to, Files: names(r.changes), Commits: append([]string{}, r.strays.commits...)}
+	rescued := Rescued{Made: r.to, Files: names(r.changes), Commits: jsonfile.OrEmpty(r.strays.commits)}
 	if why := r.mustOnlyCopy(); why != "" {
 		r.sayCopied(why)
 		return rescued, nil

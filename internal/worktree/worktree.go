@@ -59,7 +59,7 @@ func (r Repo) at(checkout repo.Checkout) git.Runner {
 
 // runOn gives a command its paths on stdin, where there is no limit to their number and none is a pattern.
 func runOn(g git.Runner, paths []string, args ...string) error {
-	return g.Using("--literal-pathspecs").Fed(paths).Run(append(args, "--pathspec-from-file=-", "--pathspec-file-nul")...)
+	return g.Literal().Fed(paths).Run(append(args, "--pathspec-from-file=-", "--pathspec-file-nul")...)
 }
 
 func (r Repo) stateDir() string { return r.Policy.StateDir(r.Clone) }
