@@ -92,7 +92,7 @@ func bashCall(b *testing.B, s testenv.Sandbox, command string) []byte {
 }
 
 func BenchmarkGate(b *testing.B) {
-	const ordinary, forbidden = "git status --short && go test ./... 2>&1 | tail -20", "cd ../proj && git reset --hard"
+	const ordinary, forbidden = "git status --short && go test ./... 2>&1 | tail -20", "git push --force --no-verify"
 	dir := b.TempDir()
 	packaged(b, dir, "cmd/ccx")
 	one, many := governing(b, dir, 1).WithManagers(b, false), governing(b, dir, 200)
