@@ -56,7 +56,8 @@ func Complete(root *cli.Command, words []string, values Values) string {
 	case awaited(command, flags) != "":
 		kind = awaited(command, flags)
 	case strings.HasPrefix(partial, "-") && attached:
-		kind, kept, partial = valueOf(findFlag(command, name)), name+"=", value
+		kind = valueOf(findFlag(command, name))
+		kept, partial = name+"=", value
 	case strings.HasPrefix(partial, "-") && !slices.Contains(rest, "--"):
 		return offer(append(flagItems(command), item{"--help", "show the help"}), partial)
 	case len(command.Subcommands) > 0 && len(given) == 0:

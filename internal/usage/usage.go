@@ -89,13 +89,21 @@ func split(command *cli.Command, args []string) (flags [][]string, operands []st
 			return flags, append(operands, args[1:]...)
 		case len(arg) < 2 || arg[0] != '-':
 			operands = append(operands, arg)
-		case valueOf(findFlag(command, arg)) == "", len(args) == 1, strings.HasPrefix(args[1], "--") && findFlag(command, args[1]) != nil:
+		case valueOf(findFlag(command, arg)) == "", len(args) == 1, isFlagOf(command, args[1]):
 			flags = append(flags, args[:1])
 		default:
-			flags, args = append(flags, args[:2]), args[1:]
+			flags = append(flags, args[:2])
+			args = args[1:]
 		}
 	}
 	return flags, operands
+}
+
+// isFlagOf reports whether a word is one of a command's own flags. Taken for the value that
+// someone forgot, it would be lost, and the command would run for real or in the wrong place.
+func isFlagOf(command *cli.Command, word string) bool {
+	name, _, _ := strings.Cut(word, "=")
+	return word == "--help" || strings.HasPrefix(name, "--") && findFlag(command, name) != nil
 }
 
 // flagsFirst puts the words in the order that the library wants.
