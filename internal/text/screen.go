@@ -32,10 +32,7 @@ func (s Screen) Hang(line string, indent int) string {
 	if s.Width == 0 {
 		return line
 	}
-	prose, command := line, ""
-	if at := regexp.MustCompile(commandStart).FindStringSubmatchIndex(line); at != nil {
-		prose, command = line[:at[2]], line[at[2]:]
-	}
+	prose, command := cutCommand(line)
 	words := strings.Split(s.shorten(prose), " ")
 	words[len(words)-1] += s.shortenCommand(command)
 	var b strings.Builder
@@ -57,9 +54,21 @@ func (s Screen) Hang(line string, indent int) string {
 	return b.String()
 }
 
-// commandStart is how ccx's advice leads up to a command.
-const commandStart = `(?:(?:fix|hint|run|with|line|it|back|off|once): +|\b[Rr]un |\b(?:as with|or:) )` +
-	`(\$?'|(?:\S*[/\\])?ccx\S* |(?:git|go|rm|mv|unset|claude|npx|if \[|CCX_\S+) )`
+// cutCommand finds the command that a line ends in, if any: a program after the words
+// with which ccx's advice leads up to one, or one of ccx's own after any colon or an indent.
+func cutCommand(line string) (prose, command string) {
+	const (
+		lead    = `(?:(?:fix|hint|run|with|line|it|back|off|once): +|\b[Rr]un |\b(?:as with|or:) )`
+		program = `(\$?'|(?:\S*[/\\])?ccx\S* |(?:git|go|rm|mv|chmod|unset|claude|npx|if \[|CCX_\S+) )`
+		own     = `(?:^|:) +((?:\S*ccx\S*|\$?'.*'|go run \S+) (?:install|worktree) )`
+	)
+	at := regexp.MustCompile(lead + program + "|" + own).FindStringSubmatchIndex(line)
+	if at == nil {
+		return line, ""
+	}
+	start := max(at[2], at[4]) // the group that took no part is at -1
+	return line[:start], line[start:]
+}
 
 // shorten writes the user's home as ~ where a path starts with it.
 func (s Screen) shorten(line string) string {
@@ -101,10 +110,12 @@ func (s Screen) Table(rows [][]string) string {
 			line += cell(row, i)
 			line += strings.Repeat(" ", starts[i+1]-utf8.RuneCountInString(line))
 		}
-		if room := s.Width - starts[last]; s.Width > 0 && room < narrow && utf8.RuneCountInString(cell(row, last)) > room {
-			b.WriteString(strings.TrimRight(line, " ") + "\n" + s.Hang("  "+cell(row, last), gap) + "\n")
+		end, room := cell(row, last), s.Width-starts[last]
+		if s.Width > 0 && room < narrow && utf8.RuneCountInString(end) > room {
+			b.WriteString(strings.TrimRight(line, " ") + "\n" + s.Hang("  "+end, gap) + "\n")
 		} else {
-			b.WriteString(line + strings.TrimLeft(s.Hang(strings.Repeat(" ", starts[last])+cell(row, last), starts[last]), " ") + "\n")
+			inColumn := s.Hang(strings.Repeat(" ", starts[last])+end, starts[last])
+			b.WriteString(line + strings.TrimLeft(inColumn, " ") + "\n")
 		}
 	}
 	return b.String()
