@@ -6,12 +6,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tidwall/gjson"
-
 	"ccx/internal/disk"
 	"ccx/internal/hint"
 	"ccx/internal/home"
-	"ccx/internal/jsonfile"
 	"ccx/internal/repo"
 	"ccx/internal/rules"
 	"ccx/internal/text"
@@ -50,61 +47,4 @@ func Load(dir home.Dir) (g Guards, on bool, err error) {
 		return Guards{}, false, hint.With(err, "a person can repair it with: "+text.Shell(dir.Binary())+" install --refresh")
 	}
 	return g, true, nil
-}
-
-// read does without encoding/json, with which 200 repositories would add a quarter to the time of every hook.
-func read(path string) (g Guards, err error) {
-	data, err := jsonfile.ReadText(path)
-	if err != nil {
-		return g, err
-	}
-	file := gjson.ParseBytes(data)
-	sound := gjson.ValidBytes(data) && file.IsObject()
-	for key, value := range file.ForEach {
-		switch key.Str {
-		case "schema":
-			g.Schema, sound = int(value.Int()), sound && value.Type == gjson.Number
-		case "version":
-			g.Version = value.Str
-		case "failClosed":
-			g.FailClosed = value.Bool()
-		case "rules":
-			g.Rules = list(value, &sound, func(id gjson.Result) rules.ID { return rules.ID(id.Str) })
-		case "configRoots":
-			g.ConfigRoots = list(value, &sound, func(root gjson.Result) string { return root.Str })
-		case "repositories":
-			g.Repositories = list(value, &sound, readClone)
-		}
-	}
-	if !sound {
-		return jsonfile.Read[Guards](path) // which says what is wrong, and where
-	}
-	return g, nil
-}
-
-// list reads an array, and clears sound if it is none or an item comes out empty.
-func list[T comparable](array gjson.Result, sound *bool, read func(gjson.Result) T) (items []T) {
-	var empty T
-	for _, item := range array.ForEach {
-		items = append(items, read(item))
-	}
-	*sound = *sound && array.IsArray() && !slices.Contains(items, empty)
-	return items
-}
-
-func readClone(object gjson.Result) (clone repo.Clone) {
-	for key, value := range object.ForEach {
-		switch key.Str {
-		case "commonDir":
-			clone.CommonDir = value.Str
-		case "primary":
-			clone.Primary = value.Str
-		case "bare":
-			clone.Bare = value.Bool()
-		}
-	}
-	if clone.CommonDir == "" {
-		return repo.Clone{}
-	}
-	return clone
 }
