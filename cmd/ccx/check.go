@@ -47,11 +47,14 @@ type finding struct {
 	Detail  string           `json:"detail"`
 }
 
+func (r *checked) cannotSee(spot string) { r.BlindSpots = append(r.BlindSpots, spot) }
+
 func (a app) check(c *cli.Context, w workplace) error {
 	result := checked{Schema: 1, Base: c.String("base"), Ran: []rules.ID{}, Findings: []finding{}, BlindSpots: []string{}}
 	if err := a.runChecks(c, w, &result); err != nil {
 		a.complain(err)
-		result.Exit, result.BlindSpots = exitIncomplete, append(result.BlindSpots, err.Error())
+		result.Exit = exitIncomplete
+		result.cannotSee(err.Error())
 	}
 	if len(result.Findings) > 0 {
 		result.Exit = exitFailed
@@ -78,16 +81,18 @@ func (a app) check(c *cli.Context, w workplace) error {
 }
 
 func (a app) runChecks(c *cli.Context, w workplace, result *checked) error {
-	root := w.here.Root
-	sequences, err := sequence.All(w.Policy)
-	leaks := c.Bool("leak") || slices.Contains(w.guards.Rules, rules.Leak)
-	if root == "" {
-		err = errNoCheckout
+	if w.here.Root == "" {
+		return errNoCheckout
 	}
-	if err != nil || len(sequences) == 0 && !leaks && result.Base == "" {
+	sequences, err := sequence.All(w.Policy)
+	if err != nil {
 		return err
 	}
-	g := git.In(root, a.Env).Patient()
+	leaks := c.Bool("leak") || slices.Contains(w.guards.Rules, rules.Leak)
+	if len(sequences) == 0 && !leaks && result.Base == "" {
+		return nil
+	}
+	g := git.In(w.here.Root, a.Env).Patient()
 	result.Base = cmp.Or(result.Base, append(w.TrunkRefs(), "the trunk")[0])
 	base := g.Commit(result.Base)
 	if base == "" {
@@ -96,23 +101,32 @@ func (a app) runChecks(c *cli.Context, w workplace, result *checked) error {
 	}
 	// A shallow clone may lack the commit at which the branch began. The base itself must then stand in.
 	fork, _, _ := g.Query("merge-base", base, "HEAD")
+	change := sequence.Change{
+		Git: g, Parent: cmp.Or(fork, base), Unrelated: fork == "",
+		Trunks: func() []string { return []string{base} },
+	}
+	if err := checkSequences(sequences, change, result); err != nil || !leaks {
+		return err
+	}
+	return a.checkLeaks(g, w, base, change.Parent, result)
+}
+
+func checkSequences(sequences []sequence.Sequence, change sequence.Change, result *checked) error {
 	for _, s := range sequences {
-		faults, err := s.Check(sequence.Change{Git: g, Parent: cmp.Or(fork, base), Unrelated: fork == "", Trunks: func() []string { return []string{base} }})
+		faults, err := s.Check(change)
 		if err != nil {
 			return err
 		}
 		for _, f := range faults {
-			result.Findings = append(result.Findings, finding{Rule: rules.Sequence, Problem: f.Problem, File: f.File, Detail: f.File + ": " + f.Detail})
+			misuse := finding{Rule: rules.Sequence, Problem: f.Problem, File: f.File, Detail: f.File + ": " + f.Detail}
+			result.Findings = append(result.Findings, misuse)
 		}
 	}
 	if len(sequences) > 0 {
 		result.Ran = append(result.Ran, rules.Sequence)
-		result.BlindSpots = append(result.BlindSpots, "whether each number was allocated, which only the author's clone knows")
+		result.cannotSee("whether each number was allocated, which only the author's clone knows")
 	}
-	if !leaks {
-		return nil
-	}
-	return a.checkLeaks(g, w, base, cmp.Or(fork, base), result)
+	return nil
 }
 
 func (a app) checkLeaks(g git.Runner, w workplace, base, fork string, result *checked) error {
@@ -124,7 +138,7 @@ func (a app) checkLeaks(g git.Runner, w workplace, base, fork string, result *ch
 	// Git shows a commit whose parents were cut off as if it had added every file.
 	shallow, _ := g.Output("rev-parse", "--is-shallow-repository")
 	if cut, _ := g.Output("rev-list", "--max-parents=0", "HEAD", "--not", base); cut != "" && shallow == "true" {
-		result.BlindSpots = append(result.BlindSpots, "leaks in the commits before HEAD, which this shallow clone lacks; HEAD is compared with the base")
+		result.cannotSee("leaks in the commits before HEAD, which this shallow clone lacks; HEAD is compared with the base")
 		found, err = detector.ScanAgainst(g, fork)
 	} else {
 		found, err = detector.Scan(g, "HEAD", "--not", base)
@@ -133,11 +147,12 @@ func (a app) checkLeaks(g git.Runner, w workplace, base, fork string, result *ch
 		result.Findings[i].File, result.Findings[i].Detail = detector.Masked(f.File), detector.Masked(f.Detail)
 	}
 	for _, l := range found {
-		result.Findings = append(result.Findings, finding{Rule: rules.Leak, Commit: l.Commit, File: l.File, Line: l.Line, Detail: l.String()})
+		leaked := finding{Rule: rules.Leak, Commit: l.Commit, File: l.File, Line: l.Line, Detail: l.String()}
+		result.Findings = append(result.Findings, leaked)
 	}
 	result.Ran = append(result.Ran, rules.Leak)
 	if detector.Caveat() != "" {
-		result.BlindSpots = append(result.BlindSpots, detector.Caveat())
+		result.cannotSee(detector.Caveat())
 	}
 	return err
 }

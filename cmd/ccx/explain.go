@@ -77,7 +77,8 @@ func (a app) explainedCall(c *cli.Context) (call client.Call, err error) {
 	if err != nil {
 		return call, err
 	}
-	if a.Dir = cmp.Or(cwd, a.Dir); !disk.IsDir(a.Dir) {
+	a.Dir = cmp.Or(cwd, a.Dir)
+	if !disk.IsDir(a.Dir) {
 		return call, usage.Misuse(c, fmt.Errorf("%q is not a folder; name one with --cwd", a.Dir))
 	}
 	var tool client.Tool

@@ -71,8 +71,10 @@ func (a app) install(c *cli.Context) error {
 
 func (a app) installRequest(c *cli.Context) (install.Request, error) {
 	const maxReason = 1000
-	r := install.Request{DryRun: c.Bool("dry-run")}
-	r.Reason, r.AllowDowngrade = c.String("reason"), c.Bool("allow-downgrade")
+	r := install.Request{
+		Wishes: manifests.Wishes{Reason: c.String("reason"), AllowDowngrade: c.Bool("allow-downgrade")},
+		DryRun: c.Bool("dry-run"),
+	}
 	if len(r.Reason) > maxReason {
 		return r, usage.Misuse(c, fmt.Errorf("--reason is longer than %d bytes", maxReason))
 	}
@@ -99,61 +101,4 @@ func (a app) installRequest(c *cli.Context) (install.Request, error) {
 		r.Repos = []string{a.Abs(".")}
 	}
 	return r, nil
-}
-
-// summarise says what is now enforced, where, and how to undo it. ccx is a command that outlives this run.
-func (a app) summarise(before, m manifests.Manifest, problems []report.Check, ccx string) {
-	if a.Command() == "ccx" {
-		ccx = "ccx"
-	}
-	enabled, except := m.Enabled(), ""
-	if len(problems) > 0 {
-		except = ", except as listed below"
-	}
-	a.say("")
-	if len(m.Repositories) == 0 {
-		a.say("ccx %s is installed, but governs no repository yet. Add one with:", m.Version)
-		a.say("  %s install --repo PATH", ccx)
-	} else {
-		a.say("ccx %s now guards%s:", m.Version, except)
-		for _, record := range m.Repositories {
-			a.say("  %s", record.Name())
-		}
-		a.say("In sessions that use %s:", text.List(m.Roots()))
-		a.say("  %s", text.List(enabled.Where(func(r rules.Rule) bool { return len(r.Hooks) == 0 }).IDs()))
-		for _, hook := range rules.GitHooks {
-			if ids := enabled.At(hook).IDs(); len(ids) > 0 {
-				a.say("At git's %s: %s", hook, text.List(ids))
-			}
-		}
-	}
-	if before.Version != "" && before.Version != m.Version {
-		a.say("It replaces ccx %s, in running sessions too.", before.Version)
-	}
-	if m.FailClosed {
-		a.say("Fail-closed: if ccx cannot run, those sessions' tool calls are blocked, in any repository.")
-	}
-	for _, id := range m.Rules.IDs() {
-		if choice := m.Choices[id]; choice.Kind == manifests.Disable {
-			a.say("Off by choice: %s (%s)", id, choice)
-		}
-	}
-	if enabled.Has(rules.Push) && len(m.Repositories) > 0 && (len(m.Repositories) > len(before.Repositories) || !before.Enabled().Has(rules.Push)) {
-		a.say("")
-		a.say("The push guard binds people too: it refuses a direct push to a protected branch.")
-		a.say("  Skip it once:  CCX_ALLOW_DIRECT_PUSH=1 git push")
-		a.say("  Turn it off:   %s install --refresh --disable push --reason TEXT", ccx)
-	}
-	if len(problems) > 0 {
-		a.say("")
-		if slices.ContainsFunc(problems, report.Check.Fails) {
-			a.say("NOT ENFORCED:")
-		} else {
-			a.say("Not proven:")
-		}
-		a.print(report.Rows(problems, a.screen()))
-	}
-	a.say("")
-	a.say("Prove it:  %s doctor", ccx)
-	a.say("Undo it:   %s uninstall", ccx)
 }

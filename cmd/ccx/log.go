@@ -77,8 +77,11 @@ func (a app) logFilter(c *cli.Context) (filter receipts.Filter, err error) {
 	if filter.Rules, err = choices(c, "rule", "rule", rules.Table.IDs()); err != nil {
 		return filter, err
 	}
-	if filter.Decisions, err = choices(c, "decision", "decision", receipts.Decisions); err != nil || !c.IsSet("since") {
+	if filter.Decisions, err = choices(c, "decision", "decision", receipts.Decisions); err != nil {
 		return filter, err
+	}
+	if !c.IsSet("since") {
+		return filter, nil
 	}
 	if filter.Since, err = parseSince(c.String("since"), a.Now()); err != nil {
 		return filter, usage.Misuse(c, err)
@@ -87,7 +90,8 @@ func (a app) logFilter(c *cli.Context) (filter receipts.Filter, err error) {
 }
 
 func parseSince(when string, now time.Time) (time.Time, error) {
-	for _, layout := range []string{time.RFC3339, time.DateOnly, time.DateTime, "2006-01-02T15:04:05", "2006-01-02 15:04", "2006-01-02T15:04"} {
+	layouts := []string{time.RFC3339, time.DateOnly, time.DateTime, "2006-01-02T15:04:05", "2006-01-02 15:04", "2006-01-02T15:04"}
+	for _, layout := range layouts {
 		if since, err := time.ParseInLocation(layout, when, now.Location()); err == nil {
 			return since, nil
 		}

@@ -54,7 +54,8 @@ func newOutcome(plan install.Plan, dryRun bool) *outcome {
 		o.Steps = append(o.Steps, shown)
 	}
 	for _, err := range plan.Skipped {
-		o.Exit, o.Skipped = exitFailed, append(o.Skipped, skipped{err.Error(), hint.Of(err)})
+		o.Exit = exitFailed
+		o.Skipped = append(o.Skipped, skipped{err.Error(), hint.Of(err)})
 	}
 	for _, record := range plan.Manifest.Repositories {
 		o.Repositories = append(o.Repositories, record.Name())
@@ -110,10 +111,12 @@ func (a app) show(c *cli.Context, o *outcome) (asText bool) {
 // printDone gives one line to the steps in a row that do the same in one folder.
 func (a app) printDone(steps []install.Step) {
 	for len(steps) > 0 {
-		first, names := steps[0], []string(nil)
+		first := steps[0]
 		dir := filepath.Dir(first.Path)
+		var names []string
 		for len(steps) > 0 && steps[0].Op == first.Op && steps[0].What == first.What && filepath.Dir(steps[0].Path) == dir {
-			steps, names = steps[1:], append(names, filepath.Base(steps[0].Path))
+			names = append(names, filepath.Base(steps[0].Path))
+			steps = steps[1:]
 		}
 		if len(names) == 1 {
 			a.say("%-6s %s (%s)", first.Op, first.Path, first.What)

@@ -29,13 +29,15 @@ func (a app) sendCommand() *cli.Command {
 
 func (a app) send(c *cli.Context, w workplace) error {
 	message := strings.Join(strings.Fields(c.Args().Get(1)), " ")
-	switch _, governed := w.guards.Repositories.Governing(w.Main()); {
+	_, governed := w.guards.Repositories.Governing(w.Main())
+	remedy := "a person can run: " + a.Command() + " install"
+	switch {
 	case message == "":
 		return usage.Misuse(c, errors.New("TEXT is empty"))
 	case !governed:
-		return hint.With(fmt.Errorf("%s is not governed, so no hook would deliver the note", w.Name()), "a person can run: "+a.Command()+" install")
+		return hint.With(fmt.Errorf("%s is not governed, so no hook would deliver the note", w.Name()), remedy)
 	case !slices.Contains(w.guards.Rules, rules.Announce):
-		return hint.With(errors.New("the rule announce is off, so no hook would deliver the note"), "a person can run: "+a.Command()+" install --refresh --enable announce")
+		return hint.With(errors.New("the rule announce is off, so no hook would deliver the note"), remedy+" --refresh --enable announce")
 	}
 	root, there, err := w.Send(c.Args().First(), cmp.Or(w.here.Root, w.Name()), message)
 	if err != nil {

@@ -40,24 +40,12 @@ func (a app) printStatus(s worktree.Status) {
 	case p == nil:
 		a.say("%s is bare, so it has no primary.", s.Repository)
 	case p.MovedByAgent:
-		a.say("The primary, %s, is on %s, where an agent left it. It belongs on %s: %s worktree restore", s.Repository, p.At, p.Home, a.Command())
+		restore := a.Command() + " worktree restore"
+		a.say("The primary, %s, is on %s, where an agent left it. It belongs on %s: %s", s.Repository, p.At, p.Home, restore)
 	default:
 		a.say("The primary, %s, is on %s, %s.", s.Repository, p.At, workIn(s.Checkouts[0]))
 	}
-	var checkouts, overlaps, claims []string
-	// Those with a session come first.
-	active := slices.DeleteFunc(slices.Clone(s.Checkouts), func(c worktree.Activity) bool { return a.whoIsIn(s, c) == "" && len(c.Files)+c.Notes == 0 })
-	slices.SortStableFunc(active, func(x, y worktree.Activity) int { return min(1, len(a.whoIsIn(s, y))) - min(1, len(a.whoIsIn(s, x))) })
-	for _, c := range active {
-		line := fmt.Sprintf("%s (%s): %s; %s", c.Path, cmp.Or(c.Branch, "detached"), cmp.Or(a.whoIsIn(s, c), "nobody"), workIn(c))
-		if len(c.Files) > 0 {
-			line += ": " + text.Some(c.Files, 3)
-		}
-		if c.Notes > 0 {
-			line += "; " + text.Count(c.Notes, "note waits", "notes wait")
-		}
-		checkouts = append(checkouts, line)
-	}
+	var overlaps, claims []string
 	for _, o := range s.Overlaps {
 		if o.Shared {
 			o.File += " (shared)"
@@ -67,12 +55,35 @@ func (a app) printStatus(s worktree.Status) {
 	for _, claim := range s.Claims {
 		claims = append(claims, claim.Key+": "+claim.Holder())
 	}
-	a.section(text.Count(len(s.Sessions), "session", "sessions")+" in "+text.Count(len(s.Checkouts), "checkout", "checkouts"), checkouts, 8)
+	company := text.Count(len(s.Sessions), "session", "sessions") + " in " + text.Count(len(s.Checkouts), "checkout", "checkouts")
+	a.section(company, a.activeCheckouts(s), 8)
 	a.section(text.Count(len(s.Overlaps), "file overlaps", "files overlap"), overlaps, 4)
 	a.section(text.Count(len(s.Claims), "claim", "claims"), claims, 4)
 	if len(s.Corrupt) > 0 {
 		a.section(text.Count(len(s.Corrupt), "record", "records")+" cannot be read", s.Corrupt, 2)
 	}
+}
+
+// activeCheckouts has a line for each checkout with a session, and then for each with only work or notes.
+func (a app) activeCheckouts(s worktree.Status) []string {
+	var occupied, deserted []string
+	for _, c := range s.Checkouts {
+		who := a.whoIsIn(s, c)
+		line := fmt.Sprintf("%s (%s): %s; %s", c.Path, cmp.Or(c.Branch, "detached"), cmp.Or(who, "nobody"), workIn(c))
+		if len(c.Files) > 0 {
+			line += ": " + text.Some(c.Files, 3)
+		}
+		if c.Notes > 0 {
+			line += "; " + text.Count(c.Notes, "note waits", "notes wait")
+		}
+		switch {
+		case who != "":
+			occupied = append(occupied, line)
+		case len(c.Files) > 0 || c.Notes > 0:
+			deserted = append(deserted, line)
+		}
+	}
+	return append(occupied, deserted...)
 }
 
 func workIn(c worktree.Activity) string {

@@ -68,7 +68,8 @@ func (a app) inRepo(needs need, action func(*cli.Context, workplace) error, comm
 }
 
 func (a app) open(path string) (w workplace, err error) {
-	w.Host, w.Say = a.Host, func(line string) { a.Tell(text.Line(line)) }
+	w.Host = a.Host
+	w.Say = func(line string) { a.Tell(text.Line(line)) }
 	if w.Clone, err = repo.Open(path, a.Env); err != nil {
 		return w, err
 	}

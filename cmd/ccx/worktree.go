@@ -30,13 +30,15 @@ func (a app) worktreeCommand() *cli.Command {
 				Flags: []cli.Flag{usage.Switch("force", "save uncommitted work in a ref, and go ahead (people only)")},
 			}),
 			a.inRepo(soundPolicy, a.pruneWorktrees, cli.Command{
-				Name: "prune", Usage: "find the worktrees that are merged, clean and idle", UsageText: "git fetch && ccx worktree prune --apply",
-				Flags: []cli.Flag{usage.Switch("apply", "remove them, with their branches")},
+				Name: "prune", Usage: "find the worktrees that are merged, clean and idle",
+				UsageText: "git fetch && ccx worktree prune --apply",
+				Flags:     []cli.Flag{usage.Switch("apply", "remove them, with their branches")},
 			}),
 			a.inRepo(anyPolicy, a.rescueWork, cli.Command{
 				Name: "rescue", ArgsUsage: "NAME", Usage: "move the primary's uncommitted work to a new worktree",
-				Description: "Prints the worktree's path. For an agent it only copies.", UsageText: "ccx worktree rescue login-fix --commit HEAD",
-				Flags: []cli.Flag{usage.List("commit", "take the stray commit `REV` along (can be repeated)")},
+				Description: "Prints the worktree's path. For an agent it only copies.",
+				UsageText:   "ccx worktree rescue login-fix --commit HEAD",
+				Flags:       []cli.Flag{usage.List("commit", "take the stray commit `REV` along (can be repeated)")},
 			}),
 			a.inRepo(soundPolicy, a.restorePrimary, cli.Command{
 				Name: "restore", Usage: "put the primary back on its home branch", UsageText: "ccx worktree restore",

@@ -123,23 +123,27 @@ func (a *api) transcript() Transcript {
 }
 
 func stream(id string, call *Call) string {
-	start, delta, stop := `{"type":"text","text":""}`, `{"type":"text_delta","text":"Done."}`, "end_turn"
+	start := `{"type":"text","text":""}`
+	delta := `{"type":"text_delta","text":"Done."}`
+	stop := "end_turn"
 	if call != nil {
-		input := strings.TrimSpace(string(jsonfile.Marshal(string(jsonfile.Marshal(call.Input, "")), "")))
+		input := string(jsonfile.Marshal(call.Input, ""))
+		quoted := strings.TrimSpace(string(jsonfile.Marshal(input, "")))
 		start = fmt.Sprintf(`{"type":"tool_use","id":%q,"name":%q,"input":{}}`, id, call.Tool)
-		delta, stop = `{"type":"input_json_delta","partial_json":`+input+`}`, "tool_use"
+		delta = `{"type":"input_json_delta","partial_json":` + quoted + `}`
+		stop = "tool_use"
 	}
-	var events strings.Builder
-	for event := range slices.Chunk([]string{
-		"message_start", fmt.Sprintf(`,"message":{"id":"msg_%s","type":"message","role":"assistant","model":"scripted",`+
-			`"content":[],"usage":{"input_tokens":1,"output_tokens":1}}`, cmp.Or(id, "end")),
-		"content_block_start", `,"index":0,"content_block":` + start,
-		"content_block_delta", `,"index":0,"delta":` + delta,
-		"content_block_stop", `,"index":0`,
-		"message_delta", `,"delta":{"stop_reason":"` + stop + `"},"usage":{"output_tokens":1}`,
-		"message_stop", "",
-	}, 2) {
-		fmt.Fprintf(&events, "event: %s\ndata: {\"type\":%[1]q%s}\n\n", event[0], event[1])
-	}
-	return events.String()
+	message := fmt.Sprintf(`{"id":"msg_%s","type":"message","role":"assistant","model":"scripted",`+
+		`"content":[],"usage":{"input_tokens":1,"output_tokens":1}}`, cmp.Or(id, "end"))
+	return event("message_start", `,"message":`+message) +
+		event("content_block_start", `,"index":0,"content_block":`+start) +
+		event("content_block_delta", `,"index":0,"delta":`+delta) +
+		event("content_block_stop", `,"index":0`) +
+		event("message_delta", `,"delta":{"stop_reason":"`+stop+`"},"usage":{"output_tokens":1}`) +
+		event("message_stop", "")
+}
+
+// event is one server-sent event. Each of its further JSON members has a comma before it.
+func event(kind, members string) string {
+	return fmt.Sprintf("event: %s\ndata: {\"type\":%[1]q%s}\n\n", kind, members)
 }

@@ -110,7 +110,10 @@ func (s Session) command() text.Command {
 	if s.Subcommand != nil {
 		return append(text.Command{s.Program}, s.Subcommand...)
 	}
-	command := text.Command{s.Program, "-p", Main.prompt(), "--strict-mcp-config", "--permission-mode", "default", "--allowedTools", text.List(client.Tools)}
+	command := text.Command{
+		s.Program, "-p", Main.prompt(), "--strict-mcp-config",
+		"--permission-mode", "default", "--allowedTools", text.List(client.Tools),
+	}
 	if s.ID != "" {
 		command = append(command, "--session-id", s.ID)
 	}

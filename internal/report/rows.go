@@ -16,30 +16,36 @@ const margin = len("OFF installed ")
 // subjects are folded into one, so that a healthy report fits on a screen however much it covers.
 func Rows(checks []Check, screen text.Screen) string {
 	checks = Fold(checks, func(c Check) bool { return c.Status == NotApplicable && (c.ID == CheckRule || c.ID == CheckFired) })
+	var b strings.Builder
+	for _, check := range countHealthy(checks) {
+		b.WriteString(check.text(screen))
+	}
+	return b.String()
+}
+
+// countHealthy keeps the first of the healthy rows that say the same, and has it count the others. Each probe keeps its row.
+func countHealthy(checks []Check) (kept []Check) {
 	type saying struct {
 		id     ID
 		detail string
 	}
-	healthy := func(c Check) bool { return c.Status == OK && c.ID != CheckAttack && c.ID != CheckObeyed }
-	alike := map[saying]int{}
+	first := map[saying]int{} // its place in kept
+	more := map[int]int{}
 	for _, check := range checks {
-		if healthy(check) {
-			alike[saying{check.ID, check.Detail}]++
-		}
-	}
-	var b strings.Builder
-	for _, check := range checks {
-		if key := (saying{check.ID, check.Detail}); healthy(check) {
-			if alike[key] == 0 {
+		if check.Status == OK && check.ID != CheckAttack && check.ID != CheckObeyed {
+			key := saying{check.ID, check.Detail}
+			if i, said := first[key]; said {
+				more[i]++
 				continue
-			} else if alike[key] > 1 {
-				check.Subject += fmt.Sprintf(" and %d more", alike[key]-1)
 			}
-			alike[key] = 0
+			first[key] = len(kept)
 		}
-		b.WriteString(check.text(screen))
+		kept = append(kept, check)
 	}
-	return b.String()
+	for i, n := range more {
+		kept[i].Subject += fmt.Sprintf(" and %d more", n)
+	}
+	return kept
 }
 
 func (c Check) text(screen text.Screen) string {

@@ -56,7 +56,8 @@ func foldSubjects(checks []Check) []Check {
 func Fold(checks []Check, may func(Check) bool) []Check {
 	var folded []Check
 	for _, check := range checks {
-		if i := slices.IndexFunc(folded, func(c Check) bool { return may(c) && may(check) && c.Detail == check.Detail && c.Fix == check.Fix }); i >= 0 {
+		alike := func(c Check) bool { return may(c) && may(check) && c.Detail == check.Detail && c.Fix == check.Fix }
+		if i := slices.IndexFunc(folded, alike); i >= 0 {
 			folded[i].Subject += ", " + check.Subject
 		} else {
 			folded = append(folded, check)

@@ -1,0 +1,69 @@
+package main
+
+import (
+	"slices"
+
+	"ccx/internal/report"
+	"ccx/internal/rules"
+	"ccx/internal/text"
+	"ccx/manifests"
+)
+
+// summarise says what is now enforced, where, and how to undo it. ccx is a command that outlives this run.
+func (a app) summarise(before, m manifests.Manifest, problems []report.Check, ccx string) {
+	if a.Command() == "ccx" {
+		ccx = "ccx"
+	}
+	enabled := m.Enabled()
+	except := ""
+	if len(problems) > 0 {
+		except = ", except as listed below"
+	}
+	a.say("")
+	if len(m.Repositories) == 0 {
+		a.say("ccx %s is installed, but governs no repository yet. Add one with:", m.Version)
+		a.say("  %s install --repo PATH", ccx)
+	} else {
+		a.say("ccx %s now guards%s:", m.Version, except)
+		for _, record := range m.Repositories {
+			a.say("  %s", record.Name())
+		}
+		a.say("In sessions that use %s:", text.List(m.Roots()))
+		a.say("  %s", text.List(enabled.Where(func(r rules.Rule) bool { return len(r.Hooks) == 0 }).IDs()))
+		for _, hook := range rules.GitHooks {
+			if ids := enabled.At(hook).IDs(); len(ids) > 0 {
+				a.say("At git's %s: %s", hook, text.List(ids))
+			}
+		}
+	}
+	if before.Version != "" && before.Version != m.Version {
+		a.say("It replaces ccx %s, in running sessions too.", before.Version)
+	}
+	if m.FailClosed {
+		a.say("Fail-closed: if ccx cannot run, those sessions' tool calls are blocked, in any repository.")
+	}
+	for _, id := range m.Rules.IDs() {
+		if choice := m.Choices[id]; choice.Kind == manifests.Disable {
+			a.say("Off by choice: %s (%s)", id, choice)
+		}
+	}
+	pushIsNews := len(m.Repositories) > len(before.Repositories) || !before.Enabled().Has(rules.Push)
+	if enabled.Has(rules.Push) && len(m.Repositories) > 0 && pushIsNews {
+		a.say("")
+		a.say("The push guard binds people too: it refuses a direct push to a protected branch.")
+		a.say("  Skip it once:  CCX_ALLOW_DIRECT_PUSH=1 git push")
+		a.say("  Turn it off:   %s install --refresh --disable push --reason TEXT", ccx)
+	}
+	if len(problems) > 0 {
+		a.say("")
+		if slices.ContainsFunc(problems, report.Check.Fails) {
+			a.say("NOT ENFORCED:")
+		} else {
+			a.say("Not proven:")
+		}
+		a.print(report.Rows(problems, a.screen()))
+	}
+	a.say("")
+	a.say("Prove it:  %s doctor", ccx)
+	a.say("Undo it:   %s uninstall", ccx)
+}
