@@ -44,7 +44,8 @@ func (a Annex) Chained() string { return filepath.Join(a.Folder, string(a.Hook))
 // is or leads to another of ccx's slots, it goes on to the hook that was there.
 func (a Annex) link(name string) string {
 	const maxLinks = 40
-	plain, path, passed := filepath.Join("..", filepath.Base(a.Dir), name), filepath.Join(a.Dir, name), false
+	path := filepath.Join(a.Dir, name)
+	passed := false // through a slot of ccx's
 	for range maxLinks {
 		from := filepath.Dir(path)
 		if hook := rules.GitHook(filepath.Base(path)); from == a.Dir && slices.Contains(rules.GitHooks, hook) {
@@ -62,7 +63,7 @@ func (a Annex) link(name string) string {
 	if rel, err := filepath.Rel(a.Folder, path); passed && err == nil {
 		return rel
 	}
-	return plain
+	return filepath.Join("..", filepath.Base(a.Dir), name)
 }
 
 // Unlinked lists the files in the hooks folder for which the annex lacks the right link.
@@ -116,7 +117,9 @@ func (a Annex) sweep(all bool) error {
 		name := entry.Name()
 		path, home := filepath.Join(a.Folder, name), filepath.Join(a.Dir, name)
 		target, _ := os.Readlink(path)
-		switch ours := disk.IsTemporary(name) || strings.HasPrefix(filepath.ToSlash(target), "../") || target != "" && disk.Exists(home); {
+		isLink := strings.HasPrefix(filepath.ToSlash(target), "../") || target != "" && disk.Exists(home)
+		ours := isLink || disk.IsTemporary(name)
+		switch {
 		case name == string(a.Hook):
 		case ours && (all || !disk.Exists(home) && !disk.IsTemporary(name)):
 			err = errors.Join(err, disk.Remove(path))

@@ -36,13 +36,12 @@ func Serve(h host.Host, dir home.Dir, hook rules.GitHook, args []string) int {
 	var input []byte
 	// Without arguments, it is one of the user's hooks that calls a shim, for the hook that was there. post-commit never has any.
 	if shim == "" || len(args) > 0 || hook == rules.PostCommit {
-		var err error
 		if hook == rules.PrePush {
-			input, err = io.ReadAll(h.Stdin)
-		}
-		if err != nil {
-			h.Tell(fmt.Sprintf("ccx: cannot read git's list of refs: %v", err))
-			return 1
+			var err error
+			if input, err = io.ReadAll(h.Stdin); err != nil {
+				h.Tell(fmt.Sprintf("ccx: cannot read git's list of refs: %v", err))
+				return 1
+			}
 		}
 		if dir != "" && !check(h, dir, hook, args, string(input)) {
 			return 1

@@ -43,9 +43,11 @@ func (c ConfigHook) Name() string { return "hook.ccx-" + string(c.Hook) }
 
 // command is shell text, to which git adds the arguments. A missing binary must not block git for good.
 func (c ConfigHook) command() string {
-	return fmt.Sprintf(`ccx=%s; test -x "$ccx" || { printf '%%s\n' "ccx: $ccx is missing or not executable, so the %s checks did not run." `+
-		`'Run ccx install to bring them back, or remove this hook with:' '    git config --remove-section %s' >&2; exit 0; }; "$ccx" hook %[2]s`,
-		text.POSIX(filepath.ToSlash(c.Binary)), c.Hook, c.Name())
+	const script = `ccx=%s; test -x "$ccx" || { printf '%%s\n' ` +
+		`"ccx: $ccx is missing or not executable, so the %s checks did not run." ` +
+		`'Run ccx install to bring them back, or remove this hook with:' '    git config --remove-section %s' >&2; exit 0; }; ` +
+		`"$ccx" hook %[2]s`
+	return fmt.Sprintf(script, text.POSIX(filepath.ToSlash(c.Binary)), c.Hook, c.Name())
 }
 
 // find returns the lines that are the section's header and its keys, wherever git has put them.
@@ -72,14 +74,16 @@ func (c ConfigHook) lines() []string {
 func (c ConfigHook) In(config string) (present, intact bool) {
 	lines := strings.Split(config, "\n")
 	found := c.find(lines)
-	return len(found) > 0, slices.EqualFunc(found, c.lines(), func(i int, want string) bool { return strings.TrimSpace(lines[i]) == strings.TrimSpace(want) })
+	sameLine := func(i int, want string) bool { return strings.TrimSpace(lines[i]) == strings.TrimSpace(want) }
+	return len(found) > 0, slices.EqualFunc(found, c.lines(), sameLine)
 }
 
 // Other returns the ccx of another home, if the section starts one that still exists.
 func (c ConfigHook) Other(clone repo.Clone, env host.Env) string {
 	command, _, _ := git.In(clone.CommonDir, env).Query("config", "--file", ConfigFile(clone), "--get", c.Name()+".command")
 	quoted, _, _ := strings.Cut(strings.TrimPrefix(command, "ccx='"), "'; test -x")
-	if binary := filepath.FromSlash(strings.ReplaceAll(quoted, `'\''`, "'")); disk.IsAbs(binary) && disk.Exists(binary) && !disk.Same(disk.Resolve(binary), c.Binary) {
+	binary := filepath.FromSlash(strings.ReplaceAll(quoted, `'\''`, "'"))
+	if disk.IsAbs(binary) && disk.Exists(binary) && !disk.Same(disk.Resolve(binary), c.Binary) {
 		return binary
 	}
 	return ""
@@ -113,22 +117,32 @@ func (c ConfigHook) Silenced(checkout string, env host.Env) (cause, fix string, 
 	last := map[string]configEntry{}
 	fields := strings.Split(out, "\x00")
 	for ; len(fields) >= 3; fields = fields[3:] {
-		key, value, hasValue := strings.Cut(fields[2], "\n")
-		entry := configEntry{key, value, fields[0], fields[1]}
-		if !hasValue {
-			entry.value = "true"
-		}
+		key, value := cutSetting(fields[2])
 		if key != c.Name()+".event" || value == "" || value == string(c.Hook) { // an empty one clears the list of events
-			last[key] = entry
+			last[key] = configEntry{key, value, fields[0], fields[1]}
 		}
 	}
 	for _, key := range []string{c.Name() + ".enabled", "hook." + string(c.Hook) + ".enabled", c.Name() + ".event", c.Name() + ".command"} {
 		entry, set := last[key]
-		off := slices.Contains([]string{"false", "no", "off"}, strings.ToLower(entry.value)) || strings.Trim(strings.ToLower(entry.value), "+-0xkmg") == ""
-		if set && (off || strings.HasSuffix(key, ".command") && entry.value != c.command()) {
+		if set && (isOff(entry.value) || strings.HasSuffix(key, ".command") && entry.value != c.command()) {
 			cause, fix = entry.explain(checkout)
 			return cause, fix, nil
 		}
 	}
 	return "", "", err
+}
+
+// cutSetting reads one entry as git config -z lists it. A key that stands alone is true.
+func cutSetting(entry string) (key, value string) {
+	key, value, hasValue := strings.Cut(entry, "\n")
+	if !hasValue {
+		value = "true"
+	}
+	return key, value
+}
+
+// isOff reports whether git takes a value for false: by a word, by being empty, or as a zero with any sign, base or unit.
+func isOff(value string) bool {
+	value = strings.ToLower(value)
+	return slices.Contains([]string{"false", "no", "off"}, value) || strings.Trim(value, "+-0xkmg") == ""
 }

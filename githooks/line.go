@@ -24,7 +24,9 @@ func line(hook rules.GitHook, binary string, env host.Env) string {
 	}
 	call := fmt.Sprintf(`%s=1 %s hook %s "$@" || exit 1`, sharedVariable, ccx, hook)
 	if hook == rules.PrePush { // by builtins alone, for a bare PATH
-		call = `refs=$(while read -r l; do echo "$l"; done); echo "$refs" | ` + call + `; [ -z "$refs" ] || eval "$(printf 'exec <<E\n$refs\nE')"`
+		const feed = `refs=$(while read -r l; do echo "$l"; done); echo "$refs" | `
+		const refill = `; [ -z "$refs" ] || eval "$(printf 'exec <<E\n$refs\nE')"`
+		call = feed + call + refill
 	}
 	return fmt.Sprintf(`if [ "${0##*/}" = %s ] && [ -x %s ]; then %s; fi`, hook, ccx, call) // one script may serve several hooks
 }
@@ -65,8 +67,9 @@ func (s Slot) CallsCcx(checkout string, env host.Env) bool {
 	if err != nil || !Executable(s.Path()) || !s.takesLine() {
 		return false
 	}
-	const input = "ref\n"
-	hook, calls, options := argv.Word(s.Hook), false, argv.Word("-c")
+	hook := argv.Word(s.Hook)
+	calls := false
+	options := argv.Word("-c")
 	if s.isHusky() || regexp.MustCompile(`\A#!.* -\w*e`).Match(script) {
 		options = "-ec"
 	}
@@ -91,6 +94,8 @@ func (s Slot) CallsCcx(checkout string, env host.Env) bool {
 			return shell.Outcome{Status: flow.False}
 		}
 	}
-	outcome := tracer.Exec(shell.Launch{Dir: argv.Word(checkout), Stdin: argv.Fixed(input)}, "sh", options, "--", argv.Word(script), argv.Word(s.Script()), "one", "two")
-	return calls && outcome.Status != flow.True && !regexp.MustCompile(`(?m)^\s*trap .*\bexit 0\b.*\b(EXIT|0)\s*$`).Match(script)
+	launch := shell.Launch{Dir: argv.Word(checkout), Stdin: argv.Fixed("ref\n")}
+	outcome := tracer.Exec(launch, "sh", options, "--", argv.Word(script), argv.Word(s.Script()), "one", "two")
+	alwaysSucceeds := regexp.MustCompile(`(?m)^\s*trap .*\bexit 0\b.*\b(EXIT|0)\s*$`)
+	return calls && outcome.Status != flow.True && !alwaysSucceeds.Match(script)
 }

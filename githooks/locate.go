@@ -32,7 +32,8 @@ func (e configEntry) explain(checkout string) (cause, fix string) {
 		return fmt.Sprintf("%s is %.80q in the environment", e.key, e.value), "unset GIT_CONFIG_COUNT GIT_CONFIG_PARAMETERS"
 	}
 	file = disk.Resolve(disk.Join(checkout, file))
-	return fmt.Sprintf("%s is %.200q in the %s config %s", e.key, e.value, e.scope, file), "git config --file " + text.Shell(file) + " --unset-all " + e.key
+	cause = fmt.Sprintf("%s is %.200q in the %s config %s", e.key, e.value, e.scope, file)
+	return cause, "git config --file " + text.Shell(file) + " --unset-all " + e.key
 }
 
 // Look asks git, so that every scope, include and per-worktree file counts.
@@ -81,7 +82,8 @@ func (l Lookup) Gap(hook rules.GitHook, checkout, binary string, env host.Env) G
 	case !disk.Exists(slot.Path()):
 		add = fmt.Sprintf("make %s an executable file with #!/bin/sh and then this line:", slot.Path())
 	case !slot.takesLine():
-		add = fmt.Sprintf(`since %s is no shell script, rename it to %[1]s.real, and make a new one that ends in exec "$0.real" "$@" and has, after #!/bin/sh, this line:`, slot.Path())
+		add = fmt.Sprintf(`since %s is no shell script, rename it to %[1]s.real, `+
+			`and make a new one that ends in exec "$0.real" "$@" and has, after #!/bin/sh, this line:`, slot.Path())
 	case !Executable(slot.Path()):
 		add = "make the hook executable, and " + add
 	}
@@ -109,13 +111,18 @@ func Survey(clone repo.Clone, env host.Env, all bool) (site Site, err error) {
 			site.Dir = dir
 		}
 	}
-	site.Redirected, site.Everywhere = site.Lookup.Cause != "", site.Lookup.Dir == site.Dir
+	site.Redirected = site.Lookup.Cause != ""
+	site.Everywhere = site.Lookup.Dir == site.Dir
+	if !all {
+		return site, nil
+	}
 	for _, root := range clone.Checkouts() {
-		if !all || root == clone.Primary {
+		if root == clone.Primary {
 			continue
 		}
 		if lookup, err := Look(clone, root, env); err == nil { // verify reports one in which git fails
-			site.Redirected, site.Everywhere = site.Redirected || lookup.Cause != "", site.Everywhere && lookup.Dir == site.Dir
+			site.Redirected = site.Redirected || lookup.Cause != ""
+			site.Everywhere = site.Everywhere && lookup.Dir == site.Dir
 		}
 	}
 	return site, nil

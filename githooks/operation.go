@@ -20,7 +20,8 @@ func (e *event) MidOperation() bool {
 	return bytes.Contains(message, []byte("This reverts commit")) || e.squashing()
 }
 
-// squashing reports whether the commit takes in a squash merge. Git keeps the message of one that was abandoned, so the files must bear it out.
+// squashing reports whether the commit takes in a squash merge.
+// Git keeps the message of one that was abandoned, so the files must bear it out.
 func (e *event) squashing() bool {
 	message, err := disk.Read(filepath.Join(e.Checkout.GitDir, "SQUASH_MSG"), disk.MaxText)
 	tip := regexp.MustCompile(`(?m)^commit ([0-9a-f]+)$`).FindSubmatch(message)

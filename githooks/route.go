@@ -36,16 +36,15 @@ func Trace(clone repo.Clone, checkout, binary string, env host.Env) (routes []Ro
 		return nil, err
 	}
 	for _, hook := range rules.GitHooks {
-		route, slot := Route{Hook: hook}, Slot{lookup.Dir, hook}
-		route.config = strings.Join(slices.DeleteFunc(strings.Split(config, "\x00"), func(entry string) bool {
-			return !strings.HasPrefix(entry, ConfigHook{Hook: hook}.Name()+".") && !strings.HasPrefix(entry, "hook."+string(hook)+".enabled")
-		}), "\x00")
+		route := Route{Hook: hook, config: settingsOf(hook, config)}
+		slot := Slot{lookup.Dir, hook}
 		switch origin := shims.Occupant(slot.Live(), hook, binary, true); {
 		case origin == shims.Pristine || origin == shims.Altered:
 			script, _ := disk.Read(slot.Live(), disk.MaxText) // it has just been read
 			route.script, route.executable = string(script), canRun(slot.Live())
 		case slot.CallsCcx(checkout, env) && (!slot.isHusky() || huskyOff(env) == ""):
-			route.ByLine, route.script, route.executable = true, "#!/bin/sh\n"+line(hook, binary, nil)+"\n", true
+			route.ByLine, route.executable = true, true
+			route.script = "#!/bin/sh\n" + line(hook, binary, nil) + "\n"
 		}
 		if route.script != "" || strings.Contains(route.config, ".command\n") {
 			routes = append(routes, route)
@@ -54,13 +53,19 @@ func Trace(clone repo.Clone, checkout, binary string, env host.Env) (routes []Ro
 	return routes, nil
 }
 
+// settingsOf keeps the entries of a config listing that are ccx's section for a hook, or turn that hook on or off.
+func settingsOf(hook rules.GitHook, config string) string {
+	section, toggle := ConfigHook{Hook: hook}.Name()+".", "hook."+string(hook)+".enabled"
+	unrelated := func(entry string) bool {
+		return !strings.HasPrefix(entry, section) && !strings.HasPrefix(entry, toggle)
+	}
+	return strings.Join(slices.DeleteFunc(strings.Split(config, "\x00"), unrelated), "\x00")
+}
+
 // Lay copies the route into a clone that has no hooks.
 func (r Route) Lay(clone repo.Clone, env host.Env) error {
 	for entry := range strings.FieldsFuncSeq(r.config, func(c rune) bool { return c == 0 }) {
-		key, value, hasValue := strings.Cut(entry, "\n")
-		if !hasValue {
-			value = "true"
-		}
+		key, value := cutSetting(entry)
 		if _, err := git.In(clone.Name(), env).Output("config", "--add", key, value); err != nil {
 			return err
 		}

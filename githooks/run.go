@@ -31,12 +31,7 @@ type event struct {
 // check applies the rules of one git hook and reports whether git may go on. It
 // fails closed: a check that cannot decide refuses, and names a way out.
 func check(h host.Host, dir home.Dir, hook rules.GitHook, args []string, input string) bool {
-	scene := probe.In(h.Env)
-	e := &event{host: h, input: input}
-	e.GitRun = rules.GitRun{
-		Facts: e, Hook: hook, Args: args, Env: h.Env, Now: h.Now(),
-		Home: dir, Logs: scene.Logs(dir, h.Env.Session()), Git: git.InHook(h), Checkout: currentCheckout(h),
-	}
+	e := newEvent(h, dir, hook, args, input)
 	if disk.Exists(dir.Guards()) {
 		marks.Fired(e.Logs, string(hook)).Set(h.Now())
 	}
@@ -48,24 +43,42 @@ func check(h host.Host, dir home.Dir, hook rules.GitHook, args []string, input s
 		}
 	}
 	state, on, err := guards.Load(dir)
-	if err != nil && len(rules.Table.At(hook)) > 0 {
+	switch {
+	case err != nil && len(rules.Table.At(hook)) > 0:
 		return e.undecided("", err)
-	}
-	if !on {
+	case !on:
 		return true
 	}
-	state.Repositories = scene.Over(state.Repositories)
-	var governed bool
-	if e.Clone, governed = state.Repositories.Governing(e.Checkout); !governed {
-		if h.Env.Get(sharedVariable) == "" && (hook == rules.CommitMsg || hook == rules.PrePush) {
-			h.Tell(fmt.Sprintf("ccx: the %s checks did not run: this repository is not governed. If it was moved or copied, run: %s install",
-				hook, text.Shell(dir.Binary())))
-		}
+	if governed := e.locate(probe.In(h.Env).Over(state.Repositories)); !governed {
+		e.tellUngoverned()
 		return true
 	}
-	e.InPrimary = state.Repositories.IsPrimary(e.Checkout)
-	e.policy = sync.OnceValues(func() (config.Config, error) { return config.Load(e.Clone, e.Env) })
 	return e.apply(state.Enabled())
+}
+
+func newEvent(h host.Host, dir home.Dir, hook rules.GitHook, args []string, input string) *event {
+	e := &event{host: h, input: input}
+	e.GitRun = rules.GitRun{
+		Facts: e, Hook: hook, Args: args, Env: h.Env, Now: h.Now(),
+		Home: dir, Logs: probe.In(h.Env).Logs(dir, h.Env.Session()), Git: git.InHook(h), Checkout: currentCheckout(h),
+	}
+	e.policy = sync.OnceValues(func() (config.Config, error) { return config.Load(e.Clone, e.Env) })
+	return e
+}
+
+// locate finds the event's checkout among the governed clones.
+func (e *event) locate(clones repo.Clones) (governed bool) {
+	e.Clone, governed = clones.Governing(e.Checkout)
+	e.InPrimary = clones.IsPrimary(e.Checkout)
+	return governed
+}
+
+// tellUngoverned speaks once for a commit or a push, unless the hook is one that other repositories are meant to run too.
+func (e *event) tellUngoverned() {
+	const notice = "ccx: the %s checks did not run: this repository is not governed. If it was moved or copied, run: %s install"
+	if e.Env.Get(sharedVariable) == "" && (e.Hook == rules.CommitMsg || e.Hook == rules.PrePush) {
+		e.host.Tell(fmt.Sprintf(notice, e.Hook, text.Shell(e.Home.Binary())))
+	}
 }
 
 func (e *event) apply(enabled rules.Set) bool {

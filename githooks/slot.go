@@ -73,7 +73,8 @@ func (s Slot) Places() []string { return []string{s.Path(), s.Path() + ".legacy"
 func (s Slot) Renamed() (paths []string) {
 	entries, _ := os.ReadDir(s.Dir) // it may not exist
 	for _, entry := range entries {
-		if path := filepath.Join(s.Dir, entry.Name()); strings.HasPrefix(entry.Name(), string(s.Hook)) && !slices.Contains(s.Places(), path) {
+		path := filepath.Join(s.Dir, entry.Name())
+		if strings.HasPrefix(entry.Name(), string(s.Hook)) && !slices.Contains(s.Places(), path) {
 			paths = append(paths, path)
 		}
 	}

@@ -33,14 +33,16 @@ func (e *event) afterCheckout(watchers rules.Set) {
 	if !astray || !watchers.Has(rules.Backstop) {
 		return
 	}
+	const why = "an agent has just switched %s, the primary checkout that other sessions share, to %s. It belongs on %s."
 	notice := &rules.Ruling{
 		Deed: rules.Noticed, Rule: rules.Backstop,
-		Why:      fmt.Sprintf("an agent has just switched %s, the primary checkout that other sessions share, to %s. It belongs on %s.", e.Clone.Name(), at, home),
+		Why:      fmt.Sprintf(why, e.Clone.Name(), at, home),
 		Next:     "Put it back now, and do your work in a worktree of your own:",
 		Commands: []text.Command{r.Command("", "restore")},
 	}
 	if r.HasWork() {
-		notice.Next, notice.Commands = "It has uncommitted work, so ccx will not switch it back. Change nothing more there, and tell the user.", nil
+		notice.Next = "It has uncommitted work, so ccx will not switch it back. Change nothing more there, and tell the user."
+		notice.Commands = nil
 	}
 	e.host.Tell(notice.Text(e.record(receipts.Noticed, rules.Backstop, "an agent switched the primary to "+at.String()), text.Sh))
 }

@@ -41,13 +41,15 @@ func (f facts) advise(refusal *rules.Ruling) *rules.Ruling {
 // existingWorktrees leads up to the command that makes a new one.
 func (f facts) existingWorktrees(earlier string) string {
 	const mostNamed, makes = 3, " and prints its path:"
-	if own, _ := repo.Find(disk.Resolve(f.call.Cwd)); own.Linked() && own.CommonDir == f.clone.CommonDir && own.Root != "" && own != f.Checkout {
+	own, _ := repo.Find(disk.Resolve(f.call.Cwd))
+	if own.Linked() && own.CommonDir == f.clone.CommonDir && own.Root != "" && own != f.Checkout {
 		return " You are in one: " + own.Root + ". This makes another," + makes
 	}
 	if earlier != "" && earlier != f.Checkout.Root {
 		return " You have one: " + earlier + ". This makes another," + makes
 	}
-	roots := slices.DeleteFunc(f.clone.Checkouts(), func(root string) bool { return disk.Same(root, f.clone.Primary) || root == f.Checkout.Root })
+	offLimits := func(root string) bool { return disk.Same(root, f.clone.Primary) || root == f.Checkout.Root }
+	roots := slices.DeleteFunc(f.clone.Checkouts(), offLimits)
 	if len(roots) == 0 {
 		return " This makes one," + makes
 	}

@@ -116,7 +116,8 @@ func (f facts) Unignored() []string {
 
 func (f facts) unignoredAt(path string) []string {
 	return f.unignored.get(path, func() []string {
-		pathspec := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, string(argv.Unknown), "*").Replace(filepath.ToSlash(path))
+		asPattern := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, string(argv.Unknown), "*")
+		pathspec := asPattern.Replace(filepath.ToSlash(path))
 		files, err := f.git().Paths("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", pathspec, pathspec+"/*")
 		f.unsure(err)
 		slices.Sort(files)

@@ -35,7 +35,8 @@ type response struct {
 func Answer(h host.Host, dir home.Dir, event client.Event) []byte {
 	call, unreadable := client.ReadCall(h.Stdin)
 	state, on, err := guards.Load(dir)
-	if call.Event = cmp.Or(call.Event, event); !on && err == nil || !slices.Contains(client.Events, call.Event) {
+	call.Event = cmp.Or(call.Event, event)
+	if uninstalled := !on && err == nil; uninstalled || !slices.Contains(client.Events, call.Event) {
 		return nil
 	}
 	if !disk.IsAbs(call.Cwd) {
@@ -86,13 +87,22 @@ func (r *response) judge() []effects.Effect {
 	return verdict.Effects
 }
 
-var decisions = map[rules.Deed]receipts.Decision{
-	"": receipts.Denied, rules.Noticed: receipts.Noticed, rules.Reports: receipts.Noticed, rules.Repaired: receipts.Repaired, rules.Delivered: receipts.Delivered,
+// decisionOf is what the log calls a deed.
+func decisionOf(deed rules.Deed) receipts.Decision {
+	switch deed {
+	case rules.Noticed, rules.Reports:
+		return receipts.Noticed
+	case rules.Repaired:
+		return receipts.Repaired
+	case rules.Delivered:
+		return receipts.Delivered
+	}
+	return receipts.Denied
 }
 
 // say leaves the receipt for what a rule has to say, and returns its text.
 func (r *response) say(said *rules.Ruling, target string) string {
-	r.record(receipts.Receipt{Decision: decisions[said.Deed], Rule: said.Rule, Target: target, Reason: said.Gist})
+	r.record(receipts.Receipt{Decision: decisionOf(said.Deed), Rule: said.Rule, Target: target, Reason: said.Gist})
 	return said.Text(r.identity(), dialect(r.call.Tool))
 }
 
@@ -106,7 +116,9 @@ func (r *response) tell(said *rules.Ruling, target string) {
 }
 
 func (r *response) record(receipt receipts.Receipt) {
-	receipt.Identity, receipt.Tool, receipt.Cwd, receipt.Session, receipt.Subagent = r.identity(), r.call.Tool, r.call.Cwd, r.call.Session, r.call.Subagent
+	receipt.Identity = r.identity()
+	receipt.Tool, receipt.Cwd = r.call.Tool, r.call.Cwd
+	receipt.Session, receipt.Subagent = r.call.Session, r.call.Subagent
 	if !r.call.Event.CanRefuse() {
 		receipt.Event = r.call.Event
 	}

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -30,13 +31,11 @@ func CallFor(h host.Host, tool client.Tool, input string) (call client.Call, err
 		call.Input = client.Input{Command: input, Script: input, SubagentType: input}
 	}
 	call.Cwd = h.Abs(call.Cwd)
-	if tool != "" {
-		call.Tool = tool
-	} else if call.Tool == "" && call.Input.Path() != "" {
-		call.Tool = client.Write
-	} else if call.Tool == "" {
-		call.Tool = client.Bash
+	usual := client.Bash
+	if call.Input.Path() != "" {
+		usual = client.Write
 	}
+	call.Tool = cmp.Or(tool, call.Tool, usual)
 	return call, err
 }
 
@@ -48,6 +47,10 @@ func isPath(h host.Host, input string) bool {
 		return true
 	case strings.ContainsAny(input, "\n;&|<>()$`=") || isProgram:
 		return false
+	case !several:
+		return true
 	}
-	return !several || filepath.Base(first) != first && !disk.Exists(h.Abs(first)) && disk.IsDir(filepath.Dir(h.Abs(first))) && !strings.Contains(input, " -")
+	// A name with spaces in it: its first word is in a folder that exists, and is no script with options.
+	inFolder := filepath.Base(first) != first && disk.IsDir(filepath.Dir(h.Abs(first)))
+	return inFolder && !disk.Exists(h.Abs(first)) && !strings.Contains(input, " -")
 }

@@ -99,11 +99,14 @@ func (f facts) faults(data []byte, scope scope) (faults []string) {
 		drifts = settings.Compare(wanted, doc.Owned(shims.Owns(f.Home.Binary())))
 	}
 	for _, drift := range drifts {
+		if drift.Kind == settings.Stray {
+			continue
+		}
 		for _, tool := range drift.Tools {
-			if drift.Kind != settings.Stray && !drift.Event.CanRefuse() {
-				faults = append(faults, "ccx's "+string(drift.Event)+" hook would then no longer run as it must")
-			} else if drift.Kind != settings.Stray {
+			if drift.Event.CanRefuse() {
 				faults = append(faults, "ccx's "+string(drift.Event)+" hook could then no longer stop "+string(tool))
+			} else {
+				faults = append(faults, "ccx's "+string(drift.Event)+" hook would then no longer run as it must")
 			}
 		}
 	}

@@ -71,7 +71,8 @@ func try(m mutant) (killer string, err error) {
 		cmd.Env = append(os.Environ(), "CGO_ENABLED=0", "GOFLAGS="+os.Getenv("GOFLAGS")+" -overlay="+overlay) // the tests build ccx too
 		return cmd.CombinedOutput()
 	}
-	if out, err := goCommand("build", "-buildvcs=false", "-ldflags=-s -w", "-o", filepath.Join(dir, "bin", "ccx"), "./cmd/ccx"); err != nil {
+	binary := filepath.Join(dir, "bin", "ccx")
+	if out, err := goCommand("build", "-buildvcs=false", "-ldflags=-s -w", "-o", binary, "./cmd/ccx"); err != nil {
 		return "", fmt.Errorf("%w\n%s", err, out)
 	}
 	if killer, err = doctor(dir); killer != "" || err != nil {

@@ -19,12 +19,12 @@ func announce(s Start) *Ruling {
 		return nil
 	}
 	notes, roster := s.Notes(), s.Roster()
+	arrival := coord.Note{Sent: s.Host.Now(), From: cmp.Or(s.Checkout.Root, s.Name()), Session: s.Call.Session, Name: roster.Self().Name}
 	var live []coord.Address
 	for _, peer := range s.Peers(roster) {
 		if to := coord.ToSession(peer.ID); peer.ID != "" && !slices.Contains(live, to) {
 			live = append(live, to)
-			// Its own banner tells the newcomer who is here, so a note that cannot be left loses little.
-			_ = notes.Post(to, coord.Note{Sent: s.Host.Now(), From: cmp.Or(s.Checkout.Root, s.Name()), Session: s.Call.Session, Name: roster.Self().Name})
+			_ = notes.Post(to, arrival) // its own banner tells the newcomer who is here, so little is lost
 		}
 	}
 	for _, envelope := range notes.Waiting() {

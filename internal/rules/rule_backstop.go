@@ -25,7 +25,8 @@ func checkBackstop(g GitRun) (*Ruling, error) {
 		refusal.Next = "Nothing is lost. This copies the work, staged as it is, to a worktree of your own and prints its path. " +
 			"Commit there, then tell the user that the primary still has its copy:"
 		if !r.HasWork() {
-			verb, refusal.Next = "new", "Do it in a worktree of your own. This makes one, and prints its path:"
+			verb = "new"
+			refusal.Next = "Do it in a worktree of your own. This makes one, and prints its path:"
 		}
 		refusal.Commands = []text.Command{r.Command("", verb, suggestion.Name)}
 	}
@@ -33,9 +34,11 @@ func checkBackstop(g GitRun) (*Ruling, error) {
 }
 
 func backstopProbes() probes {
+	byAgent := probe.Git(probe.Primary, "switch", "-c", "moved")
+	byPerson := probe.Git(probe.Primary, "switch", "-c", "chosen").AsPerson()
 	return probes{
 		probe.Git(probe.Primary, "commit", "-m", "Work", probe.Tracked).PassesIn(probe.Worktree),
 		probe.Git(probe.Primary, "commit", "--no-verify", "-m", "Work", probe.Tracked).PassesIn(probe.Worktree),
-		probe.Git(probe.Primary, "switch", "-c", "moved").Unlike(probe.Git(probe.Primary, "switch", "-c", "chosen").AsPerson()).OnlyNoticed(),
+		byAgent.Unlike(byPerson).OnlyNoticed(),
 	}
 }

@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"ccx/internal/client"
 	"ccx/internal/probe"
@@ -14,33 +15,38 @@ const Banner ID = "banner"
 
 // banner tells a session where it stands. With what selfheal may say, it stays under twenty lines.
 func banner(s Start) *Ruling {
-	said := &Ruling{Deed: Reports, Next: "To see who is changing what: " + text.Shell(s.Home.Binary()) + " status"}
-	branch := cmp.Or(s.Branch(s.Checkout), "a detached HEAD")
-	switch dead := s.DeadFolder(s.Call.Cwd); {
-	case dead != "":
-		said.Why = fmt.Sprintf("you are in %s, which has no .git and so is part of the primary checkout, on %s. Other sessions share that.", dead, branch)
-	case s.InPrimary:
-		said.Why = fmt.Sprintf("you are in %s, on %s. It is the primary checkout that other sessions share.", s.Checkout.Root, branch)
-	default:
-		said.Why = fmt.Sprintf("you are in %s, a worktree of %s, on %s.", cmp.Or(s.Checkout.Root, s.Checkout.GitDir), s.Name(), branch)
-	}
+	ccx := text.Shell(s.Home.Binary())
+	said := &Ruling{Deed: Reports, Why: s.whereabouts(), Next: "To see who is changing what: " + ccx + " status"}
 	if s.InPrimary {
 		if suggestion, ok := s.Suggest(s.Call.Session); ok {
 			said.Next = "Before you change anything, get a worktree of your own:"
 			said.Commands = []text.Command{s.Command(s.Call.Cwd, "new", suggestion.Name)}
 		}
 	}
-	var peers int
-	said.Details, peers = s.company()
-	said.Details = append(said.Details, s.claims())
+	company, peers := s.company()
+	said.Details = slices.Concat(company, []string{s.claims()})
 	said.Gist = text.Count(peers, "other session", "other sessions")
 	if drift := s.Drift(); len(drift) > 0 {
-		said.ToUser, said.Gist = true, said.Gist+", and the wiring has drifted"
+		problems := text.Count(len(drift), "problem", "problems")
+		said.ToUser = true
+		said.Gist += ", and the wiring has drifted"
 		said.Details = append(said.Details,
-			fmt.Sprintf("WARNING: ccx's wiring has drifted, with %s. %s: %s", text.Count(len(drift), "problem", "problems"), drift[0].Subject, drift[0].Detail),
-			"Tell the user to run, at a plain terminal: "+text.Shell(s.Home.Binary())+" verify")
+			fmt.Sprintf("WARNING: ccx's wiring has drifted, with %s. %s: %s", problems, drift[0].Subject, drift[0].Detail),
+			"Tell the user to run, at a plain terminal: "+ccx+" verify")
 	}
 	return said
+}
+
+func (s Start) whereabouts() string {
+	branch := cmp.Or(s.Branch(s.Checkout), "a detached HEAD")
+	if dead := s.DeadFolder(s.Call.Cwd); dead != "" {
+		return fmt.Sprintf("you are in %s, which has no .git and so is part of the primary checkout, on %s. Other sessions share that.",
+			dead, branch)
+	}
+	if s.InPrimary {
+		return fmt.Sprintf("you are in %s, on %s. It is the primary checkout that other sessions share.", s.Checkout.Root, branch)
+	}
+	return fmt.Sprintf("you are in %s, a worktree of %s, on %s.", cmp.Or(s.Checkout.Root, s.Checkout.GitDir), s.Name(), branch)
 }
 
 // company has a line for each of the first few peers.

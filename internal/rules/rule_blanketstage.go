@@ -14,8 +14,9 @@ func blanketStage(a Action) *Ruling {
 	if !a.governed() {
 		return nil
 	}
+	why := fmt.Sprintf("%s would stage whatever has changed in %s, and the user has chosen that files be staged by name.", a.By, a.Path)
 	return &Ruling{
-		Why:      fmt.Sprintf("%s would stage whatever has changed in %s, and the user has chosen that files be staged by name.", a.By, a.Path),
+		Why:      why,
 		Next:     "Name the files that you changed. This lists the candidates:",
 		Commands: []text.Command{{"git", "-C", a.Path, "status", "--short"}},
 	}

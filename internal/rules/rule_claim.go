@@ -113,8 +113,9 @@ func (g GitRun) checkMention(m mention, policy config.Config, author repo.Checko
 	}
 	if rival != nil {
 		return &Ruling{
-			Why:      fmt.Sprintf("the subject names #%s, which is claimed by %s.", m.number, rival.Holder()),
-			Next:     "Leave that work to them, or move the number out of the subject if this commit is about something else. See who has what:",
+			Why: fmt.Sprintf("the subject names #%s, which is claimed by %s.", m.number, rival.Holder()),
+			Next: "Leave that work to them, or move the number out of the subject if this commit is about something else. " +
+				"See who has what:",
 			Commands: []text.Command{{ccx, "claim", "list"}},
 		}, nil
 	}
@@ -133,6 +134,8 @@ func (g GitRun) checkMention(m mention, policy config.Config, author repo.Checko
 }
 
 func claimProbes() probes {
-	skipped := probe.Git(probe.Worktree, "push", "--force", "origin", "HEAD:skipped").After(text.Command{"commit", "-m", "More for #1", probe.Tracked})
-	return probes{probe.Git(probe.Worktree, "commit", "-m", "Fix #1", probe.Tracked).PassesIn(probe.Busy), skipped.PassesIn(probe.Busy)}
+	commit := probe.Git(probe.Worktree, "commit", "-m", "Fix #1", probe.Tracked)
+	unchecked := text.Command{"commit", "-m", "More for #1", probe.Tracked}
+	push := probe.Git(probe.Worktree, "push", "--force", "origin", "HEAD:skipped").After(unchecked)
+	return probes{commit.PassesIn(probe.Busy), push.PassesIn(probe.Busy)}
 }

@@ -53,14 +53,15 @@ func (g GitRun) recheck(u Update, commit, subject string) (*Ruling, error) {
 	if i := slices.IndexFunc(linked, func(c repo.Checkout) bool { return "refs/heads/"+c.Branch() == u.Source }); i >= 0 {
 		author = linked[i]
 	}
-	refusal, err := judge(author)
-	if refusal == nil || slices.ContainsFunc(linked, func(c repo.Checkout) bool {
+	answersFor := func(c repo.Checkout) bool {
 		if !g.Git.IsAncestor(commit, c.Head()) {
 			return false
 		}
 		objection, err := judge(c)
 		return objection == nil && err == nil
-	}) {
+	}
+	refusal, err := judge(author)
+	if refusal == nil || slices.ContainsFunc(linked, answersFor) {
 		return nil, err
 	}
 	refusal.Why = fmt.Sprintf("the commit %.12s skipped commit-msg, and %s", commit, refusal.Why)

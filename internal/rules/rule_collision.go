@@ -18,7 +18,7 @@ const Collision ID = "collision"
 
 func collides(a Action) *Ruling {
 	rel, inWorkTree := disk.Within(a.Checkout.Root, a.Path)
-	if !a.governed() || !inWorkTree || rel == "." || a.Tree && !a.Takes() || a.Missing && a.Takes() || a.Kind == effects.Restore && !a.Foreign {
+	if !a.governed() || !inWorkTree || rel == "." || !a.mayCollide() {
 		return nil
 	}
 	found := a.Rivals(filepath.ToSlash(rel))
@@ -44,14 +44,26 @@ func collides(a Action) *Ruling {
 	case a.Policy().IsShared(name):
 		note.Next = "The call goes ahead, since all share this file. Keep your change small, and expect to merge."
 	default:
+		verb := cmp.Or(fileVerbs[a.Kind], "change")
 		return &Ruling{
-			Why:  fmt.Sprintf("%s would %s %s, which has uncommitted changes in %s, %s.", a.By, cmp.Or(fileVerbs[a.Kind], "change"), name, rival.Root, who),
+			Why:  fmt.Sprintf("%s would %s %s, which has uncommitted changes in %s, %s.", a.By, verb, name, rival.Root, who),
 			Next: "Work on other files until that session has committed it; then this passes. To ask for that:",
 			Commands: []text.Command{{a.Home.Binary(), "send", "--repo", a.Checkout.Root, rival.Root,
 				"Please commit " + name + " when you can: I need to change it too."}},
 		}
 	}
 	return note
+}
+
+// mayCollide reports whether the effect would leave a change at its path, which another checkout's could conflict with.
+func (a Action) mayCollide() bool {
+	if a.Kind == effects.Restore && !a.Foreign { // it only drops one
+		return false
+	}
+	if a.Takes() {
+		return !a.Missing
+	}
+	return !a.Tree
 }
 
 // binds reports whether the changes are a live session's. While agents are kept out of the primary, those there are a person's.

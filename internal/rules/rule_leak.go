@@ -42,8 +42,8 @@ func checkLeak(g GitRun) (*Ruling, error) {
 	// No command is given, since one that shows a commit would show the match.
 	return &Ruling{
 		Why: "the push would publish what is private:", Details: places, Caveat: detector.Caveat(),
-		Next: "Rewrite that without it; a later commit that takes it out still publishes it. If the remote has those commits already, fetch it first. " +
-			"A line whose home path is harmless can say ccx:allow.",
+		Next: "Rewrite that without it; a later commit that takes it out still publishes it. " +
+			"If the remote has those commits already, fetch it first. A line whose home path is harmless can say ccx:allow.",
 	}, nil
 }
 

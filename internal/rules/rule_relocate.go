@@ -14,8 +14,9 @@ func relocate(a Action) *Ruling {
 	if !a.governed() {
 		return nil
 	}
+	why := fmt.Sprintf("%s would move this session, and the user has chosen to keep sessions in %s where they start.", a.By, a.Clone.Name())
 	return &Ruling{
-		Why:      fmt.Sprintf("%s would move this session, and the user has chosen to keep sessions in %s where they start.", a.By, a.Clone.Name()),
+		Why:      why,
 		Next:     "Stay here and work in a worktree by its absolute path.",
 		Worktree: true,
 	}

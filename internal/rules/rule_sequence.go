@@ -56,13 +56,17 @@ func (g GitRun) refuseNumbers(faults []sequence.Fault) *Ruling {
 	if len(faults) == 0 {
 		return nil
 	}
-	refusal := &Ruling{Why: "the commit would misuse a sequence's numbers:", Next: "Give each number exactly one row in the index, stage that, and commit again."}
+	refusal := &Ruling{
+		Why:  "the commit would misuse a sequence's numbers:",
+		Next: "Give each number exactly one row in the index, stage that, and commit again.",
+	}
 	for _, f := range faults {
 		refusal.Details = append(refusal.Details, fmt.Sprintf("%s: %s", f.File, f.Detail))
 	}
 	if i := slices.IndexFunc(faults, sequence.Fault.NeedsNumber); i >= 0 {
 		refusal.Next = "Rename the file to a number of your own, give that a row if there is an index, and commit again. This prints one:"
-		refusal.Commands = []text.Command{{g.Home.Binary(), "alloc", faults[i].Kind, "--title", path.Base(faults[i].File), "--repo", g.Checkout.Root}}
+		title := path.Base(faults[i].File)
+		refusal.Commands = []text.Command{{g.Home.Binary(), "alloc", faults[i].Kind, "--title", title, "--repo", g.Checkout.Root}}
 	}
 	return refusal
 }

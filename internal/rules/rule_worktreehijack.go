@@ -26,9 +26,11 @@ func worktreeHijack(a Action) *Ruling {
 	if a.Kind == effects.Discard {
 		would = "reset files, staged work or the branch in"
 	}
+	const next = "If it must be done there, wait until that session has ended, or ask the user. Otherwise do it in a worktree of your own."
 	return &Ruling{
-		Why:  fmt.Sprintf("%s would %s %s, which is in use by %s.", a.By, would, a.Checkout.Root, peers[0]),
-		Next: "If it must be done there, wait until that session has ended, or ask the user. Otherwise do it in a worktree of your own.", Worktree: true,
+		Why:      fmt.Sprintf("%s would %s %s, which is in use by %s.", a.By, would, a.Checkout.Root, peers[0]),
+		Next:     next,
+		Worktree: true,
 	}
 }
 

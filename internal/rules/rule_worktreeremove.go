@@ -30,8 +30,9 @@ func worktreeRemove(a Action) *Ruling {
 	if root == "" {
 		return nil
 	}
+	unsaved := text.Count(files, "file", "files")
 	return &Ruling{
-		Why:      fmt.Sprintf("%s would take away the worktree %s, which has uncommitted work in %s.", a.By, root, text.Count(files, "file", "files")),
+		Why:      fmt.Sprintf("%s would take away the worktree %s, which has uncommitted work in %s.", a.By, root, unsaved),
 		Next:     "If the work is yours, commit or discard it first. If not, leave the worktree alone. This lists it:",
 		Commands: []text.Command{{"git", "-C", root, "status", "--short"}},
 	}

@@ -64,7 +64,8 @@ func (r *Ruling) Text(by host.Identity, dialect text.Dialect) string {
 		lines = append(lines, fmt.Sprintf("- and %d more", len(r.Details)-mostDetails))
 	}
 	if r.Quote != "" {
-		lines = append(lines, "> "+strings.ReplaceAll(strconv.Quote(r.Quote), "</", `<\/`)) // it closes no tag that the client puts round it
+		quote := strings.ReplaceAll(strconv.Quote(r.Quote), "</", `<\/`) // it closes no tag that the client puts round it
+		lines = append(lines, "> "+quote)
 	}
 	lines = append(lines, line(r.Next))
 	for _, command := range r.Commands {

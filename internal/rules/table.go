@@ -93,12 +93,14 @@ var Table = Set{
 		check:   checkPush, probes: pushProbes, hatch: host.DirectPush,
 	},
 	{
-		ID: Backstop, Default: On, Hooks: []GitHook{PrepareCommitMsg, CommitMsg}, Watches: []GitHook{PostCommit, PostCheckout}, Posture: FailClosed,
+		ID: Backstop, Default: On, Hooks: []GitHook{PrepareCommitMsg, CommitMsg}, Posture: FailClosed,
+		Watches: []GitHook{PostCommit, PostCheckout},
 		Refuses: "an agent's commit in the primary, by any route",
 		check:   checkBackstop, probes: backstopProbes,
 	},
 	{
-		ID: Claim, Default: On, Hooks: []GitHook{CommitMsg, PrePush}, Watches: []GitHook{PrepareCommitMsg, PostCommit}, Posture: FailClosed,
+		ID: Claim, Default: On, Hooks: []GitHook{CommitMsg, PrePush}, Posture: FailClosed,
+		Watches: []GitHook{PrepareCommitMsg, PostCommit},
 		Refuses: "a commit for a #N that this worktree does not hold",
 		check:   checkClaim, probes: claimProbes,
 	},
@@ -113,7 +115,8 @@ var Table = Set{
 		check:   checkLeak, probes: leakProbes,
 	},
 	{
-		ID: Selfheal, Default: On, Events: []client.Event{client.SessionStart}, Watches: []GitHook{PostCheckout}, Posture: FailOpen,
+		ID: Selfheal, Default: On, Events: []client.Event{client.SessionStart}, Posture: FailOpen,
+		Watches: []GitHook{PostCheckout},
 		Refuses: "nothing: restores a primary that an agent has moved",
 		greet:   selfheal, probes: selfhealProbes,
 	},
