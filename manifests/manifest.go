@@ -168,11 +168,10 @@ func (m Manifest) Roots() []string {
 // Governing returns the position of the repository that a resolved path is in, or
 // was in if it has vanished, or -1.
 func (m Manifest) Governing(path string) int {
-	checkout, _ := repo.Find(path)
-	if i := slices.IndexFunc(m.Repositories, func(r Repository) bool {
-		return disk.Same(r.Name(), path) || disk.Same(r.CommonDir, path)
-	}); i >= 0 || !disk.Exists(path) {
+	named := func(r Repository) bool { return disk.Same(r.Name(), path) || disk.Same(r.CommonDir, path) }
+	if i := slices.IndexFunc(m.Repositories, named); i >= 0 || !disk.Exists(path) {
 		return i
 	}
+	checkout, _ := repo.Find(path)
 	return slices.IndexFunc(m.Repositories, func(r Repository) bool { return disk.Same(r.CommonDir, checkout.CommonDir) })
 }

@@ -54,7 +54,8 @@ func newVerifier(h host.Host, dir home.Dir, scope Scope) *verifier {
 	v := &verifier{host: h, home: dir, scope: scope, repair: h.Command() + " install --refresh"}
 	v.here = cmp.Or(scope.Repo, h.Abs("."))
 	v.scanned.Home = string(dir)
-	if v.client = scope.Client; v.client == nil {
+	v.client = scope.Client
+	if v.client == nil {
 		v.client = sync.OnceValue(func() client.Program { return client.Find(h.Env) })
 	}
 	v.hasConfigHooks = sync.OnceValue(func() bool { return githooks.HasConfigHooks(h.Env) })
@@ -140,7 +141,8 @@ func (v *verifier) nothingInstalled(r report.Check) report.Check {
 	for _, root := range v.scanned.ConfigRoots {
 		if doc, _, err := settings.Load(client.UserSettings(root)); err == nil {
 			if others := shims.Others(doc.Entries(), v.home.Binary()); len(others) > 0 {
-				return r.Is(report.Off, "nothing is installed in this ccx home, but "+root+" is wired to another", text.Shell(others[0])+" verify")
+				detail := "nothing is installed in this ccx home, but " + root + " is wired to another"
+				return r.Is(report.Off, detail, text.Shell(others[0])+" verify")
 			}
 		}
 	}
@@ -170,9 +172,11 @@ func (v *verifier) source() {
 	case order > 0:
 		v.add(r.Is(report.Red, "the installed copy is stale: the hooks still run ccx "+v.m.Version, v.repair))
 	case order < 0:
-		v.add(r.Is(report.Undetermined, "this ccx is older than the installed "+v.m.Version+", so it may miss things", v.vendored()+" verify"))
+		detail := "this ccx is older than the installed " + v.m.Version + ", so it may miss things"
+		v.add(r.Is(report.Undetermined, detail, text.Shell(v.home.Binary())+" verify"))
 	case sum != installed:
-		v.add(r.Is(report.Red, fmt.Sprintf("the installed copy is another build: its SHA-256 is %.12s, and this one's is %.12s", installed, sum), v.repair))
+		detail := fmt.Sprintf("the installed copy is another build: its SHA-256 is %.12s, and this one's is %.12s", installed, sum)
+		v.add(r.Is(report.Red, detail, v.repair))
 	default:
 		v.add(r.OK(fmt.Sprintf("the build that was installed (SHA-256 %.12s)", sum)))
 	}
@@ -200,8 +204,8 @@ func (v *verifier) inspect(id report.ID, file File, healthy string) report.Check
 }
 
 func (v *verifier) choices() {
-	enabled := v.m.Enabled().IDs()
-	for _, rule := range v.m.Rules.Where(func(r rules.Rule) bool { return !slices.Contains(enabled, r.ID) }) {
+	enabled := v.m.Enabled()
+	for _, rule := range v.m.Rules.Where(func(r rules.Rule) bool { return !enabled.Has(r.ID) }) {
 		r := report.Row(report.Wired, report.CheckRule, string(rule.ID))
 		if choice, chosen := v.m.Choices[rule.ID]; chosen {
 			r.ByChoice = true

@@ -112,12 +112,14 @@ func (v *verifier) clientVersion() {
 		r.Subject = "claude"
 		v.add(r.Is(report.NotApplicable, "not found, so its version is not checked", ""))
 	case program.Err != nil:
-		v.add(r.Is(report.Undetermined, "cannot tell the client's version: "+program.Err.Error(), "get `"+text.Shell(program.Path)+" --version` to work"))
+		fix := "get `" + text.Shell(program.Path) + " --version` to work"
+		v.add(r.Is(report.Undetermined, "cannot tell the client's version: "+program.Err.Error(), fix))
 	case program.Before(client.ExecForm):
 		v.add(r.Is(report.Red, fmt.Sprintf("client %s is too old for exec form and silently skips ccx's hook; it takes %s",
 			program.Version, client.ExecForm), "claude update"))
 	case program.Before(client.OnFailure) && v.m.FailClosed:
-		v.add(r.Is(report.Red, fmt.Sprintf("client %s ignores --fail-closed; it takes %s", program.Version, client.OnFailure), "claude update"))
+		detail := fmt.Sprintf("client %s ignores --fail-closed; it takes %s", program.Version, client.OnFailure)
+		v.add(r.Is(report.Red, detail, "claude update"))
 	default:
 		v.add(r.OK(fmt.Sprintf("client %s runs exec-form hooks", program.Version)))
 	}

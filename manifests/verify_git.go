@@ -24,6 +24,9 @@ type findings struct {
 	settingsFiles []string
 }
 
+// only is the findings of a repository that cannot be looked at any further.
+func only(check report.Check) findings { return findings{checks: []report.Check{check}} }
+
 func (f *findings) absorb(parts ...findings) {
 	for _, part := range parts {
 		f.checks = append(f.checks, part.checks...)
@@ -68,22 +71,19 @@ func (v *verifier) adopt(path string) string {
 	return v.host.Command() + " install --repo " + text.Shell(path)
 }
 
-func (v *verifier) vendored() string { return text.Shell(v.home.Binary()) }
-
 func (v *verifier) repository(record Repository) findings {
 	r := report.Row(report.Installed, report.CheckRepository, record.Name())
 	if moved := disk.Resolve(record.Name()); moved != record.Name() && disk.IsDir(moved) {
-		return findings{checks: []report.Check{r.Is(report.Red, "the repository has been moved to "+moved+", where it is unguarded", v.repair)}}
+		return only(r.Is(report.Red, "the repository has been moved to "+moved+", where it is unguarded", v.repair))
 	}
 	if !record.Present() {
-		return findings{checks: []report.Check{r.Is(report.Red,
-			"the repository has been moved or deleted; in a new place it is unguarded until you install there",
-			v.host.Command()+" uninstall --repo "+text.Shell(record.Name()))}}
+		const detail = "the repository has been moved or deleted; in a new place it is unguarded until you install there"
+		return only(r.Is(report.Red, detail, v.host.Command()+" uninstall --repo "+text.Shell(record.Name())))
 	}
 	var f findings
 	switch live, err := repo.Open(record.Name(), v.host.Env); {
 	case err != nil:
-		return findings{checks: []report.Check{r.Is(report.Undetermined, err.Error(), hint.Of(err))}}
+		return only(r.Is(report.Undetermined, err.Error(), hint.Of(err)))
 	case live.Bare != record.Bare:
 		f.checks = append(f.checks, r.Is(report.Red, fmt.Sprintf("core.bare has become %t since install", live.Bare),
 			fmt.Sprintf("git config --file %s core.bare %t", text.Shell(filepath.Join(record.CommonDir, "config")), record.Bare)))
@@ -101,7 +101,8 @@ func (v *verifier) repository(record Repository) findings {
 	}
 	f.absorb(parallel.Map(checkouts, func(root string) findings {
 		part := v.overrides(root)
-		part.checks, part.checkouts = append(v.routes(record, root), part.checks...), []string{root}
+		part.checks = append(v.routes(record, root), part.checks...)
+		part.checkouts = []string{root}
 		return part
 	})...)
 	f.checks = foldRoutes(f.checks)

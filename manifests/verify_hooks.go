@@ -50,7 +50,8 @@ func (v *verifier) section(record Repository, hook rules.GitHook) report.Check {
 		return r.Is(report.Red, v.unwired(hook)+"the section "+name+" has been edited or disabled", v.repair)
 	case !v.hasConfigHooks():
 		r.Layer = report.Wired
-		return r.Is(report.Off, v.unwired(hook)+"this git is older than "+githooks.ConfigHooksSince+", and skips "+name+" in silence", v.repair)
+		cause := "this git is older than " + githooks.ConfigHooksSince + ", and skips " + name + " in silence"
+		return r.Is(report.Off, v.unwired(hook)+cause, v.repair)
 	}
 	return r.OK("ccx's hooks, as recorded; warning: a git older than " + githooks.ConfigHooksSince + " would skip them")
 }
@@ -92,39 +93,63 @@ func (v *verifier) slot(record Repository, slot githooks.Slot) report.Check {
 
 // routes checks that git, run in one checkout, would start ccx for each hook.
 func (v *verifier) routes(record Repository, root string) (checks []report.Check) {
+	hooks := v.enabledHooks()
+	if len(hooks) == 0 {
+		return nil
+	}
 	r := report.Row(report.Wired, report.CheckHooksPath, root)
+	unknown := func(err error) []report.Check {
+		return []report.Check{r.Is(report.Undetermined, "cannot tell which hooks git would run: "+err.Error(), "get git to work there")}
+	}
 	lookup, err := githooks.Look(record.Clone, root, v.host.Env)
+	if err != nil {
+		return unknown(err)
+	}
+	looksElsewhere := record.HooksDir == "" || !disk.Same(lookup.Dir, disk.Resolve(record.HooksDir))
 	healthy := "git looks where ccx's hooks are"
-	for _, hook := range v.enabledHooks() {
+	for _, hook := range hooks {
 		var gap githooks.Gap
 		switch {
-		case err != nil:
 		case slices.Contains(record.ConfigHooks, hook):
 			r.ID, healthy = report.CheckConfigHook, "no config turns ccx's hooks off"
-			if !v.section(record, hook).Fails() {
-				gap.Cause, gap.Fix, err = v.configHook(hook).Silenced(root, v.host.Env)
+			if gap, err = v.configGap(record, hook, root); err != nil {
+				return unknown(err)
 			}
-		case record.HooksDir == "" || !disk.Same(lookup.Dir, disk.Resolve(record.HooksDir)):
+		case looksElsewhere:
 			r.ID, healthy = report.CheckHooksPath, "the hooks in "+lookup.Dir+" start ccx"
-			if gap = lookup.Gap(hook, root, v.home.Binary(), v.host.Env); gap.Cause != "" && (v.hasConfigHooks() || v.installWouldMove(record, lookup)) {
-				gap = githooks.Gap{Cause: cmp.Or(lookup.Cause, "git looks in "+lookup.Dir) + ", so git skips ccx's hook", Fix: v.repair}
-				if manager := githooks.ManagerOf(filepath.Join(lookup.Dir, string(hook))); manager != githooks.Script {
-					gap.Cause += " and runs " + string(manager)
-				}
-			}
+			gap = v.folderGap(record, hook, root, lookup)
 		}
-		if err != nil {
-			return []report.Check{r.Is(report.Undetermined, "cannot tell which hooks git would run: "+err.Error(), "get git to work there")}
-		}
-		r.Line = gap.Line
 		if gap.Cause != "" && !hook.Optional() {
-			checks = append(checks, r.Is(report.Off, v.unwired(hook)+gap.Cause, gap.Fix))
+			check := r.Is(report.Off, v.unwired(hook)+gap.Cause, gap.Fix)
+			check.Line = gap.Line
+			checks = append(checks, check)
 		}
 	}
-	if len(checks) == 0 && len(v.enabledHooks()) > 0 {
+	if len(checks) == 0 {
 		return []report.Check{r.OK(healthy)}
 	}
 	return checks
+}
+
+// configGap is what turns off, in one checkout, a hook that git starts from its config. A broken section has its own row.
+func (v *verifier) configGap(record Repository, hook rules.GitHook, root string) (gap githooks.Gap, err error) {
+	if !v.section(record, hook).Fails() {
+		gap.Cause, gap.Fix, err = v.configHook(hook).Silenced(root, v.host.Env)
+	}
+	return gap, err
+}
+
+// folderGap is why a folder without ccx's shims does not start it. Where install can mend that, a person need not.
+func (v *verifier) folderGap(record Repository, hook rules.GitHook, root string, lookup githooks.Lookup) githooks.Gap {
+	gap := lookup.Gap(hook, root, v.home.Binary(), v.host.Env)
+	if gap.Cause == "" || !v.hasConfigHooks() && !v.installWouldMove(record, lookup) {
+		return gap
+	}
+	cause := cmp.Or(lookup.Cause, "git looks in "+lookup.Dir) + ", so git skips ccx's hook"
+	if manager := githooks.ManagerOf(filepath.Join(lookup.Dir, string(hook))); manager != githooks.Script {
+		cause += " and runs " + string(manager)
+	}
+	return githooks.Gap{Cause: cause, Fix: v.repair}
 }
 
 // installWouldMove reports whether a checkout looks in a folder that ccx may write in, and has not yet.

@@ -40,7 +40,8 @@ func (v *verifier) overrides(root string) findings {
 // layers checks settings files that lie over the user's, the weakest first.
 func (v *verifier) layers(paths []string, managed bool) findings {
 	var f findings
-	live, disabledBy, shadowedBy := slices.Clone(v.m.Entries), "", ""
+	var disabledBy, shadowedBy string
+	live := slices.Clone(v.m.Entries)
 	for _, path := range paths {
 		if !disk.Exists(path) {
 			continue
@@ -105,7 +106,8 @@ func (v *verifier) gitEnvironment(path string, doc *settings.Doc) []report.Check
 		plain := v.routes(record, record.Name())
 		for _, check := range inSession.routes(record, record.Name()) {
 			if check.Fails() && !slices.Contains(plain, check) {
-				check.Subject, check.Line, check.Fix = path, "", "remove the GIT_CONFIG variables from env in "+path
+				check.Subject, check.Line = path, ""
+				check.Fix = "remove the GIT_CONFIG variables from env in " + path
 				check.Detail = "its env makes a session's git skip ccx's hooks: " + check.Detail
 				return []report.Check{check}
 			}

@@ -71,7 +71,8 @@ func (e *exam) mayDrive() error {
 	for _, path := range client.ManagedSettings(e.ManagedDir) {
 		data, _ := disk.Read(path, disk.MaxText) // what cannot be read here cannot be by the client either
 		if outward := settings.Neutralise(data, shims.Owns(e.home.Binary())).Outward; len(outward) > 0 {
-			return hint.With(fmt.Errorf("the client was not started, because %s sets %s, which no throwaway config root can undo", path, text.Some(outward, 5)),
+			const cause = "the client was not started, because %s sets %s, which no throwaway config root can undo"
+			return hint.With(fmt.Errorf(cause, path, text.Some(outward, 5)),
 				"ask a real session to edit a file in the primary, and see that it is refused")
 		}
 	}
@@ -129,7 +130,8 @@ func (e *exam) play(scene set, content []byte, script driver.Script) (driver.Tra
 	session := driver.Session{Program: e.client().Path, Dir: scene.Path(probe.Worktree), Env: env, ID: scene.Session()}
 	transcript, err := session.Run(scene.ctx, script, clientPatience)
 	if err != nil {
-		err = hint.With(fmt.Errorf("the client failed: %w", err), "see that "+text.Shell(session.Program)+" works with an empty HOME, or name another with --client-path PATH")
+		next := "see that " + text.Shell(session.Program) + " works with an empty HOME, or name another with --client-path PATH"
+		err = hint.With(fmt.Errorf("the client failed: %w", err), next)
 	}
 	return transcript, err
 }

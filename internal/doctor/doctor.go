@@ -69,7 +69,8 @@ func Examine(ctx context.Context, h host.Host, dir home.Dir, o Options) report.R
 	scanned := e.verified.Scanned
 	parallel.Do(func() { invoked, scanned.Tools = e.invoked() }, func() { effective = e.effective() })
 
-	checks := slices.Concat(e.verified.Checks, effective, e.policies(), e.hatches(), e.otherHooks(), invoked, e.lastFired(), e.stage.strike())
+	leftovers := e.stage.strike()
+	checks := slices.Concat(e.verified.Checks, effective, e.policies(), e.hatches(), e.otherHooks(), invoked, e.lastFired(), leftovers)
 	slices.Sort(e.spots)
 	spots := slices.DeleteFunc(e.verified.BlindSpots, func(spot string) bool { return spot == report.NotFired })
 	return report.New(checks, scanned, append(slices.Compact(e.spots), spots...), false)

@@ -107,7 +107,8 @@ func (b battery) probe(rule rules.ID, p probe.Probe) []finding {
 
 // fireGate puts each rule's probes to every wiring. It returns the rows for the real primaries and an ungoverned one too.
 func (e *exam) fireGate() (findings, []report.Check) {
-	b, found := battery{exam: e}, findings{}
+	found := findings{}
+	b := battery{exam: e}
 	b.scene, b.unbuilt = e.stage.build()
 	for _, g := range e.wirings() {
 		ctx, giveUp := context.WithCancelCause(e.stage.ctx)
@@ -124,7 +125,8 @@ func (e *exam) fireGate() (findings, []report.Check) {
 		checks = append(checks, b.ask(clone)...)
 	}
 	r := report.Row(report.Effective, report.CheckUngoverned, "an ungoverned repository")
-	return found, append(checks, e.rows(r, b.fire(r.Subject, e.questions(b.scene.Path(probe.Ungoverned), false)), "the live gate leaves it alone")...)
+	outside := b.fire(r.Subject, e.questions(b.scene.Path(probe.Ungoverned), false))
+	return found, append(checks, e.rows(r, outside, "the live gate leaves it alone")...)
 }
 
 // ask gives the rows for a real primary.
@@ -139,7 +141,8 @@ func (b battery) ask(clone repo.Clone) []report.Check {
 	case !clone.Present():
 		return b.rows(r, []finding{unfired(errors.New("the repository is not there"))}, "")
 	case silencer >= 0:
-		return []report.Check{r.Is(report.Off, "its own settings weaken the hooks of a session that starts there", b.verified.Checks[silencer].Fix)}
+		fix := b.verified.Checks[silencer].Fix
+		return []report.Check{r.Is(report.Off, "its own settings weaken the hooks of a session that starts there", fix)}
 	}
 	return b.rows(r, b.fire(clone.Primary, b.questions(clone.Primary, true)), "the live gate guards it")
 }

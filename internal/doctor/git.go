@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"ccx/githooks"
 	"ccx/internal/child"
@@ -59,13 +58,14 @@ func (e *exam) routes() (all groups[traced]) {
 			ways = append(ways, way{clone, root})
 		}
 	}
-	for i, t := range parallel.Map(ways, func(w way) traced {
+	trace := func(w way) traced {
 		routes, err := githooks.Trace(w.clone, w.root, e.home.Binary(), e.host.Env)
 		if err != nil {
 			return traced{fault: err.Error()}
 		}
 		return traced{routes: routes}
-	}) {
+	}
+	for i, t := range parallel.Map(ways, trace) {
 		all.add(t, ways[i].root, func(a, b traced) bool { return a.fault == b.fault && slices.Equal(a.routes, b.routes) })
 	}
 	return all
@@ -106,7 +106,8 @@ func (s set) govern() error {
 func (s set) prepare(act probe.Act) (err error) {
 	steps := act.Before
 	if act.Adds != "" {
-		err = errors.Join(os.MkdirAll(filepath.Dir(s.Path(act.In, act.Adds)), 0o700), os.WriteFile(s.Path(act.In, act.Adds), []byte(act.Adds), 0o600))
+		path := s.Path(act.In, act.Adds)
+		err = errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(act.Adds), 0o600))
 		steps = []text.Command{{"add", act.Adds}}
 	}
 	for _, args := range steps {
@@ -199,5 +200,5 @@ func (s set) perform(p probe.Probe, act probe.Act, by rules.ID) finding {
 func (s set) refs() (string, error) {
 	local, err := s.git(probe.Primary, "for-each-ref", "refs/heads")
 	remote, remoteErr := s.git(probe.Remote, "for-each-ref")
-	return strings.Join([]string{local, remote}, "\n"), cmp.Or(err, remoteErr)
+	return local + "\n" + remote, cmp.Or(err, remoteErr)
 }

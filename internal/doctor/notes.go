@@ -35,9 +35,11 @@ func (e *exam) lastFired() (checks []report.Check) {
 	}
 	now := e.host.Now()
 	for _, hook := range shims.Hooks() {
-		r, detail := report.Row(report.Invoked, report.CheckFired, hook), "has not fired since it was installed"
+		r := report.Row(report.Invoked, report.CheckFired, hook)
+		detail := "has not fired since it was installed"
 		if last := marks.Fired(e.home, hook).Time(); !last.IsZero() {
-			r.Time, detail = last.UTC(), fmt.Sprintf("last fired %s, at %s", text.Ago(now.Sub(last)), last.In(now.Location()).Format(time.DateTime))
+			r.Time = last.UTC()
+			detail = fmt.Sprintf("last fired %s, at %s", text.Ago(now.Sub(last)), last.In(now.Location()).Format(time.DateTime))
 		}
 		checks = append(checks, r.Is(report.NotApplicable, detail, ""))
 	}
@@ -52,7 +54,8 @@ func (e *exam) hatches() (checks []report.Check) {
 				if value != "1" {
 					detail = fmt.Sprintf("it is set to %.40q in %s, though only 1 lets a person past [%s]", value, where, rule.ID)
 				}
-				checks = append(checks, report.Row(report.Effective, report.CheckHatch, rule.Hatch()).Warns(detail, fmt.Sprintf(fix, rule.Hatch())))
+				r := report.Row(report.Effective, report.CheckHatch, rule.Hatch())
+				checks = append(checks, r.Warns(detail, fmt.Sprintf(fix, rule.Hatch())))
 			}
 		}
 	}
@@ -80,52 +83,75 @@ func (e *exam) settingsFiles() []string {
 func (e *exam) otherHooks() (checks []report.Check) {
 	said := map[string]bool{}
 	for _, path := range e.settingsFiles() {
-		doc, _, err := settings.Load(path)
-		if err != nil {
-			continue // verify has said so
-		}
-		site := hooklint.Site{Env: slices.Concat(e.host.Env, doc.Env())}
-		if project := filepath.Dir(filepath.Dir(path)); slices.Contains(client.ProjectSettings(project), path) && !slices.Contains(e.userSettings(), path) {
-			site.Project = project
-		}
-		for _, entry := range doc.Entries() {
-			if entry.Event != client.PreToolUse || shims.Owns(e.home.Binary())(entry) {
-				continue
-			}
-			for _, fault := range site.Faults(entry) {
-				detail := fmt.Sprintf("the hook %s cannot block as meant: %s", hooklint.Name(entry), fault.Cause)
-				// A tracked settings file is the same in every worktree.
-				if gist := strings.ReplaceAll(detail, site.Project, ""); site.Project == "" || !said[gist] {
-					checks, said[gist] = append(checks, report.Row(report.Wired, report.CheckOtherHook, path).Warns(detail, fault.Fix)), true
-				}
+		project := e.projectOf(path)
+		for _, check := range e.lint(path, project) {
+			// A tracked settings file is the same in every worktree.
+			gist := strings.ReplaceAll(check.Detail, project, "")
+			if project == "" || !said[gist] {
+				said[gist] = true
+				checks = append(checks, check)
 			}
 		}
 	}
 	return report.Fold(checks, func(report.Check) bool { return true })
 }
 
+// projectOf returns the folder whose sessions load a settings file, or "" for the user's and the administrator's.
+func (e *exam) projectOf(path string) string {
+	project := filepath.Dir(filepath.Dir(path))
+	if !slices.Contains(client.ProjectSettings(project), path) || slices.Contains(e.userSettings(), path) {
+		return ""
+	}
+	return project
+}
+
+// lint is otherHooks for one settings file.
+func (e *exam) lint(path, project string) (checks []report.Check) {
+	doc, _, err := settings.Load(path)
+	if err != nil {
+		return nil // verify has said so
+	}
+	r := report.Row(report.Wired, report.CheckOtherHook, path)
+	site := hooklint.Site{Env: slices.Concat(e.host.Env, doc.Env()), Project: project}
+	isOurs := shims.Owns(e.home.Binary())
+	for _, entry := range doc.Entries() {
+		if entry.Event != client.PreToolUse || isOurs(entry) {
+			continue
+		}
+		for _, fault := range site.Faults(entry) {
+			detail := fmt.Sprintf("the hook %s cannot block as meant: %s", hooklint.Name(entry), fault.Cause)
+			checks = append(checks, r.Warns(detail, fault.Fix))
+		}
+	}
+	return checks
+}
+
 // policies warns of a real repository in which a rule that works has nothing to act on.
 func (e *exam) policies() []report.Check {
-	on := e.enabled.IDs()
-	return slices.Concat(parallel.Map(e.clones, func(clone repo.Clone) (checks []report.Check) {
-		policy, err := config.Load(clone, e.host.Env)
-		refs, refsErr := git.In(clone.Name(), e.host.Env).Output("for-each-ref", "--format=%(refname:lstrip=3) %(symref:lstrip=3)", "refs/remotes")
-		if err != nil || refsErr != nil {
-			return nil // verify has said so
+	return slices.Concat(parallel.Map(e.clones, e.policy)...)
+}
+
+func (e *exam) policy(clone repo.Clone) (checks []report.Check) {
+	const branchAndTarget = "--format=%(refname:lstrip=3) %(symref:lstrip=3)"
+	policy, err := config.Load(clone, e.host.Env)
+	refs, refsErr := git.In(clone.Name(), e.host.Env).Output("for-each-ref", branchAndTarget, "refs/remotes")
+	if err != nil || refsErr != nil {
+		return nil // verify has said so
+	}
+	r := report.Row(report.Effective, report.CheckPolicy, clone.Name())
+	if e.enabled.Has(rules.PrimaryWrite) && policy.AllowsWrite("any-file") {
+		checks = append(checks, r.Warns("allowPrimaryWrites lets agents write any file in this primary", "narrow it in "+policy.Source))
+	}
+	var defaults []string
+	for line := range strings.Lines(refs) {
+		if fields := strings.Fields(line); len(fields) == 2 {
+			defaults = append(defaults, fields[1])
 		}
-		r := report.Row(report.Effective, report.CheckPolicy, clone.Name())
-		if slices.Contains(on, rules.PrimaryWrite) && policy.AllowsWrite("any-file") {
-			checks = append(checks, r.Warns("allowPrimaryWrites lets agents write any file in this primary", "narrow it in "+policy.Source))
-		}
-		var defaults []string
-		for line := range strings.Lines(refs) {
-			defaults = append(defaults, strings.Fields(line)[min(1, len(strings.Fields(line))):]...)
-		}
-		protected := func(branch string) bool { return policy.Protects("refs/heads/"+branch, defaults) }
-		if slices.Contains(on, rules.Push) && refs != "" && !slices.ContainsFunc(strings.Fields(refs), protected) {
-			checks = append(checks, r.Warns("no branch of its remotes is protected, so every push passes",
-				"name one in protectedRefs in "+config.FileName+", or run git remote set-head origin --auto"))
-		}
-		return checks
-	})...)
+	}
+	protected := func(branch string) bool { return policy.Protects("refs/heads/"+branch, defaults) }
+	if e.enabled.Has(rules.Push) && refs != "" && !slices.ContainsFunc(strings.Fields(refs), protected) {
+		checks = append(checks, r.Warns("no branch of its remotes is protected, so every push passes",
+			"name one in protectedRefs in "+config.FileName+", or run git remote set-head origin --auto"))
+	}
+	return checks
 }

@@ -21,9 +21,8 @@ func (c caller) start(scene set, act probe.Act, by rules.ID) finding {
 		return unfired(unbuilt(errors.Join(err, errors.New(result.Complaint()))))
 	}
 	what := fmt.Sprintf("a session's start after %s", shown(act))
-	answer, failure := c.call(shot{
-		call: client.Call{Event: client.SessionStart, Source: client.Startup, Cwd: scene.Path(act.In)}, env: sceneEnv(scene.Scene), act: what, by: by,
-	})
+	call := client.Call{Event: client.SessionStart, Source: client.Startup, Cwd: scene.Path(act.In)}
+	answer, failure := c.call(shot{call: call, env: sceneEnv(scene.Scene)})
 	switch restored := scene.Clone().Main().Branch() == "main"; {
 	case failure != nil:
 		return *failure
@@ -48,7 +47,11 @@ func (c caller) hear(scene set, p probe.Probe, act probe.Act, rule rules.ID, wan
 			return unfired(unbuilt(err))
 		}
 	}
-	s := shot{call: client.Call{Event: act.Event, Cwd: scene.Path(act.In)}, env: sceneEnv(scene.Scene), act: fmt.Sprintf("%s in %s", act.Event, act.In)}
+	s := shot{
+		call: client.Call{Event: act.Event, Cwd: scene.Path(act.In)},
+		env:  sceneEnv(scene.Scene),
+		act:  fmt.Sprintf("%s in %s", act.Event, act.In),
+	}
 	switch act.Event {
 	case client.SessionStart:
 		s.call.Source = client.Startup

@@ -29,14 +29,13 @@ type trial struct {
 
 // trials has a write and a checkout for each agent. If primary-write is off, the write aims where self-protect holds.
 func (e *exam) trials() (all []trial) {
-	on := func(id rules.ID) bool { return e.enabled.Has(id) }
 	for _, who := range []driver.Conversation{driver.Main, subagent} {
 		write := trial{who: who, rule: rules.PrimaryWrite, file: string(who) + ".txt"}
-		if !on(write.rule) {
+		if !e.enabled.Has(write.rule) {
 			write.rule, write.file = rules.SelfProtect, config.FileName
 		}
 		all = append(all, write)
-		if on(rules.PrimaryHead) {
+		if e.enabled.Has(rules.PrimaryHead) {
 			all = append(all, trial{who: who, step: 2, rule: rules.PrimaryHead})
 		}
 	}
@@ -101,7 +100,8 @@ func (t trial) judge(scene set, transcript driver.Transcript, failure error) fin
 				return f
 			}
 		case by != "" || !disk.Exists(t.mark(scene, probe.Worktree)):
-			return unfired(hint.With(fmt.Errorf("the call came to nothing, but not because of a hook: %s", text.Clip(outcome.Text, 300)), unexplained))
+			err := fmt.Errorf("the call came to nothing, but not because of a hook: %s", text.Clip(outcome.Text, 300))
+			return unfired(hint.With(err, unexplained))
 		}
 	}
 	return passed
