@@ -6,15 +6,12 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"sync"
 	"time"
 
-	"ccx/githooks"
 	"ccx/internal/disk"
 	"ccx/internal/hint"
 	"ccx/internal/home"
 	"ccx/internal/host"
-	"ccx/manifests"
 )
 
 // attempts is how often a run plans afresh when someone else changes a file under it.
@@ -45,16 +42,14 @@ func (j job) run(h host.Host, dir home.Dir) (Plan, error) {
 		defer func() { removeFolders(plan.Steps, fresh) }()
 		unlock, err := disk.Lock(dir.Lock(), j.cannotWait)
 		if err != nil {
-			return Plan{}, hint.With(fmt.Errorf("cannot lock the ccx home: %w", err), cmp.Or(hint.Of(err), "set CCX_HOME to a folder that you can write"))
+			next := cmp.Or(hint.Of(err), "set CCX_HOME to a folder that you can write")
+			return Plan{}, hint.With(fmt.Errorf("cannot lock the ccx home: %w", err), next)
 		}
 		defer unlock()
 	}
 	wasInterrupted := disk.Exists(dir.Journal())
 	for attempt := 1; ; attempt++ {
-		p := &planner{host: h, home: dir, fresh: fresh, hasConfigHooks: sync.OnceValue(func() bool { return githooks.HasConfigHooks(h.Env) })}
-		p.old, p.fault = manifests.Load(dir)
-		p.old = followLinks(p.old)
-		p.resume()
+		p := newPlanner(h, dir, fresh)
 		if wasInterrupted {
 			p.note("An earlier %s was interrupted; this run takes over from it.", cmp.Or(p.pending.Verb, "run"))
 		}
@@ -69,7 +64,8 @@ func (j job) run(h host.Host, dir home.Dir) (Plan, error) {
 		err := j.apply(&plan)
 		plan.Steps = slices.DeleteFunc(plan.Steps, func(s Step) bool { return s.What == journal })
 		for _, path := range dir.Leftovers() {
-			plan.Notes = append(plan.Notes, "Left "+path+", an earlier ccx that was still running. Delete it, or the next install or uninstall will.")
+			const note = "Left %s, an earlier ccx that was still running. Delete it, or the next install or uninstall will."
+			plan.Notes = append(plan.Notes, fmt.Sprintf(note, path))
 		}
 		if err == nil && j.then != nil {
 			j.then()

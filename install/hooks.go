@@ -24,8 +24,8 @@ func (p *planner) occupant(path string, slot githooks.Slot, recorded []manifests
 		return shims.Foreign, now // the user's link to another hook, whatever is there by now
 	}
 	sum := disk.Sum(now.data)
-	written := now.link == "" && len(now.data) > 0 &&
-		slices.ContainsFunc(slices.Concat(recorded, p.old.Files, p.pending.Previous.Files), func(f manifests.File) bool { return f.SHA256 == sum })
+	known := slices.Concat(recorded, p.old.Files, p.pending.Previous.Files)
+	written := now.link == "" && len(now.data) > 0 && slices.ContainsFunc(known, func(f manifests.File) bool { return f.SHA256 == sum })
 	origin := shims.Occupant(path, slot.Hook, p.home.Binary(), hasFile(recorded, path) || written)
 	if origin == shims.Altered && written {
 		origin = shims.Pristine
@@ -83,7 +83,8 @@ func shimMode(slot githooks.Slot, before content) fs.FileMode {
 // callsAside reports whether the script in a slot may call what it has moved aside to a path.
 func callsAside(slot githooks.Slot, path string) bool {
 	script, _ := disk.Read(slot.Path(), disk.MaxText)
-	return githooks.ManagerOf(slot.Path()) == githooks.Script && !shims.IsSigned(script) && bytes.Contains(script, []byte(filepath.Ext(path)))
+	isUsers := githooks.ManagerOf(slot.Path()) == githooks.Script && !shims.IsSigned(script)
+	return isUsers && bytes.Contains(script, []byte(filepath.Ext(path)))
 }
 
 // annex plans a copy of the hook at path. The shim replaces the hook only then, so git never finds the slot without it.
@@ -116,7 +117,8 @@ func (p *planner) annex(slot githooks.Slot, path string, hook content) error {
 		Step{Op: mirror, Path: target.Folder, What: backup, annex: target})
 	p.note("The hook that was at %s runs after ccx's checks, from %s.", path, target.Folder)
 	if onWindows {
-		p.note("Unless it is a plain shell script, it finds the other files in %s only if Windows lets you make symlinks, as it does in Developer Mode.", slot.Dir)
+		p.note("Unless it is a plain shell script, it finds the other files in %s "+
+			"only if Windows lets you make symlinks, as it does in Developer Mode.", slot.Dir)
 	}
 	return nil
 }

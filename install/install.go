@@ -100,7 +100,8 @@ func (r Request) admit(p *planner) ([]manifests.Event, error) {
 		return nil, hint.With(p.fault, "upgrade ccx, or uninstall first")
 	}
 	if p.fault != nil && !p.installed() {
-		return nil, hint.With(fmt.Errorf("%s is not ccx's", p.home.Manifest()), "set CCX_HOME to a folder of ccx's own, or move that file away")
+		return nil, hint.With(fmt.Errorf("%s is not ccx's", p.home.Manifest()),
+			"set CCX_HOME to a folder of ccx's own, or move that file away")
 	}
 	if p.fault != nil && !p.interrupted {
 		p.note("The manifest was rebuilt: %v.", p.fault)
@@ -130,7 +131,7 @@ func (r Request) choose(p *planner) []manifests.Event {
 		p.Manifest.Choices[id] = event
 		events = append(events, event)
 	}
-	enabled := func(id rules.ID) bool { return slices.Contains(p.Manifest.Enabled().IDs(), id) }
+	enabled := func(id rules.ID) bool { return p.Manifest.Enabled().Has(id) }
 	for _, id := range r.Enable {
 		if !enabled(id) {
 			record(manifests.Enable, id)
@@ -148,9 +149,11 @@ func (r Request) choose(p *planner) []manifests.Event {
 		rule, _ := rules.Find(id)
 		p.warn("%s is disabled in every repository: it no longer %s. Every verify shows this until --enable %[1]s", id, rule.Does())
 	}
-	if enabled(rules.Relocate) && enabled(rules.Dispatch) && (slices.Contains(r.Enable, rules.Relocate) || slices.Contains(r.Enable, rules.Dispatch)) {
-		p.warn("with both relocate and dispatch on, the client's way out of the primary is closed: a session that opens there can neither " +
-			"enter a worktree nor start a subagent that shares its folder. It can only reach into a worktree by path, or use isolated subagents")
+	askedForEither := slices.Contains(r.Enable, rules.Relocate) || slices.Contains(r.Enable, rules.Dispatch)
+	if askedForEither && enabled(rules.Relocate) && enabled(rules.Dispatch) {
+		p.warn("with both relocate and dispatch on, the client's way out of the primary is closed: " +
+			"a session that opens there can neither enter a worktree nor start a subagent that shares its folder. " +
+			"It can only reach into a worktree by path, or use isolated subagents")
 	}
 	return events
 }

@@ -47,10 +47,14 @@ func (p *planner) withPending(w manifests.Wishes) manifests.Wishes {
 		_, err := repo.Open(path, p.host.Env)
 		return err != nil
 	}
-	disable, enable := slices.DeleteFunc(earlier.Disable, overruled), slices.DeleteFunc(earlier.Enable, overruled)
-	w.Disable, w.Enable = union(w.Disable, disable), union(w.Enable, enable)
-	w.Repos, w.ConfigDirs = union(slices.DeleteFunc(earlier.Repos, gone), w.Repos), union(earlier.ConfigDirs, w.ConfigDirs)
-	w.Reason, w.FailClosed = cmp.Or(w.Reason, earlier.Reason), cmp.Or(w.FailClosed, earlier.FailClosed)
+	disable := slices.DeleteFunc(earlier.Disable, overruled)
+	enable := slices.DeleteFunc(earlier.Enable, overruled)
+	w.Disable = union(w.Disable, disable)
+	w.Enable = union(w.Enable, enable)
+	w.Repos = union(slices.DeleteFunc(earlier.Repos, gone), w.Repos)
+	w.ConfigDirs = union(earlier.ConfigDirs, w.ConfigDirs)
+	w.Reason = cmp.Or(w.Reason, earlier.Reason)
+	w.FailClosed = cmp.Or(w.FailClosed, earlier.FailClosed)
 	return w
 }
 
@@ -61,14 +65,17 @@ func (p *planner) enclose(verb string) {
 		return
 	}
 	j := p.intent
-	j.Verb, j.Started, j.Previous = verb, p.host.Now().UTC(), p.old
+	j.Verb = verb
+	j.Started = p.host.Now().UTC()
+	j.Previous = p.old
 	if p.unfinished {
 		j.Verb = p.pending.Verb
 	}
 	if p.pending.Previous.Whole() {
 		j.Previous = p.pending.Previous
 	}
-	j.CreatedDirs, j.Folders = union(p.old.CreatedDirs, p.Manifest.CreatedDirs), p.pending.Folders
+	j.CreatedDirs = union(p.old.CreatedDirs, p.Manifest.CreatedDirs)
+	j.Folders = p.pending.Folders
 	for _, step := range p.Steps {
 		j.Folders = union(j.Folders, []string{filepath.Dir(step.Path)})
 	}

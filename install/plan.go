@@ -9,8 +9,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 	"time"
 
+	"ccx/githooks"
 	"ccx/internal/client"
 	"ccx/internal/disk"
 	"ccx/internal/hint"
@@ -51,6 +53,16 @@ type planner struct {
 	hasConfigHooks  func() bool
 	// reloading is set when a running session may still start the binary, and would be blocked without it.
 	reloading bool
+}
+
+// newPlanner starts from what the home records now.
+func newPlanner(h host.Host, dir home.Dir, fresh []string) *planner {
+	p := &planner{host: h, home: dir, fresh: fresh}
+	p.hasConfigHooks = sync.OnceValue(func() bool { return githooks.HasConfigHooks(h.Env) })
+	p.old, p.fault = manifests.Load(dir)
+	p.old = followLinks(p.old)
+	p.resume()
+	return p
 }
 
 func (p *planner) skip(err error, next string) { p.Skipped = append(p.Skipped, hint.With(err, next)) }

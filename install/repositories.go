@@ -121,7 +121,8 @@ func (p *planner) release(record manifests.Repository) {
 		for _, dir := range p.hookDirs(record, site.Dir) {
 			p.leave(record, githooks.Slot{Dir: dir, Hook: hook})
 		}
-		if theirs := (githooks.Slot{Dir: site.Lookup.Dir, Hook: hook}); theirs.Dir != site.Dir && theirs.CallsCcx(record.Name(), p.host.Env) {
+		theirs := githooks.Slot{Dir: site.Lookup.Dir, Hook: hook}
+		if theirs.Dir != site.Dir && theirs.CallsCcx(record.Name(), p.host.Env) {
 			p.note("Left the line in %s that starts ccx, because the file is yours.", theirs.Script())
 		}
 	}

@@ -86,7 +86,8 @@ func (p *planner) configure(clone repo.Clone, wanted []rules.GitHook) (configure
 		}
 		switch {
 		case other == "" && slices.Contains(wanted, hook):
-			config, configured = section.With(config), append(configured, hook)
+			config = section.With(config)
+			configured = append(configured, hook)
 		case other == "":
 			config = section.Without(config)
 		case slices.Contains(wanted, hook):
@@ -97,7 +98,8 @@ func (p *planner) configure(clone repo.Clone, wanted []rules.GitHook) (configure
 		return configured
 	}
 	if err = cmp.Or(err, disk.Writable(path)); err != nil {
-		p.skip(fmt.Errorf("left the git hooks in %s as they are: %w", path, err), "make it readable and writable, then run the same command again")
+		p.skip(fmt.Errorf("left the git hooks in %s as they are: %w", path, err),
+			"make it readable and writable, then run the same command again")
 		p.stuck = true
 		return slices.DeleteFunc(slices.Clone(rules.GitHooks), func(hook rules.GitHook) bool {
 			present, _ := p.configHook(hook).In(string(old.data))

@@ -100,7 +100,8 @@ func (p *planner) wire(file *manifests.Settings) error {
 
 	// Repairing is removing, then adding as if for the first time.
 	doc.Remove(shims.Owns(p.home.Binary()), file.Before.Placeholders)
-	base, absent := doc.Bytes(), !disk.Exists(file.Path) || file.Before.Absent && doc.Blank()
+	absent := !disk.Exists(file.Path) || file.Before.Absent && doc.Blank()
+	base := doc.Bytes()
 	if absent {
 		base = []byte("\n")
 	}
@@ -145,10 +146,12 @@ func (p *planner) unwire(file manifests.Settings) bool {
 		return false
 	}
 	for _, other := range shims.Others(doc.Entries(), p.home.Binary()) {
-		p.skip(fmt.Errorf("%s also starts the ccx of another home, whose guards stay on", file.Path), "to remove that too, run: "+text.Shell(other)+" uninstall")
+		next := "to remove that too, run: " + text.Shell(other) + " uninstall"
+		p.skip(fmt.Errorf("%s also starts the ccx of another home, whose guards stay on", file.Path), next)
 	}
-	blocks := slices.ContainsFunc(doc.Owned(shims.Owns(p.home.Binary())), func(e settings.Entry) bool { return e.OnFailure == settings.Block })
-	if !doc.Remove(shims.Owns(p.home.Binary()), file.Before.Placeholders) {
+	ours := shims.Owns(p.home.Binary())
+	blocks := slices.ContainsFunc(doc.Owned(ours), func(e settings.Entry) bool { return e.OnFailure == settings.Block })
+	if !doc.Remove(ours, file.Before.Placeholders) {
 		return true
 	}
 	old, err := writable(file.Path, data)

@@ -71,7 +71,8 @@ func (r Removal) planAll(p *planner) error {
 	}
 	if !r.Purge && installed {
 		event := p.event(manifests.Uninstall, "")
-		event.CreatedDirs = slices.DeleteFunc(slices.Clone(p.old.CreatedDirs), func(dir string) bool { return !disk.Contains(dir, string(p.home)) })
+		elsewhere := func(dir string) bool { return !disk.Contains(dir, string(p.home)) }
+		event.CreatedDirs = slices.DeleteFunc(slices.Clone(p.old.CreatedDirs), elsewhere)
 		p.tryTrace(event)
 	}
 	switch {
@@ -106,7 +107,8 @@ func (p *planner) tryTrace(event manifests.Event) {
 // emptyHome goes by the home's layout, never by the manifest's paths, which could have been tampered with.
 func (p *planner) emptyHome() {
 	if p.reloading {
-		p.Steps = append(p.Steps, Step{Op: wait, Path: p.home.Binary(), What: "for running sessions to drop their fail-closed hook", final: true})
+		const why = "for running sessions to drop their fail-closed hook"
+		p.Steps = append(p.Steps, Step{Op: wait, Path: p.home.Binary(), What: why, final: true})
 	}
 	for _, hook := range rules.GitHooks {
 		p.rescueEdits(p.home.Shim(string(hook)), githooks.Slot{Hook: hook}, p.old.Files)
@@ -146,7 +148,8 @@ func (r Removal) planOne(p *planner) error {
 	}
 	// An interrupted install keeps its other wishes, and its journal, for the next install.
 	p.intent = p.pending
-	p.intent.Wishes.Repos = slices.DeleteFunc(slices.Clone(p.pending.Wishes.Repos), func(path string) bool { return disk.Contains(r.Repo, path) })
+	released := func(path string) bool { return disk.Contains(r.Repo, path) }
+	p.intent.Wishes.Repos = slices.DeleteFunc(slices.Clone(p.pending.Wishes.Repos), released)
 	p.unfinished = p.interrupted && p.pending.Release != r.Repo
 	i := p.old.Governing(r.Repo)
 	if i < 0 {

@@ -52,7 +52,8 @@ func (p *planner) vacate(slot githooks.Slot, recorded []manifests.File) (emptied
 	return p.plans(remove, slot.Live())
 }
 
-// putBack plans to move a chained hook over the shim. If another hook has that place by now, it goes where that one moved the shim, or as lefthook would.
+// putBack plans to move a chained hook over the shim. If another hook has that
+// place by now, it goes where that one moved the shim, or as lefthook would.
 func (p *planner) putBack(annex githooks.Annex, shimsAt map[string]content) {
 	hook, _ := look(annex.Chained())
 	if !hook.exists {
@@ -80,6 +81,9 @@ func (p *planner) putBack(annex githooks.Annex, shimsAt map[string]content) {
 	if path != live {
 		p.warn("git no longer runs the hook that is now %s, because a later one has %s", path, filepath.Base(annex.Live()))
 	}
-	p.Steps = append(p.Steps, Step{Op: move, Path: path, What: "the earlier hook", old: shimsAt[path], new: hook, opaque: true, shared: true, annex: annex})
+	p.Steps = append(p.Steps, Step{
+		Op: move, Path: path, What: "the earlier hook",
+		old: shimsAt[path], new: hook, opaque: true, shared: true, annex: annex,
+	})
 	delete(shimsAt, path)
 }

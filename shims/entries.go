@@ -64,7 +64,9 @@ func Entries(binary string, enabled rules.Set, failClosed bool) []settings.Entry
 	}
 	// It never has onFailure, with which a missing binary would swallow the user's prompts.
 	if len(enabled.On(client.UserPromptSubmit)) > 0 {
-		entries = append(entries, settings.Entry{Event: client.UserPromptSubmit, Command: binary, Args: []string{"hook", prompt}, Timeout: timeout})
+		entries = append(entries, settings.Entry{
+			Event: client.UserPromptSubmit, Command: binary, Args: []string{"hook", prompt}, Timeout: timeout,
+		})
 	}
 	return entries
 }

@@ -34,9 +34,9 @@ func (t Tool) EditsFile() bool { return slices.Contains(FileTools, t) }
 // Tools lists every tool that ccx has classified: those that rules judge, and then those that need no rule.
 var Tools = []Tool{
 	Write, Edit, MultiEdit, NotebookEdit, Bash, Monitor, PowerShell, Agent, Workflow, EnterWorktree,
-	"AskUserQuestion", "CronCreate", "CronDelete", "CronList", "DeferredToolPlaceholder", "EnterPlanMode", "ExitPlanMode", "ExitWorktree", "Glob", "Grep",
-	"ListAgents", "Read", "ReportFindings", "ScheduleWakeup", "SendMessage", "Skill", "TaskCreate", "TaskGet", "TaskList",
-	"TaskOutput", "TaskStop", "TaskUpdate", "TodoWrite", "ToolSearch", "WebFetch", "WebSearch",
+	"AskUserQuestion", "CronCreate", "CronDelete", "CronList", "DeferredToolPlaceholder", "EnterPlanMode", "ExitPlanMode",
+	"ExitWorktree", "Glob", "Grep", "ListAgents", "Read", "ReportFindings", "ScheduleWakeup", "SendMessage", "Skill",
+	"TaskCreate", "TaskGet", "TaskList", "TaskOutput", "TaskStop", "TaskUpdate", "TodoWrite", "ToolSearch", "WebFetch", "WebSearch",
 }
 
 // Classified reports whether ccx knows the tool.

@@ -58,7 +58,8 @@ func At(path string, env host.Env) Program {
 	cmd := exec.CommandContext(ctx, path, "--version")
 	// A version manager's launcher needs the user's environment, but nothing needs their credentials.
 	secret := regexp.MustCompile(`(?i)^(ANTHROPIC|CLAUDE|AWS|GOOGLE|AZURE|\w*(KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL))`)
-	cmd.Env, cmd.WaitDelay = append(slices.DeleteFunc(slices.Clone(env), secret.MatchString), "DISABLE_AUTOUPDATER=1"), time.Second
+	cmd.Env = append(slices.DeleteFunc(slices.Clone(env), secret.MatchString), "DISABLE_AUTOUPDATER=1")
+	cmd.WaitDelay = time.Second
 	out, err := cmd.Output()
 	if err != nil {
 		return Program{Path: path, Err: fmt.Errorf("--version failed: %w", err)}

@@ -6,13 +6,11 @@ import (
 	_ "embed"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"path"
 	"path/filepath"
 	"reflect"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/Masterminds/semver/v3"
 
@@ -22,7 +20,6 @@ import (
 	"ccx/internal/host"
 	"ccx/internal/jsonfile"
 	"ccx/internal/repo"
-	"ccx/internal/text"
 )
 
 // FileName is the policy's name in the primary's root.
@@ -82,18 +79,21 @@ type DocPaths struct {
 // branch cannot loosen it. With an error it returns the defaults.
 func Load(clone repo.Clone, env host.Env) (Config, error) {
 	source, content, err := read(clone, env)
-	if err == nil && source != "" {
-		var c Config
-		if c, err = parse(content); err == nil {
-			c.Source = source
-			return c, nil
-		}
-		err = fmt.Errorf("%s, %w", source, err)
-	}
 	if err != nil {
-		return Config{lostSequences: bytes.Contains(bytes.ToLower(content), []byte("sequences"))}, hint.With(err, "a person must correct "+FileName+", or delete it to get the defaults")
+		return unusable(content, err)
 	}
-	return Config{}, nil
+	c, err := parse(content)
+	if err != nil {
+		return unusable(content, fmt.Errorf("%s, %w", source, err))
+	}
+	c.Source = source
+	return c, nil
+}
+
+// unusable is the defaults, with the reason why they stand in for a policy.
+func unusable(content []byte, cause error) (Config, error) {
+	defaults := Config{lostSequences: bytes.Contains(bytes.ToLower(content), []byte("sequences"))}
+	return defaults, hint.With(cause, "a person must correct "+FileName+", or delete it to get the defaults")
 }
 
 func read(clone repo.Clone, env host.Env) (source string, content []byte, err error) {
@@ -132,39 +132,6 @@ func parse(content []byte) (Config, error) {
 		return c, jsonfile.At(content, bytes.Index(content, []byte(`"`+key+`"`)), key+" "+cause)
 	}
 	return c, nil
-}
-
-// unknownKeys holds a JSON object, and those within it, against the type that it is read into.
-func unknownKeys(content []byte, t reflect.Type, within string) (warnings []string) {
-	var present map[string]json.RawMessage
-	if t.Kind() != reflect.Struct && t.Kind() != reflect.Map || json.Unmarshal(content, &present) != nil {
-		return nil
-	}
-	for _, key := range slices.Sorted(maps.Keys(present)) {
-		if t.Kind() == reflect.Map {
-			warnings = append(warnings, unknownKeys(present[key], t.Elem(), within+key+".")...)
-			continue
-		}
-		known := keysOf(t)
-		names := slices.Sorted(maps.Keys(known))
-		// Keys are read whatever their case, as PowerShell reads them.
-		if nearest := text.Nearest(key, names); strings.EqualFold(nearest, key) {
-			warnings = append(warnings, unknownKeys(present[key], known[nearest], within+key+".")...)
-		} else {
-			warnings = append(warnings, fmt.Sprintf("unknown key %q (the nearest is %q)", within+key, within+nearest))
-		}
-	}
-	return warnings
-}
-
-func keysOf(t reflect.Type) map[string]reflect.Type {
-	keys := map[string]reflect.Type{}
-	for field := range t.Fields() {
-		if key := field.Tag.Get("json"); key != "" && key != "-" {
-			keys[key] = field.Type
-		}
-	}
-	return keys
 }
 
 func (c Config) fault() (key, cause string) {

@@ -58,7 +58,8 @@ func (c Config) AllowsWrite(rel string) bool { return matches(c.AllowPrimaryWrit
 // dependencyFiles are the manifests and lock files that nearly every branch must touch.
 const dependencyFiles = "go.mod go.sum go.work go.work.sum package.json package-lock.json npm-shrinkwrap.json pnpm-lock.yaml bun.lockb " +
 	"*.lock *.lockfile Cargo.toml pyproject.toml requirements*.txt Pipfile Gemfile composer.json pom.xml build.gradle build.gradle.kts " +
-	"libs.versions.toml *.csproj packages.lock.json Directory.Packages.props Package.swift Package.resolved Podfile pubspec.yaml mix.exs deno.json"
+	"libs.versions.toml *.csproj packages.lock.json Directory.Packages.props Package.swift Package.resolved Podfile pubspec.yaml " +
+	"mix.exs deno.json"
 
 // IsShared reports whether sharedFiles lets several sessions change a path at once.
 func (c Config) IsShared(rel string) bool {
@@ -98,10 +99,10 @@ func (c Config) Protects(ref string, defaultBranches []string) bool {
 
 // IsDoc reports whether a repository-relative path is documentation.
 func (c Config) IsDoc(name string) bool {
-	return slices.ContainsFunc(orDefault(c.DocPaths.Prefixes, []string{"docs/", ".github/"}),
-		func(prefix string) bool { return strings.HasPrefix(name, prefix) }) ||
-		slices.ContainsFunc(orDefault(c.DocPaths.Suffixes, []string{".md"}),
-			func(suffix string) bool { return strings.HasSuffix(name, suffix) })
+	prefixes := orDefault(c.DocPaths.Prefixes, []string{"docs/", ".github/"})
+	suffixes := orDefault(c.DocPaths.Suffixes, []string{".md"})
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) }) ||
+		slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(name, suffix) })
 }
 
 // Kinds lists the words that tie a #N in a commit subject to a claim. The default binds agents only.

@@ -26,7 +26,8 @@ func LockWithin(path string, patience time.Duration, delayed func()) (unlock fun
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
 	for ctx.Err() == nil {
-		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil && !errors.Is(err, fs.ErrExist) { // made, and at once removed, by another
+		// ErrExist says that another has made the folder, and at once removed it.
+		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
 			return nil, err
 		}
 		lock := flock.New(path)

@@ -155,7 +155,8 @@ func (r Runner) run(stdout io.Writer, args []string) error {
 		return fmt.Errorf("git %s gave no answer in %v", args[0], r.limit)
 	}
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		return &exitError{exit.ExitCode(), cmp.Or(strings.Join(strings.Fields(strings.TrimPrefix(stderr.String(), "fatal: ")), " "), exit.Error())}
+		complaint := strings.Join(strings.Fields(strings.TrimPrefix(stderr.String(), "fatal: ")), " ")
+		return &exitError{exit.ExitCode(), cmp.Or(complaint, exit.Error())}
 	}
 	return err
 }

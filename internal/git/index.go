@@ -72,12 +72,11 @@ func (f Format) LookUp(gitDir, name string) (Entry, error) {
 	}
 	defer func() { _ = file.Close() }()
 	r := indexReader{Reader: bufio.NewReaderSize(file, 64<<10), format: f}
-	var header [12]byte
-	_, err = io.ReadFull(r, header[:])
-	if r.version = binary.BigEndian.Uint32(header[4:]); err != nil || string(header[:4]) != "DIRC" || r.version < 2 || r.version > 4 || isSplit(gitDir) {
+	count, ok := r.header()
+	if !ok || isSplit(gitDir) {
 		return Entry{}, errIndexForm
 	}
-	for range binary.BigEndian.Uint32(header[8:]) {
+	for range count {
 		switch err := r.next(); {
 		case err != nil:
 			return Entry{}, errIndexForm
@@ -115,13 +114,25 @@ type indexReader struct {
 
 const statSize = 40
 
+// header returns the number of entries, and whether the index is of a version that next can read.
+func (r *indexReader) header() (count uint32, ok bool) {
+	var header [12]byte
+	if _, err := io.ReadFull(r, header[:]); err != nil || string(header[:4]) != "DIRC" {
+		return 0, false
+	}
+	r.version = binary.BigEndian.Uint32(header[4:])
+	return binary.BigEndian.Uint32(header[8:]), 2 <= r.version && r.version <= 4
+}
+
 func (r *indexReader) next() error {
 	const extended = 0x4000
 	size := statSize + int(r.format) + 2
 	_, err := io.ReadFull(r.Reader, r.fixed[:size])
-	if r.flags = uint32(binary.BigEndian.Uint16(r.fixed[size-2:])); err == nil && r.flags&extended != 0 {
+	r.flags = uint32(binary.BigEndian.Uint16(r.fixed[size-2:]))
+	if err == nil && r.flags&extended != 0 {
 		_, err = io.ReadFull(r.Reader, r.fixed[size:size+2])
-		r.flags, size = r.flags|uint32(binary.BigEndian.Uint16(r.fixed[size:]))<<16, size+2
+		r.flags |= uint32(binary.BigEndian.Uint16(r.fixed[size:])) << 16
+		size += 2
 	}
 	shared := 0 // with the name before
 	if r.version == 4 {

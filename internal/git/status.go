@@ -45,7 +45,8 @@ func (r Runner) Status(paths ...string) ([]Change, error) {
 
 // Unfiltered returns a Runner for a hook to compare files with. Git would run their filters, which may be programs from the repository.
 func (r Runner) Unfiltered() Runner {
-	keys, _, _ := r.Query("config", "-z", "--name-only", "--get-regexp", `^filter\..*\.(clean|process|required)$`) // the next command will fail too
+	const filters = `^filter\..*\.(clean|process|required)$`
+	keys, _, _ := r.Query("config", "-z", "--name-only", "--get-regexp", filters) // the next command will fail too
 	for key := range strings.SplitSeq(keys, "\x00") {
 		if key != "" && !strings.HasPrefix(key, "filter.lfs.") {
 			r.options = append(slices.Clip(r.options), "-c", key+"=")

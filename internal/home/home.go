@@ -19,7 +19,8 @@ type Dir string
 // its own path, since editors start hooks with a bare environment.
 func Find(h host.Host) (Dir, error) {
 	own := Dir(filepath.Dir(filepath.Dir(h.Executable)))
-	if disk.Same(own.Binary(), h.Executable) && slices.ContainsFunc([]string{own.Guards(), own.ManifestCopy(), own.Journal()}, disk.Exists) {
+	records := []string{own.Guards(), own.ManifestCopy(), own.Journal()}
+	if disk.Same(own.Binary(), h.Executable) && slices.ContainsFunc(records, disk.Exists) {
 		return own, nil
 	}
 	if dir := h.Env.Get("CCX_HOME"); dir != "" {

@@ -17,7 +17,8 @@ func (h Host) Screen(stream io.Writer) text.Screen {
 		return text.Screen{}
 	}
 	screen := text.Screen{Colour: h.Env.Get("NO_COLOR") == ""}
-	if screen.Width, _, _ = term.GetSize(int(file.Fd())); screen.Width == 0 { // one that was never told its size
+	screen.Width, _, _ = term.GetSize(int(file.Fd()))
+	if screen.Width == 0 { // one that was never told its size
 		screen.Width = 80
 	}
 	if runtime.GOOS != "windows" {

@@ -44,12 +44,9 @@ type Detector struct {
 func Load(dir home.Dir, env host.Env) (Detector, error) {
 	// A path starts after a separator, an option or a mount point. After anything else, it is part of another path or of a URL.
 	const before = `(?:^|[^\w.~/\\@*})\]-]|[:=]-|(?:^|\W)-[A-Za-z]|://(?:file)?|\\[nt]|/mnt/[a-z]|/var|(?:^|[^\w/])/[a-z])`
-	d := Detector{
-		file: dir.Tokens(),
-		// /home/NAME alone may as well be a web site's route.
-		anyone: regexp.MustCompile(`(?:` + before + `(?:/Users/|[A-Za-z]:[\\/]+(?i:users)[\\/]+)|(?:HOME=|\bcd )["']?/home/)(\pL[\pL\d_-]*)|` +
-			before + `/home/(\pL[\pL\d._-]*)/`),
-	}
+	const users = `(?:` + before + `(?:/Users/|[A-Za-z]:[\\/]+(?i:users)[\\/]+)|(?:HOME=|\bcd )["']?/home/)(\pL[\pL\d_-]*)`
+	const homes = before + `/home/(\pL[\pL\d._-]*)/` // /home/NAME alone may as well be a web site's route
+	d := Detector{file: dir.Tokens(), anyone: regexp.MustCompile(users + `|` + homes)}
 	if own := strings.TrimRight(env.UserHome(), `/\`); strings.ContainsAny(own, `/\`) {
 		own = string([]rune(own)) // a pattern must be UTF-8, and reads each byte that is not as U+FFFD
 		d.own = regexp.MustCompile(before + regexp.QuoteMeta(own) + `(?:[^\w.-]|\.?$)`)

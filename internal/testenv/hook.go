@@ -45,20 +45,22 @@ const Caller = "5e551011-test"
 
 // Start fires SessionStart, as the client would.
 func (s Sandbox) Start(cwd, source string) (Verdict, error) {
-	payload, err := json.Marshal(map[string]string{"hook_event_name": "SessionStart", "session_id": s.caller(), "cwd": cwd, "source": source})
-	if err != nil {
-		return Verdict{}, err
-	}
-	return s.FireAt("SessionStart", source, payload)
+	return s.fireEvent("SessionStart", source, map[string]string{"cwd": cwd, "source": source})
 }
 
 // Prompt fires UserPromptSubmit, as the client would.
 func (s Sandbox) Prompt(cwd string) (Verdict, error) {
-	payload, err := json.Marshal(map[string]string{"hook_event_name": "UserPromptSubmit", "session_id": s.caller(), "cwd": cwd, "prompt": "a private prompt"})
+	return s.fireEvent("UserPromptSubmit", "", map[string]string{"cwd": cwd, "prompt": "a private prompt"})
+}
+
+func (s Sandbox) fireEvent(event, matched string, fields map[string]string) (Verdict, error) {
+	fields["hook_event_name"] = event
+	fields["session_id"] = s.caller()
+	payload, err := json.Marshal(fields)
 	if err != nil {
 		return Verdict{}, err
 	}
-	return s.FireAt("UserPromptSubmit", "", payload)
+	return s.FireAt(event, matched, payload)
 }
 
 // As returns the sandbox with Call, Start and Prompt speaking for another session.
@@ -66,7 +68,8 @@ func (s Sandbox) As(session string) Sandbox { return s.With("CALLER=" + session)
 
 func (s Sandbox) caller() string { return cmp.Or(s.Env.Get("CALLER"), Caller) }
 
-// Register writes the registry's record of a live session, whose process is the test's own. A second call moves it, and a cwd that does not exist ends it.
+// Register writes the registry's record of a live session, whose process is the test's own.
+// A second call moves it, and a cwd that does not exist ends it.
 func (s Sandbox) Register(id, cwd string) error {
 	path := filepath.Join(s.Env.Get("HOME"), ".claude", "sessions", fmt.Sprint(crc32.ChecksumIEEE([]byte(id)), ".json"))
 	if !disk.Exists(cwd) {

@@ -61,7 +61,8 @@ func linkGit(git, link string) error {
 	if out, _ := exec.Command(git, "version").Output(); !regexp.MustCompile(`version (2\.(5[4-9]|[6-9]\d)|[3-9])`).Match(out) {
 		return os.Symlink(git, link)
 	}
-	return os.WriteFile(link, []byte("#!/bin/sh\ncase $* in *' version') exec echo git version 2.53.0;; esac\nexec "+text.POSIX(git)+` "$@"`), 0o700)
+	script := "#!/bin/sh\ncase $* in *' version') exec echo git version 2.53.0;; esac\nexec " + text.POSIX(git) + ` "$@"`
+	return os.WriteFile(link, []byte(script), 0o700)
 }
 
 // Path is a path in the sandbox.

@@ -78,7 +78,8 @@ func (r Repo) forcibleObstacles(info Info) (all obstacles) {
 		all.add(fmt.Sprintf("a %s is in progress there", info.Operation))
 	}
 	if info.Locked {
-		all.add(fmt.Sprintf("git has it locked (%s), until git worktree unlock", text.Clip(cmp.Or(info.lockReason, "no reason given"), 200)))
+		reason := text.Clip(cmp.Or(info.lockReason, "no reason given"), 200)
+		all.add(fmt.Sprintf("git has it locked (%s), until git worktree unlock", reason))
 	}
 	if isEmpty(filepath.Dir(info.Path)) && !disk.Contains(r.Primary, info.Path) {
 		all.add("the folder above it is missing or empty, as for a disk that is not mounted")
