@@ -12,6 +12,7 @@ linters:
     - errorlint
     - gocognit
     - gocritic
+    - lll
     - misspell
     - modernize
     - nilerr
@@ -28,9 +29,17 @@ linters:
       exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
     gocognit:
       min-complexity: 30
+    lll:
+      line-length: 140
+      tab-width: 4
     thelper:
       test: {name: false}
       tb: {name: false}
+  exclusions:
+    rules:
+      # A table of cases reads best with one case to a line.
+      - path: _test\.go$
+        linters: [lll]
 
 formatters:
   enable: [gofmt, goimports]
