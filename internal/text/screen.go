@@ -1,6 +1,7 @@
 package text
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
 	"unicode/utf8"
@@ -105,11 +106,11 @@ func (s Screen) Table(rows [][]string) string {
 	}
 	var b strings.Builder
 	for _, row := range rows {
-		line := ""
+		var padded strings.Builder
 		for i := range last {
-			line += cell(row, i)
-			line += strings.Repeat(" ", starts[i+1]-utf8.RuneCountInString(line))
+			fmt.Fprintf(&padded, "%-*s", starts[i+1]-starts[i], cell(row, i))
 		}
+		line := padded.String()
 		end, room := cell(row, last), s.Width-starts[last]
 		if s.Width > 0 && room < narrow && utf8.RuneCountInString(end) > room {
 			b.WriteString(strings.TrimRight(line, " ") + "\n" + s.Hang("  "+end, gap) + "\n")
