@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"ccx/internal/disk"
 	"ccx/internal/home"
 	"ccx/internal/jsonfile"
 )
@@ -28,7 +29,7 @@ func TestReadAgreesWithEncodingJSON(t *testing.T) {
 		"a clone as a string":  {`{"commonDir": "/b", "bare": true}`, `"/b"`},
 		"a key in other case":  {`"repositories"`, `"Repositories"`},
 		"cut short":            {`]}`, ``},
-		"nested without limit": {`["/c"]`, strings.Repeat("[", 20_000) + strings.Repeat("]", 20_000)},
+		"nested without limit": {`["/c"]`, strings.Repeat("[", disk.MaxText-len(sound))},
 	} {
 		path := home.Dir(t.TempDir()).Guards()
 		if err := os.WriteFile(path, []byte(strings.Replace(sound, edit[0], edit[1], 1)), 0o600); err != nil {

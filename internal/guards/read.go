@@ -1,6 +1,7 @@
 package guards
 
 import (
+	"bytes"
 	"strconv"
 
 	"github.com/tidwall/gjson"
@@ -17,7 +18,10 @@ func read(path string) (Guards, error) {
 	if err != nil {
 		return Guards{}, err
 	}
-	if gjson.ValidBytes(data) {
+	// gjson recurses without limit, and a stack overflow exits 2, at which the client would block every call.
+	const deepest = 10_000
+	mayNest := bytes.Count(data, []byte("[")) + bytes.Count(data, []byte("{"))
+	if mayNest <= deepest && gjson.ValidBytes(data) {
 		var r reader
 		if g := r.guards(gjson.ParseBytes(data)); !r.surprised {
 			return g, nil
