@@ -30,12 +30,7 @@ func Read(path string, limit int64) ([]byte, error) {
 	case info.Size() > limit:
 		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", path, limit>>20)
 	}
-	var data []byte
-	err = native().retry(func() error {
-		data, err = os.ReadFile(path)
-		return err
-	}, sharingViolation)
-	return data, err
+	return readFile(path, info.Size())
 }
 
 // Absent reports whether err says that there is no such file.
