@@ -16,7 +16,7 @@ import (
 const typist = `zmodload zsh/zpty
 zpty shell "$1"
 zpty -w shell "$2"
-zpty -w shell 'echo re""ady'
+zpty -w shell 'echo rea""dy'
 zpty -r -m shell out '*ready*'
 shift 2
 for line; do
@@ -27,7 +27,7 @@ zpty -d shell`
 
 func TestCompletionInRealShells(t *testing.T) {
 	t.Parallel()
-	const record = `record() { for last; do :; done; printf '%s\n' "$last" >>$WORK/got; echo rec""orded; }; `
+	const record = `record() { for last; do :; done; printf '%s\n' "$last" >>$WORK/got; echo record""ed; }; `
 	type shell func(s testenv.Sandbox, lines []string) testenv.Result
 	onTerminal := func(command, setup string) shell {
 		return func(s testenv.Sandbox, lines []string) testenv.Result {
