@@ -97,7 +97,8 @@ func (r *remover) dropMembers(v *hujson.Value, pointer string, empty func(string
 // the manifest, which could have been tampered with.
 func (r *remover) restore(v *hujson.Value, pointer string) bool {
 	text, ok := r.filled[pointer]
-	if ok && text == "" && pointer == "" {
+	// A file that someone has since put a comment in is no longer blank, and must not be taken for ccx's own.
+	if ok && text == "" && pointer == "" && v.BeforeExtra.IsStandard() && v.AfterExtra.IsStandard() {
 		v.Value = nil
 		return true
 	}
