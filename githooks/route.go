@@ -90,3 +90,13 @@ func (r Route) Lay(clone repo.Clone, env host.Env) error {
 }
 
 func canRun(path string) bool { return Executable(path) && !disk.NoExec(path) }
+
+// IsHooked reports whether a clone has any hook of the ccx at binary, by whichever release it was written.
+func IsHooked(commonDir, binary string) bool {
+	config, _ := disk.Read(ConfigFile(repo.Clone{CommonDir: commonDir}), disk.MaxText) // what cannot be read has none
+	return slices.ContainsFunc(rules.GitHooks, func(hook rules.GitHook) bool {
+		origin := shims.Occupant(Slot{filepath.Join(commonDir, "hooks"), hook}.Live(), hook, binary, true)
+		_, configured := ConfigHook{hook, binary}.In(string(config))
+		return origin >= shims.Altered || configured
+	})
+}

@@ -14,8 +14,8 @@ import (
 	"ccx/internal/disk"
 	"ccx/internal/repo"
 	"ccx/internal/rules"
+	"ccx/internal/text"
 	"ccx/manifests"
-	"ccx/shims"
 )
 
 // governAll plans the hooks of the repositories at paths, and of those governed already.
@@ -54,6 +54,9 @@ func (p *planner) governAll(paths []string) error {
 		// One that is missing may be on a disk that is not mounted, so its record stays.
 		if record.Present() {
 			record = p.govern(record)
+			if severed := record.Severed(); len(severed) > 0 {
+				p.warn("git does not work in %s, as after a move of the repository; run: %s", text.Some(severed, 3), record.Reattach())
+			}
 		}
 		p.Manifest.Repositories = append(p.Manifest.Repositories, record)
 	}
@@ -79,13 +82,7 @@ func (p *planner) admitRepository(path string) (repo.Clone, error) {
 // predecessor finds the record of a clone from before it was moved: the clone has ccx's hooks though it is
 // not governed, and a governed one is missing from a folder that is still there, and so on no unmounted disk.
 func (p *planner) predecessor(clone repo.Clone, records []manifests.Repository) int {
-	config, _ := disk.Read(githooks.ConfigFile(clone), disk.MaxText)
-	hooked := slices.ContainsFunc(rules.GitHooks, func(hook rules.GitHook) bool {
-		slot := githooks.Slot{Dir: filepath.Join(clone.CommonDir, "hooks"), Hook: hook}
-		origin, _ := p.occupant(slot.Live(), slot, nil)
-		_, configured := p.configHook(hook).In(string(config))
-		return origin == shims.Pristine || configured
-	})
+	hooked := githooks.IsHooked(clone.CommonDir, p.home.Binary())
 	var missing []int
 	for i, record := range records {
 		if hooked && !record.Present() && disk.IsDir(filepath.Dir(record.Name())) {
@@ -130,9 +127,9 @@ func (p *planner) release(record manifests.Repository) {
 	state := policy.StateDir(record.Clone)
 	// Nothing would deliver them any more.
 	notes := coord.Notes(state)
-	p.discard("note", false, filesIn(notes.Dir())...)
+	p.discard(note, false, filesIn(notes.Dir())...)
 	p.prune([]string{state, notes.Dir()})
 	if disk.Exists(state) && !p.plans(removeDir, state) {
-		p.note("Left %s, because the claims and files in it are yours.", state)
+		p.note("Left %s, because its claims, numbers and saved files are yours. Delete it when you no longer want them.", state)
 	}
 }

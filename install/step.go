@@ -39,6 +39,9 @@ const (
 // backup is the What of a step that only keeps or drops a copy.
 const backup = "backup"
 
+// note is the What of a step that drops a note between sessions.
+const note = "note"
+
 // gitConfig is the What of a step on a file that git has a lock for.
 const gitConfig = "git config"
 
@@ -107,7 +110,12 @@ func (c content) writeOp() Op {
 }
 
 // Routine reports whether the step is bookkeeping that a summary can leave out.
-func (s Step) Routine() bool { return s.Op == makeDir || s.Op == removeDir || s.What == backup }
+func (s Step) Routine() bool {
+	return s.Op == makeDir || s.Op == removeDir || s.What == backup || s.What == note
+}
+
+// IsPlainShim reports whether the step only puts a shim in a free slot, or takes one out.
+func (s Step) IsPlainShim() bool { return s.What == gitHook && (s.Op == create || s.Op == remove) }
 
 // Diff shows the step's change to a text file, or returns "".
 func (s Step) Diff() string {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"ccx/githooks"
 	"ccx/internal/config"
 	"ccx/internal/disk"
 	"ccx/internal/hint"
@@ -77,8 +78,7 @@ func (v *verifier) repository(record Repository) findings {
 		return only(r.Is(report.Red, "the repository has been moved to "+moved+", where it is unguarded", v.repair))
 	}
 	if !record.Present() {
-		const detail = "the repository has been moved or deleted; in a new place it is unguarded until you install there"
-		return only(r.Is(report.Red, detail, v.host.Command()+" uninstall --repo "+text.Shell(record.Name())))
+		return only(v.vanished(r))
 	}
 	var f findings
 	switch live, err := repo.Open(record.Name(), v.host.Env); {
@@ -96,8 +96,12 @@ func (v *verifier) repository(record Repository) findings {
 	f.checks = append(f.checks, v.gitHooks(record)...)
 	checkouts := v.checkouts(record.Clone)
 	if lost := slices.DeleteFunc(record.Worktrees(), func(root string) bool { return slices.Contains(checkouts, root) }); len(lost) > 0 {
+		fix := "if one was moved, run git worktree repair in it"
+		if len(record.Severed()) > 0 {
+			fix = record.Reattach()
+		}
 		f.checks = append(f.checks, r.Is(report.NotApplicable, fmt.Sprintf("not scanned: %s that git remembers but cannot find, such as %s",
-			text.Count(len(lost), "worktree", "worktrees"), lost[0]), "if one was moved, run git worktree repair in it"))
+			text.Count(len(lost), "worktree", "worktrees"), lost[0]), fix))
 	}
 	f.absorb(parallel.Map(checkouts, func(root string) findings {
 		part := v.overrides(root)
@@ -107,6 +111,16 @@ func (v *verifier) repository(record Repository) findings {
 	})...)
 	f.checks = foldRoutes(f.checks)
 	return f
+}
+
+// vanished takes an ungoverned repository that we stand in, and that has ccx's hooks, for the one that is missing.
+func (v *verifier) vanished(r report.Check) report.Check {
+	const detail = "the repository has been moved or deleted; "
+	if here, ok := repo.Find(v.here); ok && v.m.Governing(v.here) < 0 && githooks.IsHooked(here.CommonDir, v.home.Binary()) {
+		return r.Is(report.Red, detail+"this may be its new place, where it is unguarded", v.adopt(cmp.Or(here.Root, v.here)))
+	}
+	return r.Is(report.Red, detail+"if it was moved, install in its new place, and use this fix only if it is gone for good",
+		v.host.Command()+" uninstall --repo "+text.Shell(r.Subject))
 }
 
 // checkouts adds the one we stand in to those that git knows: it may have been moved by hand.

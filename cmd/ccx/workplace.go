@@ -94,7 +94,7 @@ func (a app) incomplete(c *cli.Context, gaps []string) error {
 	}
 	if !c.Bool("json") {
 		for _, gap := range gaps {
-			a.say("Incomplete: %s.", gap)
+			a.say("Incomplete: %s", gap)
 		}
 	}
 	return exitCode(exitIncomplete)

@@ -3,6 +3,7 @@ package coord
 
 import (
 	"fmt"
+	"path/filepath"
 
 	"ccx/internal/disk"
 	"ccx/internal/hint"
@@ -16,10 +17,11 @@ const schema = 1
 // isAt reports whether the worktree that a record names is the checkout at root.
 func isAt(worktree, root string) bool { return disk.Same(disk.Resolve(worktree), root) }
 
-// exists reports whether the worktree that a record names is still a checkout.
+// exists reports whether the worktree that a record names is still a checkout, or will be again once git has repaired it.
 func exists(worktree string) bool {
 	_, ok := repo.At(worktree)
-	return ok
+	dotGit := filepath.Join(worktree, ".git")
+	return ok || disk.Exists(dotGit) && !disk.IsDir(dotGit)
 }
 
 // create writes a record where there is none. Exclusive creation also beats a rival tool that does not take ccx's locks.

@@ -12,6 +12,7 @@ import (
 	"ccx/internal/git"
 	"ccx/internal/hint"
 	"ccx/internal/host"
+	"ccx/internal/text"
 )
 
 // Nest is the folder of the primary in which the client makes its worktrees.
@@ -107,6 +108,17 @@ func (c Clone) Checkouts() []string {
 	}
 	return roots
 }
+
+// Severed lists the worktrees whose .git leads nowhere, as it does once the clone has been moved.
+func (c Clone) Severed() []string {
+	return slices.DeleteFunc(c.Worktrees(), func(root string) bool {
+		_, attached := At(root)
+		return attached || !disk.Exists(filepath.Join(root, ".git"))
+	})
+}
+
+// Reattach is the command that mends those.
+func (c Clone) Reattach() string { return "git -C " + text.Shell(c.Name()) + " worktree repair" }
 
 // DeadWorktree returns the folder that looks like a worktree but has no .git, if a path
 // that belongs to the primary lies in one. remembered lists the roots that were once worktrees.

@@ -5,6 +5,7 @@ import (
 
 	"ccx/internal/coord"
 	"ccx/internal/sessions"
+	"ccx/internal/text"
 )
 
 // Peer is a session with the roots of the checkouts that it is in.
@@ -49,6 +50,9 @@ func (r Repo) gaps(roster sessions.Roster, infos []Info) []string {
 		if info.Error != "" {
 			gaps = append(gaps, info.Path+": "+info.Error)
 		}
+	}
+	if severed := r.Severed(); len(severed) > 0 {
+		gaps = append(gaps, "git has lost the way back from "+text.Some(severed, 3)+"; run: "+r.Reattach())
 	}
 	return gaps
 }

@@ -65,7 +65,7 @@ func (r Repo) firmObstacles(info Info, roster sessions.Roster) (all obstacles) {
 		all.addFirm("git cannot tell its state ("+info.Error+")", "get git to work there, or delete the folder by hand and run this again")
 	}
 	if info.Missing && hasDotGit(root) {
-		all.addFirm("its .git leads elsewhere", "run git worktree repair there, or move it away")
+		all.addFirm("its .git leads elsewhere", "move it away, or run: "+r.Reattach())
 	}
 	return all
 }
