@@ -33,7 +33,7 @@ func (a app) run(args []string) int {
 		a.print(usage.Complete(a.root(), args[1:], a.values))
 		return 0
 	}
-	err := usage.Run(a.root(), a.Version, args, a.Stdout, a.Stderr)
+	err := usage.Run(a.Host, a.root(), args)
 	if code, ok := errors.AsType[exitCode](err); ok || err == nil {
 		return int(code)
 	}

@@ -112,6 +112,9 @@ func (a app) printClaims(claims []shownClaim) {
 		if !c.HolderExists {
 			c.Worktree += " (gone)"
 		}
+		if at, err := time.Parse(time.RFC3339, c.Claimed); err == nil {
+			c.Claimed = at.In(a.Now().Location()).Format(time.DateTime)
+		}
 		rows = append(rows, []string{c.Key, c.Worktree, c.Branch, c.Claimed, c.Note})
 	}
 	a.table(rows)

@@ -59,7 +59,8 @@ func (a app) explain(c *cli.Context) error {
 	}
 	for _, e := range explanation.Effects {
 		a.say("  %s: %s %s", strings.Join(append([]string{e.By}, e.Options...), " "), e.Kind, e.Path)
-		a.say("    checkout: %s", strings.TrimSpace(e.Checkout+" ("+string(e.Place)+")"))
+		where := strings.TrimSpace(e.Checkout + " (" + string(e.Place) + ")")
+		a.print(a.screen().Hang("    checkout: "+text.Line(where), 6) + "\n") // say would take it for a command
 	}
 	if explanation.Rule != "" {
 		a.say("%s [%s]", explanation.Decision, explanation.Rule)

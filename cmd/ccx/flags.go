@@ -48,7 +48,7 @@ func choices[S ~string](c *cli.Context, flag, noun string, known []S) (chosen []
 	for _, value := range c.StringSlice(flag) {
 		for word := range strings.SplitSeq(value, ",") {
 			if !slices.Contains(known, S(word)) {
-				return nil, usage.Misuse(c, text.Unknown(noun, word, known))
+				return nil, usage.Misuse(c, hint.With(text.Unknown(noun, word, known), "the "+noun+"s are "+text.List(known)))
 			}
 			if !slices.Contains(chosen, S(word)) {
 				chosen = append(chosen, S(word))

@@ -82,17 +82,18 @@ func (a app) show(c *cli.Context, o *outcome) (asText bool) {
 		a.warn(warning)
 	}
 	for _, err := range o.plan.Skipped {
-		a.complain(err)
+		// On a terminal, a row further down says the same.
+		hasRow := func(p report.Check) bool { return p.ID == report.CheckHooksPath && p.Fix == hint.Of(err) }
+		if c.Bool("json") || a.screen().Width == 0 || !slices.ContainsFunc(o.Problems, hasRow) {
+			a.complain(err)
+		}
 	}
 	if c.Bool("json") {
 		printJSON(a, o)
 		return false
 	}
 	if o.DryRun {
-		for _, step := range o.Steps {
-			a.say("%-6s %s (%s)", step.Op, step.Path, step.What)
-			a.print(step.Diff)
-		}
+		a.printPlanned(o.Steps)
 	} else {
 		a.printDone(slices.DeleteFunc(slices.Clone(o.plan.Steps), install.Step.Routine))
 	}
@@ -123,5 +124,19 @@ func (a app) printDone(steps []install.Step) {
 		} else {
 			a.say("%-6s %s%c (%s: %s)", first.Op, dir, filepath.Separator, first.What, text.List(names))
 		}
+	}
+}
+
+// printPlanned shows one shim's text and no more. They differ in the hook's name alone, and would bury the changes to the user's own files.
+func (a app) printPlanned(steps []shownStep) {
+	shown := false
+	for _, step := range steps {
+		if !step.IsPlainShim() || !shown {
+			a.say("%-6s %s (%s)", step.Op, step.Path, step.What)
+			a.print(step.Diff)
+		} else {
+			a.say("%-6s %s (%s, as above)", step.Op, step.Path, step.What)
+		}
+		shown = shown || step.IsPlainShim()
 	}
 }

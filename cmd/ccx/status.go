@@ -56,7 +56,11 @@ func (a app) printStatus(s worktree.Status) {
 		claims = append(claims, claim.Key+": "+claim.Holder())
 	}
 	company := text.Count(len(s.Sessions), "session", "sessions") + " in " + text.Count(len(s.Checkouts), "checkout", "checkouts")
-	a.section(company, a.activeCheckouts(s), 8)
+	active := a.activeCheckouts(s)
+	if quiet := len(s.Checkouts) - len(active); quiet > 0 && len(active) > 0 {
+		company += fmt.Sprintf(" (%d not listed, with no session and no work)", quiet)
+	}
+	a.section(company, active, 8)
 	a.section(text.Count(len(s.Overlaps), "file overlaps", "files overlap"), overlaps, 4)
 	a.section(text.Count(len(s.Claims), "claim", "claims"), claims, 4)
 	if len(s.Corrupt) > 0 {
@@ -79,7 +83,7 @@ func (a app) activeCheckouts(s worktree.Status) []string {
 		switch {
 		case who != "":
 			occupied = append(occupied, line)
-		case len(c.Files) > 0 || c.Notes > 0:
+		case len(c.Files) > 0 || c.Notes > 0 || c.Unseen:
 			deserted = append(deserted, line)
 		}
 	}

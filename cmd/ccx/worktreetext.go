@@ -25,6 +25,8 @@ func (a app) printListing(l worktree.Listing) {
 		merged := "no"
 		if w.Primary || l.Trunk == "" {
 			merged = ""
+		} else if w.Merged && w.Changes > 0 {
+			merged = "partly"
 		} else if w.Merged {
 			merged = "yes"
 		}

@@ -39,15 +39,16 @@ func checkPush(g GitRun) (*Ruling, error) {
 
 func (g GitRun) refusePush(remote string, u Update) *Ruling {
 	way := fmt.Sprintf("If you mean it, put %s=1 before the same command.", host.DirectPush)
+	instead := " Otherwise push"
 	if g.Env.IsAgent() {
-		way = "Only a person may do that."
+		way, instead = "Only a person may do that.", " Push"
 	}
 	if u.deletes() {
 		return &Ruling{Why: fmt.Sprintf("the push would delete %s, which is protected.", u.Ref), Next: way}
 	}
 	return &Ruling{
 		Why:      fmt.Sprintf("the push would update %s, which is protected.", u.Ref),
-		Next:     way + " Otherwise push the same commits as a branch, for review:",
+		Next:     way + instead + " the same commits as a branch, for review:",
 		Commands: []text.Command{{"git", "push", remote, fmt.Sprintf("%.12s:refs/heads/review-%.7[1]s", u.NewID)}},
 	}
 }

@@ -1,7 +1,6 @@
 package text
 
 import (
-	"fmt"
 	"regexp"
 	"strings"
 	"unicode/utf8"
@@ -43,6 +42,9 @@ func (s Screen) Hang(line string, indent int) string {
 		switch {
 		case i == 0:
 		case size > 0 && column > indent && column+1+size > s.Width:
+			if indent+size > s.Width && command != "" && i == len(words)-1 {
+				indent = min(indent, 2) // it may fit nearer the edge
+			}
 			b.WriteString("\n" + strings.Repeat(" ", indent))
 			column = indent
 		default:
@@ -55,15 +57,17 @@ func (s Screen) Hang(line string, indent int) string {
 	return b.String()
 }
 
-// cutCommand finds the command that a line ends in, if any: a program after the words
-// with which ccx's advice leads up to one, or one of ccx's own after any colon or an indent.
+// cutCommand finds the command that a line ends in, if any: ccx after any colon
+// or an indent, or another program after the words with which advice leads up to one.
 func cutCommand(line string) (prose, command string) {
 	const (
-		lead    = `(?:(?:fix|hint|run|with|line|it|back|off|once): +|\b[Rr]un |\b(?:as with|or:) )`
-		program = `(\$?'|(?:\S*[/\\])?ccx\S* |(?:git|go|rm|mv|chmod|unset|claude|npx|if \[|CCX_\S+) )`
-		own     = `(?:^|:) +((?:\S*ccx\S*|\$?'.*'|go run \S+) (?:install|worktree) )`
+		ccx   = `(?:(?:\S*[/\\])?ccx[\w-]*(?:\.exe)?|\$?'\S*[/\\].*'|go run \S+)`
+		verb  = `(?:install|uninstall|verify|doctor|worktree|claim|status|rules)\b`
+		own   = `(?:^ +|: +|\b[Rr]un )(` + ccx + ` ` + verb + `)`
+		lead  = `(?:(?:fix|hint|run|with|line|it|back|off|once|or): +|\b[Rr]un |\bas with )`
+		other = `((?:git|rm|mv|chmod|unset|claude|npx|if \[|CCX_\S+) )`
 	)
-	at := regexp.MustCompile(lead + program + "|" + own).FindStringSubmatchIndex(line)
+	at := regexp.MustCompile(lead + other + "|" + own).FindStringSubmatchIndex(line)
 	if at == nil {
 		return line, ""
 	}
@@ -79,45 +83,19 @@ func (s Screen) shorten(line string) string {
 	return strings.NewReplacer(" "+s.Home+"/", " ~/", "("+s.Home+"/", "(~/").Replace(" " + line)[1:]
 }
 
-// shortenCommand stops at a quote, within which a shell takes ~ for itself.
+// shortenCommand goes as far as the first quote, within which a shell takes ~ for itself. If that quotes the home, it is moved past it.
 func (s Screen) shortenCommand(command string) string {
-	if quote := strings.IndexAny(command, `'"`); quote >= 0 {
-		return s.shorten(command[:quote]) + command[quote:]
+	quote := strings.IndexAny(command, `'"`)
+	if quote < 0 {
+		return s.shorten(command)
 	}
-	return s.shorten(command)
-}
-
-// Table puts rows in columns, with a dash for an empty cell. A last cell that does
-// not fit is broken within its column or, if that is narrow, goes on the next line.
-func (s Screen) Table(rows [][]string) string {
-	const gap, narrow = 2, 30
-	last := len(rows[0]) - 1
-	starts := make([]int, last+1)
-	cell := func(row []string, i int) string {
-		if row[i] == "" {
-			return "-"
-		}
-		return s.shorten(Line(row[i]))
+	before, quoted := s.shorten(command[:quote]), command[quote:]
+	rest, atHome := strings.CutPrefix(quoted, strings.TrimSuffix(POSIX(s.Home+"/"), "'"))
+	if !atHome || len(s.Home) < 2 || before != "" && !strings.HasSuffix(before, " ") {
+		return before + quoted
 	}
-	for i := range last {
-		for _, row := range rows {
-			starts[i+1] = max(starts[i+1], starts[i]+utf8.RuneCountInString(cell(row, i))+gap)
-		}
+	if path, after, _ := strings.Cut(rest, "'"); Shell(path) == path && (after == "" || after[0] == ' ') {
+		return before + "~/" + path + s.shortenCommand(after)
 	}
-	var b strings.Builder
-	for _, row := range rows {
-		var padded strings.Builder
-		for i := range last {
-			fmt.Fprintf(&padded, "%-*s", starts[i+1]-starts[i], cell(row, i))
-		}
-		line := padded.String()
-		end, room := cell(row, last), s.Width-starts[last]
-		if s.Width > 0 && room < narrow && utf8.RuneCountInString(end) > room {
-			b.WriteString(strings.TrimRight(line, " ") + "\n" + s.Hang("  "+end, gap) + "\n")
-		} else {
-			inColumn := s.Hang(strings.Repeat(" ", starts[last])+end, starts[last])
-			b.WriteString(line + strings.TrimLeft(inColumn, " ") + "\n")
-		}
-	}
-	return b.String()
+	return before + "~/'" + rest
 }

@@ -1,6 +1,10 @@
 package text
 
-import "testing"
+import (
+	"os/exec"
+	"strings"
+	"testing"
+)
 
 func TestFitBreaksProseAndKeepsCommandsWhole(t *testing.T) {
 	t.Parallel()
@@ -10,7 +14,9 @@ func TestFitBreaksProseAndKeepsCommandsWhole(t *testing.T) {
 		"  /home/dev/a and /home/developer/b (/home/dev/c)":        "  ~/a and /home/developer/b\n    (~/c)",
 		"    /home/dev/ccx send wt 'see /home/dev/a when you can'": "    ~/ccx send wt 'see /home/dev/a when you can'",
 		"hint: if so, run: ccx claim release --force 42":           "hint: if so, run:\n  ccx claim release --force 42",
-		"fix: '/home/dev/a b/ccx' install --refresh":               "fix:\n  '/home/dev/a b/ccx' install --refresh",
+		"fix: '/home/dev/a b/ccx' install --refresh":               "fix:\n  ~/'a b/ccx' install --refresh",
+		"git will not run ccx's hook in /home/dev/shop":            "git will not run ccx's hook in\n  ~/shop",
+		"could not run: /home/dev/ccx/guards.json, line 1":         "could not run:\n  ~/ccx/guards.json, line 1",
 	} {
 		if got := screen.Fit(line); got != want {
 			t.Errorf("got\n%s\nwant\n%s", got, want)
@@ -27,10 +33,39 @@ func TestTableFitsItsLastColumn(t *testing.T) {
 	for width, want := range map[int]string{
 		0:  "A     B\n-     one two three four five six seven\na\\nb  x\n",
 		36: "A     B\n-     one two three four five six\n      seven\na\\nb  x\n",
-		35: "A     B\n-\n  one two three four five six seven\na\\nb  x\n",
+		35: "A\n  B\n-\n  one two three four five six seven\na\\nb\n  x\n",
 	} {
 		if got := (Screen{Width: width}).Table(rows); got != want {
 			t.Errorf("at %d, got\n%s", width, got)
 		}
+	}
+}
+
+func TestAShortenedCommandMeansTheSameToAShell(t *testing.T) {
+	t.Parallel()
+	for _, home := range []string{"/home/dev", "/home/o'neil home"} {
+		words := Command{home + "/bin/ccx", home + "/a b", home + "/it's", "see " + home + "/c", home + "/d", home + "2/e"}
+		for first := range words {
+			shown := Screen{Width: 20, Home: home}.Fit("    printf '%s|' " + words[first:].In(Sh))
+			shortened := Screen{Width: 20, Home: home}.Fit("    " + words[first:].In(Sh))
+			for _, script := range []string{shown, "printf '%s|' " + shortened} {
+				sh := exec.Command("sh", "-c", script)
+				sh.Env = []string{"HOME=" + home}
+				if out, err := sh.Output(); err != nil || string(out) != strings.Join(words[first:], "|")+"|" {
+					t.Errorf("%s gives %s (%v)", script, out, err)
+				}
+			}
+			if first == 0 && !strings.HasPrefix(shortened, "    ~/bin/ccx ~/'a b'") {
+				t.Errorf("not shortened: %s", shortened)
+			}
+		}
+	}
+}
+
+func TestATableThatCannotFitBecomesRecords(t *testing.T) {
+	t.Parallel()
+	rows := [][]string{{"BRANCH", "AHEAD", "CLAIMS", "PATH"}, {"a-rather-long-name", "2", "", "/home/dev/a"}}
+	if got := (Screen{Width: 30, Home: "/home/dev"}).Table(rows); got != "a-rather-long-name\n  ahead 2, path ~/a\n" {
+		t.Errorf("got\n%s", got)
 	}
 }

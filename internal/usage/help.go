@@ -1,6 +1,7 @@
 package usage
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -9,21 +10,20 @@ import (
 	"ccx/internal/text"
 )
 
-// sheet has one width everywhere, so that help is the same in a pipe.
-var sheet = text.Screen{Width: 79}
-
-// help describes the last command of a path from the root.
-func help(path []*cli.Command) string {
+// help describes the last command of a path from the root, in 80 columns or the fewer that a terminal has.
+func help(path []*cli.Command, width int) string {
+	const widest = 79
+	sheet := text.Screen{Width: min(cmp.Or(width, widest), widest)}
 	command := path[len(path)-1]
-	parts := []string{sentence(command.Usage), "Usage: " + synopsis(path)}
+	parts := []string{sheet.Hang(sentence(command.Usage), 0), "Usage: " + synopsis(path)}
 	if command.Description != "" {
 		parts = append(parts, sheet.Hang(command.Description, 0))
 	}
 	if len(command.Subcommands) > 0 {
-		parts = append(parts, "Commands:\n"+columns(commandItems(command)))
+		parts = append(parts, "Commands:\n"+columns(sheet, commandItems(command)))
 	}
 	if len(command.Flags) > 0 {
-		parts = append(parts, "Flags:\n"+columns(flagItems(command)))
+		parts = append(parts, "Flags:\n"+columns(sheet, flagItems(command)))
 	}
 	parts = append(parts, "Example: "+command.UsageText)
 	if len(command.Subcommands) > 0 {
@@ -48,7 +48,7 @@ func synopsis(path []*cli.Command) string {
 	return strings.Join(words, " ")
 }
 
-func columns(items []item) string {
+func columns(sheet text.Screen, items []item) string {
 	var rows [][]string
 	for _, item := range items {
 		rows = append(rows, []string{"  " + item.name, item.about})

@@ -12,36 +12,48 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"ccx/internal/hint"
+	"ccx/internal/host"
 	"ccx/internal/text"
 )
 
 // Error is a command line that makes no sense.
 type Error struct{ error }
 
-// Misuse marks err as an Error of the command that is running.
+// Misuse marks err as an Error of the command that is running, and adds the way to its help to any hint.
 func Misuse(c *cli.Context, err error) error {
 	next := "see " + c.Command.HelpName + " --help"
-	if slices.ContainsFunc(operands(c.Command), func(kind Kind) bool { return kind == Input || kind == Text }) {
-		next = "put several words in quotes, as one argument; " + next
+	if advice := hint.Of(err); advice != "" {
+		next = advice + "; " + next
 	}
 	return hint.With(Error{err}, next)
 }
 
+// surplus is the error for a word too many, with a guess at what was meant.
+func surplus(command *cli.Command, err error) error {
+	switch wanted := operands(command); {
+	case slices.Contains(wanted, Input) || slices.Contains(wanted, Text):
+		return hint.With(err, "put several words in quotes, as one argument")
+	case len(wanted) == 0 && findFlag(command, "repo") != nil:
+		return hint.With(err, "a repository is named with --repo PATH")
+	}
+	return err
+}
+
 // Run carries out a command line, less the program's name. Flags may come anywhere in it.
-func Run(root *cli.Command, version string, args []string, stdout, stderr io.Writer) error {
+func Run(h host.Host, root *cli.Command, args []string) error {
 	path, rest := descend(root, args)
 	if asksForHelp(path[len(path)-1], args, rest) {
-		_, err := io.WriteString(stdout, help(path))
+		_, err := io.WriteString(h.Stdout, help(path, h.Screen(h.Stdout).Width))
 		return err
 	}
 	if len(path) == 1 && len(rest) == 1 && slices.Contains([]string{"--version", "-version", "-v", "version"}, rest[0]) {
-		_, err := fmt.Fprintln(stdout, root.Name, "version", version)
+		_, err := fmt.Fprintln(h.Stdout, root.Name, "version", h.Version)
 		return err
 	}
 	beStrict(root)
 	program := cli.App{
 		Name: root.Name, Flags: root.Flags, Commands: root.Subcommands, Action: root.Action, OnUsageError: root.OnUsageError,
-		HideHelp: true, Writer: stdout, ErrWriter: stderr,
+		HideHelp: true, Writer: h.Stdout, ErrWriter: h.Stderr,
 		ExitErrHandler:            func(*cli.Context, error) {}, // the caller decides the exit code
 		DisableSliceFlagSeparator: true,                         // paths may hold commas
 	}
@@ -133,7 +145,7 @@ func beStrict(command *cli.Command) {
 		case len(command.Subcommands) > 0:
 			return Misuse(c, noSuchCommand(command, c.Args().First()))
 		case c.NArg() > len(wanted):
-			return Misuse(c, fmt.Errorf("unexpected argument %q", c.Args().Get(len(wanted))))
+			return Misuse(c, surplus(command, fmt.Errorf("unexpected argument %q", c.Args().Get(len(wanted)))))
 		case c.NArg() < len(wanted):
 			return Misuse(c, fmt.Errorf("missing %s", wanted[c.NArg()]))
 		}
@@ -163,6 +175,11 @@ func misusedFlag(c *cli.Context, err error, _ bool) error {
 			known = append(known, flag.Names()[0])
 		}
 		err = fmt.Errorf("unknown flag %q; the nearest is %q", "--"+name, "--"+text.Nearest(name, known))
+		if len(c.Command.Subcommands) > 0 {
+			err = hint.With(err, "a command's own flags go after its name")
+		} else if len(operands(c.Command)) > 0 {
+			err = surplus(c.Command, err)
+		}
 	} else if name, bare := strings.CutPrefix(err.Error(), "flag needs an argument: -"); bare {
 		err = fmt.Errorf("--%s needs a value: --%[1]s %s", name, valueOf(findFlag(c.Command, name)))
 	}

@@ -4,6 +4,8 @@ import (
 	"io"
 	"testing"
 
+	"ccx/internal/host"
+
 	"github.com/urfave/cli/v2"
 )
 
@@ -23,7 +25,7 @@ func TestAFlagIsNotTakenForAValue(t *testing.T) {
 				return nil
 			},
 		}}}
-		err := Run(root, "1.0.0", []string{"install", "--reason", word}, io.Discard, io.Discard)
+		err := Run(host.Host{Stdout: io.Discard, Stderr: io.Discard}, root, []string{"install", "--reason", word})
 		if ran != isValue || ran && reason != word {
 			t.Errorf("--reason %s: ran is %t, with the reason %q and the error %v", word, ran, reason, err)
 		}
