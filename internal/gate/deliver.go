@@ -40,7 +40,7 @@ func (r *response) deliver(done []effects.Effect) {
 	if !slices.Contains(r.Guards.Rules, rules.Announce) {
 		return
 	}
-	here, _ := repo.Find(disk.Resolve(r.call.Cwd))
+	here := r.sitsIn(done)
 	all := []mail{r.mailFor(here)}
 	for _, e := range done {
 		if e.Works() && !slices.ContainsFunc(all, func(m mail) bool { return m.clone.CommonDir == e.Checkout.CommonDir }) {
@@ -58,6 +58,15 @@ func (r *response) deliver(done []effects.Effect) {
 			}
 		}
 	}
+}
+
+// sitsIn is the checkout of the session's folder, which judging the call has often found already.
+func (r *response) sitsIn(done []effects.Effect) repo.Checkout {
+	if i := slices.IndexFunc(done, func(e effects.Effect) bool { return e.Checkout.Root == r.call.Cwd }); i >= 0 {
+		return done[i].Checkout
+	}
+	here, _ := repo.Find(disk.Resolve(r.call.Cwd))
+	return here
 }
 
 // isAddressee keeps a subagent from using up what its session should read, unless it has the worktree to itself.
