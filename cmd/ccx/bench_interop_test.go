@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -14,6 +15,7 @@ import (
 	"testing"
 	"time"
 
+	"ccx/internal/host"
 	"ccx/internal/testenv"
 )
 
@@ -71,6 +73,17 @@ func packaged(b *testing.B, dir, source string) string {
 	return path
 }
 
+// goInstall returns the folder of a ccx that was built with no flag, and so with cgo if there is a C compiler.
+func goInstall(b *testing.B) string {
+	b.Helper()
+	dir, install := b.TempDir(), exec.Command("go", "install", "-buildvcs=false", ".")
+	install.Env = append(host.Env(os.Environ()).Without("CGO_ENABLED", "GOFLAGS"), "GOBIN="+dir)
+	if out, err := install.CombinedOutput(); err != nil {
+		b.Fatal(err, string(out))
+	}
+	return dir
+}
+
 // governing is a machine whose ccx, from dir, governs testenv.Project as the last of some repositories.
 func governing(b *testing.B, dir string, repositories int) testenv.Sandbox {
 	b.Helper()
@@ -100,6 +113,7 @@ func BenchmarkGate(b *testing.B) {
 		return runner{name, s, bashCall(b, s, ordinary), []string{s.Env.Get("H") + "/bin/ccx", "hook", "pre-tool-use"}}
 	}
 	guards := []runner{gate("ccx", one), gate("ccx200", many), {"safety-net", one, bashCall(b, one, ordinary), []string{"cc-safety-net", "hook", "--claude-code"}}}
+	guards = append(guards, gate("go-install", governing(b, goInstall(b), 1)))
 	peak := packaged(b, dir, "testdata/bench/peak")
 	megabytes := map[string]float64{}
 	for _, r := range guards {
