@@ -118,7 +118,7 @@ func ReadCall(stdin io.Reader) (Call, error) {
 		return call, fmt.Errorf("the payload is larger than %d MiB", maxPayload>>20)
 	}
 	if data, _, err = jsonfile.Decode(data); err == nil {
-		err = json.Unmarshal(data, &call)
+		call, err = decodeCall(data)
 	}
 	if err != nil {
 		return call, fmt.Errorf("the payload is unreadable: %w", err)

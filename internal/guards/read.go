@@ -1,100 +1,58 @@
 package guards
 
 import (
-	"bytes"
-	"strconv"
-
-	"github.com/tidwall/gjson"
-
 	"ccx/internal/jsonfile"
 	"ccx/internal/repo"
 	"ccx/internal/rules"
 )
 
-// read does without encoding/json, with which 200 repositories would add a quarter to the time of every hook.
-// A file that is not as install writes it goes to that package after all, which says what is wrong, and where.
+// read takes a short cut for a file that is as install writes it.
+// Without, 200 repositories would add a quarter to the time of every hook.
 func read(path string) (Guards, error) {
-	data, err := jsonfile.ReadText(path)
+	text, err := jsonfile.ReadText(path)
 	if err != nil {
 		return Guards{}, err
 	}
-	// gjson recurses without limit, and a stack overflow exits 2, at which the client would block every call.
-	const deepest = 10_000
-	mayNest := bytes.Count(data, []byte("[")) + bytes.Count(data, []byte("{"))
-	if mayNest <= deepest && gjson.ValidBytes(data) {
-		var r reader
-		if g := r.guards(gjson.ParseBytes(data)); !r.surprised {
-			return g, nil
-		}
+	if g, ok := jsonfile.Quick(text, quickGuards); ok {
+		return g, nil
 	}
 	return jsonfile.Read[Guards](path)
 }
 
-// reader makes up for gjson, which turns a value of any type into one of any other without a word.
-type reader struct{ surprised bool }
-
-func (r *reader) expect(holds bool) { r.surprised = r.surprised || !holds }
-
-func (r *reader) guards(object gjson.Result) (g Guards) {
-	r.expect(object.IsObject())
-	for key, value := range object.ForEach {
-		switch key.Str {
+func quickGuards(object jsonfile.Value) (g Guards) {
+	for key, value := range object.Members {
+		switch key {
 		case "schema":
-			g.Schema = r.integer(value)
+			g.Schema = value.Int()
 		case "version":
-			g.Version = r.text(value)
+			g.Version = value.Text()
 		case "failClosed":
-			g.FailClosed = r.boolean(value)
+			g.FailClosed = value.Bool()
 		case "rules":
-			g.Rules = list(r, value, func(id gjson.Result) rules.ID { return rules.ID(r.text(id)) })
+			g.Rules = jsonfile.Items(value, func(id jsonfile.Value) rules.ID { return rules.ID(id.Text()) })
 		case "configRoots":
-			g.ConfigRoots = list(r, value, r.text)
+			g.ConfigRoots = jsonfile.Items(value, jsonfile.Value.Text)
 		case "repositories":
-			g.Repositories = list(r, value, r.clone)
+			g.Repositories = jsonfile.Items(value, quickClone)
 		default:
-			r.surprised = true
+			value.Unexpected()
 		}
 	}
 	return g
 }
 
-func (r *reader) clone(object gjson.Result) (clone repo.Clone) {
-	r.expect(object.IsObject())
-	for key, value := range object.ForEach {
-		switch key.Str {
+func quickClone(object jsonfile.Value) (clone repo.Clone) {
+	for key, value := range object.Members {
+		switch key {
 		case "commonDir":
-			clone.CommonDir = r.text(value)
+			clone.CommonDir = value.Text()
 		case "primary":
-			clone.Primary = r.text(value)
+			clone.Primary = value.Text()
 		case "bare":
-			clone.Bare = r.boolean(value)
+			clone.Bare = value.Bool()
 		default:
-			r.surprised = true
+			value.Unexpected()
 		}
 	}
 	return clone
-}
-
-func (r *reader) integer(value gjson.Result) int {
-	n, err := strconv.Atoi(value.Raw)
-	r.expect(err == nil)
-	return n
-}
-
-func (r *reader) text(value gjson.Result) string {
-	r.expect(value.Type == gjson.String)
-	return value.Str
-}
-
-func (r *reader) boolean(value gjson.Result) bool {
-	r.expect(value.IsBool())
-	return value.Bool()
-}
-
-func list[T any](r *reader, array gjson.Result, read func(gjson.Result) T) (items []T) {
-	r.expect(array.IsArray())
-	for _, item := range array.ForEach {
-		items = append(items, read(item))
-	}
-	return items
 }
