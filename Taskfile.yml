@@ -62,7 +62,7 @@ tasks:
   test:
     desc: Run the tests, which need only Go and git
     cmds:
-      - go test -tags {{.TAGS}} ./...
+      - GOFLAGS="$GOFLAGS -tags={{.TAGS}}" go test ./...
 
   lint:
     desc: Lint all code, tests included, and compile and vet it for Linux, macOS and Windows
@@ -113,8 +113,8 @@ tasks:
       - go run ./internal/mutate {{.ONLY}}
 
   bench:
-    desc: Time whole processes beside other tools, and the gate in process (needs npm)
-    deps: [client]
+    desc: Time whole processes beside other tools, and the gate in process (needs npm and micromamba)
+    deps: [client, conda]
     cmds:
       - go test -run '^$' -bench . ./internal/gate
       - go test -tags {{.TAGS}},interop -run '^$' -bench . -benchtime 30x -timeout 30m ./cmd/ccx
