@@ -84,6 +84,7 @@ tasks:
   packages:
     desc: Build this machine's packages, and install, upgrade and remove them in a throwaway root (needs Linux, dpkg and micromamba)
     deps: [goreleaser]
+    env: {TASK: '{{.TASK_EXE}}'}
     cmds:
       - go test -tags {{.TAGS}},interop -count=1 ./internal/packages
 

@@ -22,13 +22,14 @@ func (a app) printListing(l worktree.Listing) {
 			}
 			who = append(who, label)
 		}
-		merged := "no"
-		if w.Primary || l.Trunk == "" {
+		merged := "yes"
+		switch {
+		case w.Primary || l.Trunk == "":
 			merged = ""
-		} else if w.Merged && w.Changes > 0 {
+		case !w.Merged:
+			merged = "no"
+		case w.Changes > 0:
 			merged = "partly"
-		} else if w.Merged {
-			merged = "yes"
 		}
 		rows = append(rows, []string{
 			cmp.Or(w.Branch, fmt.Sprintf("(%.7s)", w.Head)), strconv.Itoa(w.Ahead), strconv.Itoa(w.Behind), strconv.Itoa(w.Changes),

@@ -3,6 +3,7 @@
 package packages
 
 import (
+	"os"
 	"os/exec"
 	"runtime"
 	"strings"
@@ -21,8 +22,12 @@ type workshop struct{ testenv.Sandbox }
 func newWorkshop(t *testing.T) workshop {
 	t.Helper()
 	checkout := disk.Resolve(goSays(t, ".", "list", "-m", "-f", "{{.Dir}}"))
+	task, err := exec.LookPath(os.Getenv("TASK"))
+	if err != nil {
+		t.Fatal("run these tests with task packages: ", err)
+	}
 	s := testenv.New(t, goSays(t, checkout, "env", "GOROOT")+"/bin").
-		With("CHECKOUT="+checkout, "TASK="+goSays(t, checkout, "tool", "-n", "-modfile=.tools/task/go.mod", "task"), "GOPROXY=off", "GOTOOLCHAIN=local")
+		With("CHECKOUT="+checkout, "TASK="+task, "GOPROXY=off", "GOTOOLCHAIN=local")
 	for _, name := range []string{"GOCACHE", "GOMODCACHE", "GOFLAGS", "CGO_ENABLED"} { // so that nothing is compiled again
 		s = s.With(name + "=" + goSays(t, checkout, "env", name))
 	}
