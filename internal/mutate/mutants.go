@@ -65,7 +65,7 @@ var subtle = []mutant{
 	},
 	{
 		"the gate does not follow symlinks", "internal/effects/effects.go",
-		"disk.Resolve(disk.Join(call.Cwd, in.Path()))", "filepath.Clean(disk.Join(call.Cwd, in.Path()))",
+		"disk.Resolve(disk.Join(call.Cwd, in.Path()))", "disk.Join(call.Cwd, in.Path())",
 	},
 	{
 		"the overlay hides real receipts", "internal/probe/scene.go",
