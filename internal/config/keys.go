@@ -15,21 +15,24 @@ import (
 // within is the path of keys that leads to it, with a dot after each.
 func unknownKeys(content []byte, t reflect.Type, within string) (warnings []string) {
 	var members map[string]json.RawMessage
-	if json.Unmarshal(content, &members) != nil {
-		return nil // it is no object
+	if t.Kind() != reflect.Struct && t.Kind() != reflect.Map || json.Unmarshal(content, &members) != nil {
+		return nil
 	}
-	for _, key := range slices.Sorted(maps.Keys(members)) {
-		switch t.Kind() {
-		case reflect.Map: // whose keys are the user's own names
+	keys := slices.Sorted(maps.Keys(members))
+	if t.Kind() == reflect.Map { // whose keys are the user's own names
+		for _, key := range keys {
 			warnings = append(warnings, unknownKeys(members[key], t.Elem(), within+key+".")...)
-		case reflect.Struct:
-			known := keysOf(t)
-			nearest := text.Nearest(key, slices.Sorted(maps.Keys(known)))
-			if strings.EqualFold(nearest, key) { // keys are read whatever their case, as PowerShell reads them
-				warnings = append(warnings, unknownKeys(members[key], known[nearest], within+key+".")...)
-			} else {
-				warnings = append(warnings, fmt.Sprintf("unknown key %q (the nearest is %q)", within+key, within+nearest))
-			}
+		}
+		return warnings
+	}
+	known := keysOf(t)
+	names := slices.Sorted(maps.Keys(known))
+	for _, key := range keys {
+		// Keys are read whatever their case, as PowerShell reads them.
+		if i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, key) }); i >= 0 {
+			warnings = append(warnings, unknownKeys(members[key], known[names[i]], within+key+".")...)
+		} else {
+			warnings = append(warnings, fmt.Sprintf("unknown key %q (the nearest is %q)", within+key, within+text.Nearest(key, names)))
 		}
 	}
 	return warnings

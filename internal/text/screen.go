@@ -3,6 +3,7 @@ package text
 import (
 	"regexp"
 	"strings"
+	"sync"
 	"unicode/utf8"
 )
 
@@ -57,9 +58,8 @@ func (s Screen) Hang(line string, indent int) string {
 	return b.String()
 }
 
-// cutCommand finds the command that a line ends in, if any: ccx after any colon
-// or an indent, or another program after the words with which advice leads up to one.
-func cutCommand(line string) (prose, command string) {
+// commandStart matches ccx after any colon or an indent, or another program after the words with which advice leads up to one.
+var commandStart = sync.OnceValue(func() *regexp.Regexp {
 	const (
 		ccx   = `(?:(?:\S*[/\\])?ccx[\w-]*(?:\.exe)?|\$?'\S*[/\\].*'|go run \S+)`
 		verb  = `(?:install|uninstall|verify|doctor|worktree|claim|status|rules)\b`
@@ -67,7 +67,12 @@ func cutCommand(line string) (prose, command string) {
 		lead  = `(?:(?:fix|hint|run|with|line|it|back|off|once|or): +|\b[Rr]un |\bas with )`
 		other = `((?:git|rm|mv|chmod|unset|claude|npx|if \[|CCX_\S+) )`
 	)
-	at := regexp.MustCompile(lead + other + "|" + own).FindStringSubmatchIndex(line)
+	return regexp.MustCompile(lead + other + "|" + own)
+})
+
+// cutCommand finds the command that a line ends in, if any.
+func cutCommand(line string) (prose, command string) {
+	at := commandStart().FindStringSubmatchIndex(line)
 	if at == nil {
 		return line, ""
 	}
