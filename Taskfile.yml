@@ -51,54 +51,112 @@ tasks:
       - find bin/work/goreleaser -maxdepth 1 -type f -name 'ccx_*' -exec mv {} bin/dist ';'
       - rm -rf bin/work
 
+  # Installs one program from conda-forge, at an exact version, in .tools/NAME.
+  pinned:
+    internal: true
+    status:
+      - ls .tools/{{.NAME}}/conda-meta/{{.NAME}}-{{.PIN}}-*
+    cmds:
+      - '{{.CONDA_CREATE}} "$PWD/.tools/{{.NAME}}" {{.NAME}}={{.PIN}}'
+
   goreleaser:
     internal: true
-    vars: {PIN: 2.11.2}
-    status:
-      - ls .tools/goreleaser/conda-meta/goreleaser-{{.PIN}}-*
-    cmds:
-      - '{{.CONDA_CREATE}} "$PWD/.tools/goreleaser" goreleaser={{.PIN}}'
+    cmds: [{task: pinned, vars: {NAME: goreleaser, PIN: 2.11.2}}]
+
+  linter:
+    internal: true
+    cmds: [{task: pinned, vars: {NAME: golangci-lint, PIN: 2.12.2}}]
+
+  tools:
+    desc: Install in .tools every program that the other tasks use (needs npm and micromamba)
+    deps: [client, conda]
+    cmds: [task: linter, task: goreleaser]
 
   test:
-    desc: Run the tests, which need only Go and git
+    desc: Run the tests, which need only Go and git (a few want a git before 2.54, and are skipped without one)
     cmds:
       - GOFLAGS="$GOFLAGS -tags={{.TAGS}}" go test ./...
 
-  lint:
-    desc: Lint all code, tests included, and compile and vet it for Linux, macOS and Windows
+  race:
+    desc: Run the short tests, and those in which ccx works concurrently, with the race detector (needs a C compiler)
+    vars:
+      CONCURRENT: DoctorAsksAboutTheRealPrimaries|HealthyReport|EachNoteIsDelivered|TestScripts/(collision|prune)$
     cmds:
-      - go tool -modfile=.tools/lint/go.mod golangci-lint run
+      - CGO_ENABLED=1 go test -tags {{.TAGS}} -race -short ./...
+      - CGO_ENABLED=1 go test -tags {{.TAGS}} -race -run '{{.CONCURRENT}}' ./internal/e2e
+
+  cover:
+    desc: Run the tests, and print the coverage of the package tests and of every ccx process together (the profile is bin/cover.out)
+    silent: true
+    set: [errexit, pipefail]
+    vars:
+      PRODUCT:
+        sh: go list -deps -f '{{"{{if and .Module .Module.Main}}{{.ImportPath}}{{end}}"}}' ./cmd/ccx | paste -sd, -
+    cmds:
+      # Some tests run ccx as another user, who must be able to write there too.
+      - |
+        export CCX_TEST_COVERDIR=$(mktemp -d)
+        trap 'rm -rf "$CCX_TEST_COVERDIR"' EXIT
+        chmod 1777 "$CCX_TEST_COVERDIR"
+        mkdir -p bin "$CCX_TEST_COVERDIR/tests"
+        go test -tags {{.TAGS}} -count=1 -timeout 30m -coverpkg {{.PRODUCT}} ./... -args -test.gocoverdir="$CCX_TEST_COVERDIR/tests" |
+          sed 's/coverage:.*//'
+        go tool covdata textfmt -i "$CCX_TEST_COVERDIR,$CCX_TEST_COVERDIR/tests" -pkg {{.PRODUCT}} -o bin/cover.out
+        go tool covdata percent -i "$CCX_TEST_COVERDIR,$CCX_TEST_COVERDIR/tests" -pkg {{.PRODUCT}}
+        go tool cover -func bin/cover.out | tail -1
+
+  vuln:
+    desc: Look for known vulnerabilities in the code that ccx calls (needs Go's vulnerability database, on the network)
+    cmds:
+      - go tool -modfile=.tools/vuln/go.mod govulncheck -tags {{.TAGS}} ./cmd/ccx
+
+  lint:
+    desc: Lint all code, compile and vet it for Linux, macOS and Windows, and vet the benchmark programs (needs micromamba)
+    deps: [linter]
+    cmds:
+      - .tools/golangci-lint/bin/golangci-lint run ./... ./testdata/bench/*
       - for: [linux, darwin, windows]
         cmd: |
           export GOOS={{.ITEM}}
           go build -tags {{.TAGS}} -ldflags '{{.LDFLAGS}}' -o bin/cross/{{.ITEM}}/ ./cmd/ccx
           go vet -tags {{.TAGS}},interop ./...
+      - go vet -tags {{.TAGS}} ./testdata/bench/*
       - go mod tidy -diff
 
   interop:
     desc: Check ccx against the real Claude Code client, shells, hook managers and a current git (needs npm, micromamba, zsh and fish)
     deps: [client, conda]
+    vars:
+      # Only the tests that the tag adds, since `task test` runs the others.
+      FILES:
+        sh: grep -rl --include='*_test.go' --exclude-dir=packages '^//go:build interop' internal | xargs
+      TESTS:
+        sh: grep -ho '^func Test\w*' {{.FILES}} | cut -c6- | paste -sd'|' -
     cmds:
-      - go test -tags {{.TAGS}},interop -count=1 -run '^Test(Client|PowerShell|Managers|Completion)' ./cmd/ccx ./internal/settings
+      - go test -tags {{.TAGS}},interop -count=1 -timeout 20m -run '^({{.TESTS}})$' $(dirname {{.FILES}} | sort -u | sed 's|^|./|')
 
   packages:
     desc: Build this machine's packages, and install, upgrade and remove them in a throwaway root (needs Linux, dpkg and micromamba)
     deps: [goreleaser]
     env: {TASK: '{{.TASK_EXE}}'}
     cmds:
-      - go test -tags {{.TAGS}},interop -count=1 ./internal/packages
+      - go mod download # the test's plain `go install` runs offline, and needs the library that TAGS drops
+      - go test -tags {{.TAGS}},interop -count=1 ./internal/e2e/packages
 
   client:
     internal: true
+    run: once
     dir: .tools/client
     cmds:
       - npm install --ignore-scripts --no-package-lock --no-audit --no-fund
 
   conda:
-    internal: true
+    desc: Install pwsh, pre-commit, git-lfs, a current git and the client's sandbox in .tools (needs micromamba)
+    run: once
     status:
-      - test -x .tools/pwsh/bin/pwsh -a -x .tools/managers/bin/pre-commit
+      - test -x .tools/pwsh/bin/pwsh -a -x .tools/managers/bin/pre-commit -a -x .tools/sandbox/bin/bwrap
     cmds:
+      - '{{.CONDA_CREATE}} "$PWD/.tools/sandbox" bubblewrap socat'
       - '{{.CONDA_CREATE}} "$PWD/.tools/pwsh" powershell'
       - '{{.CONDA_CREATE}} "$PWD/.tools/managers" "git>=2.54" git-lfs pre-commit'
 
@@ -111,11 +169,11 @@ tasks:
   mutate:
     desc: Break ccx in one place at a time, and require the doctor or the tests to go red (ONLY=push picks by name)
     cmds:
-      - go run ./internal/mutate {{.ONLY}}
+      - go run ./internal/e2e/mutate {{.ONLY}}
 
   bench:
     desc: Time whole processes beside other tools, and the gate in process (needs npm and micromamba)
     deps: [client, conda]
     cmds:
       - go test -run '^$' -bench . ./internal/gate
-      - go test -tags {{.TAGS}},interop -run '^$' -bench . -benchtime 30x -timeout 30m ./cmd/ccx
+      - go test -tags {{.TAGS}},interop -run '^$' -bench . -benchtime 30x -timeout 30m ./internal/e2e

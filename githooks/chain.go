@@ -11,14 +11,13 @@ import (
 	"regexp"
 	"strings"
 
-	"ccx/internal/argv"
-	"ccx/internal/disk"
+	"ccx/internal/analysis/argv"
+	"ccx/internal/analysis/bash"
 	"ccx/internal/git"
-	"ccx/internal/home"
-	"ccx/internal/host"
-	"ccx/internal/rules"
-	"ccx/internal/shell"
-	"ccx/internal/text"
+	"ccx/internal/store/home"
+	"ccx/internal/sys/disk"
+	"ccx/internal/sys/host"
+	"ccx/internal/sys/text"
 )
 
 // The variables by which ccx learns how it was started. The shim has these names too.
@@ -28,15 +27,16 @@ const (
 	sharedVariable  = "CCX_SHARED"  // set by a line in a hook that other repositories may run too
 )
 
-// Serve is one run of a git hook: ccx's checks and then, if a shim started it,
-// whatever would run had ccx not taken the place. It returns the exit code. dir is "" if there is no ccx home.
-func Serve(h host.Host, dir home.Dir, hook rules.GitHook, args []string) int {
+// Serve is one run of a git hook: ccx's checks and then, if a shim started it, the hook that
+// the shim replaced. It returns the exit code. dir is "" if there is no ccx home.
+func Serve(h host.Host, dir home.Dir, hook git.Hook, args []string) int {
 	shim := h.Env.Get(shimVariable)
 	h.Env = h.Env.Without(shimVariable)
 	var input []byte
-	// Without arguments, it is one of the user's hooks that calls a shim, for the hook that was there. post-commit never has any.
-	if shim == "" || len(args) > 0 || hook == rules.PostCommit {
-		if hook == rules.PrePush {
+	// A shim without arguments was called by one of the user's hooks, which wants the hook that used to be there,
+	// so the checks are skipped. Git gives post-commit no arguments, though.
+	if shim == "" || len(args) > 0 || hook == git.PostCommit {
+		if hook == git.PrePush {
 			var err error
 			if input, err = io.ReadAll(h.Stdin); err != nil {
 				h.Tell(fmt.Sprintf("ccx: cannot read git's list of refs: %v", err))
@@ -62,14 +62,14 @@ func Serve(h host.Host, dir home.Dir, hook rules.GitHook, args []string) int {
 }
 
 func (s Slot) runChained(h host.Host, input []byte, args []string) (status int) {
-	annexes, _ := s.Annexes()
-	forLFS := s.Hook == rules.PostCommit || (s.Hook == rules.PrePush || s.Hook == rules.PostCheckout) && len(args) > 0
-	for _, annex := range annexes {
-		_ = annex.Mirror() // a hook that needs no file beside it runs all the same
-		if Executable(annex.Chained()) {
-			forLFS = forLFS && ManagerOf(annex.Chained()) != gitLFS
-			status = cmp.Or(runAsHook(h, input, append(annex.command(), args...)), status)
-			_ = annex.Mirror()
+	chainedDirs, _ := s.ChainedDirs()
+	forLFS := s.Hook == git.PostCommit || (s.Hook == git.PrePush || s.Hook == git.PostCheckout) && len(args) > 0
+	for _, chained := range chainedDirs {
+		_ = chained.Mirror() // most hooks need no file beside them, so run it even if this fails
+		if Executable(chained.Chained()) {
+			forLFS = forLFS && ManagerOf(chained.Chained()) != gitLFS
+			status = cmp.Or(runAsHook(h, input, append(chained.command(), args...)), status)
+			_ = chained.Mirror()
 		}
 	}
 	// git-lfs installs no hook where it finds another, and then neither uploads files nor locks them.
@@ -79,12 +79,12 @@ func (s Slot) runChained(h host.Host, input []byte, args []string) (status int) 
 	return status
 }
 
-// command starts the chained hook. find does not follow the annex's links, and Windows may forbid them. A shell
+// command starts the chained hook. find does not follow the links beside it, and Windows may forbid them. A shell
 // script that would miss them is read in with $0 at the slot, unless it would then mistake the shim for itself.
-func (a Annex) command() []string {
+func (a ChainedHookDir) command() []string {
 	script, _ := disk.Read(a.Chained(), argv.MaxSize)
 	missesLinks := bytes.Contains(script, []byte("find ")) || len(a.Unlinked()) > 0
-	if !missesLinks || !shell.IsScript(argv.Word(script)) ||
+	if !missesLinks || !bash.IsScript(argv.Word(script)) ||
 		regexp.MustCompile(`BASH_SOURCE|readlink|realpath|\$0"? +"?\$[@*]`).Match(script) {
 		return []string{a.Chained()}
 	}
@@ -106,7 +106,7 @@ func runAsHook(h host.Host, input []byte, command []string) int {
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		return max(1, exit.ExitCode())
 	} else if err != nil {
-		h.Tell(text.Line(fmt.Sprintf("ccx: cannot run %s: %v", command[0], err)))
+		h.Tell(fmt.Sprintf("ccx: cannot run %s: %v", command[0], err))
 		return 1
 	}
 	return 0

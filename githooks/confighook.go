@@ -9,12 +9,11 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 
-	"ccx/internal/disk"
 	"ccx/internal/git"
-	"ccx/internal/host"
-	"ccx/internal/repo"
-	"ccx/internal/rules"
-	"ccx/internal/text"
+	"ccx/internal/git/repo"
+	"ccx/internal/sys/disk"
+	"ccx/internal/sys/host"
+	"ccx/internal/sys/text"
 )
 
 // ConfigHooksSince is the first git that runs hooks from its config. An older one ignores them in silence.
@@ -22,7 +21,7 @@ const ConfigHooksSince = "2.54"
 
 // HasConfigHooks reports whether the git on PATH is that one or a later.
 func HasConfigHooks(env host.Env) bool {
-	out, _ := git.In("/", env).Output("version") // a git that cannot say is taken for old
+	out, _ := git.In("/", env).Output("version") // if git fails, treat it as old
 	version, err := semver.NewVersion(regexp.MustCompile(`\d+\.\d+`).FindString(out))
 	return err == nil && !version.LessThan(semver.MustParse(ConfigHooksSince))
 }
@@ -34,7 +33,7 @@ func ConfigFile(clone repo.Clone) string {
 
 // ConfigHook is the section of a clone's config by which git starts the ccx at Binary for a hook.
 type ConfigHook struct {
-	Hook   rules.GitHook
+	Hook   git.Hook
 	Binary string
 }
 

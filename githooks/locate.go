@@ -1,4 +1,4 @@
-// Package githooks knows where git looks for hooks, lives there beside other tools, and runs the checks when git calls.
+// Package githooks finds where git looks for hooks, shares that place with other tools, and runs the checks when git calls.
 package githooks
 
 import (
@@ -7,12 +7,11 @@ import (
 	"path/filepath"
 	"strings"
 
-	"ccx/internal/disk"
 	"ccx/internal/git"
-	"ccx/internal/host"
-	"ccx/internal/repo"
-	"ccx/internal/rules"
-	"ccx/internal/text"
+	"ccx/internal/git/repo"
+	"ccx/internal/sys/disk"
+	"ccx/internal/sys/host"
+	"ccx/internal/sys/text"
 )
 
 // Lookup is where git looks for hooks when it runs in one checkout.
@@ -58,27 +57,39 @@ type Gap struct {
 	Cause, Fix string
 	// Line starts ccx from a hook there. Fix ends in it, unless the folder is better not used at all.
 	Line string
+	// Advice is Fix, with its command marked.
+	Advice text.Message
 }
 
-// Gap looks at one hook. It is zero once that has ccx's line.
-func (l Lookup) Gap(hook rules.GitHook, checkout, binary string, env host.Env) Gap {
+// NewGap makes a gap that has no Line.
+func NewGap(cause string, advice text.Message) Gap {
+	return Gap{Cause: cause, Fix: advice.String(), Advice: advice}
+}
+
+func (g Gap) withLine(line string) Gap {
+	g.Line = line
+	return g
+}
+
+// Gap checks one hook. It returns the zero Gap if the hook has ccx's line.
+func (l Lookup) Gap(hook git.Hook, checkout, binary string, env host.Env) Gap {
 	slot := Slot{l.Dir, hook}
-	gap := Gap{Cause: cmp.Or(l.Cause, "the hooks folder leads to "+l.Dir+", which may be tracked or shared"), Line: line(hook, binary, env)}
+	cause, call := cmp.Or(l.Cause, "the hooks folder leads to "+l.Dir+", which may be tracked or shared"), line(hook, binary, env)
 	add := fmt.Sprintf("add this line at the top of %s, below any #! line:", slot.Script())
-	switch husky := slot.isHusky() && disk.IsDir(filepath.Dir(l.Dir)); {
+	switch husky := slot.IsHusky() && disk.IsDir(filepath.Dir(l.Dir)); {
 	case husky && huskyOff(env) != "":
-		return Gap{Cause: gap.Cause + ", and HUSKY=0 turns husky off", Fix: "take HUSKY=0 out of " + huskyOff(env)}
+		return NewGap(cause+", and HUSKY=0 turns husky off", text.Prose("take HUSKY=0 out of "+huskyOff(env)))
 	case slot.CallsCcx(checkout, env):
 		return Gap{}
 	case l.Dir == filepath.Dir(l.Dir) || disk.Exists(l.Dir) && !disk.IsDir(l.Dir):
-		return Gap{Cause: gap.Cause + ", where no hook can be", Fix: l.fix}
+		return NewGap(cause+", where no hook can be", text.Run("", l.fix))
 	case husky && !Executable(slot.Path()):
-		gap.Cause += ", where husky has put no hook"
+		cause += ", where husky has put no hook"
 		add = "run npx husky in " + checkout + ", and " + add
 	case husky:
-		gap.Cause += ", which is husky's"
+		cause += ", which is husky's"
 	case !disk.Exists(l.Dir) && l.fix != "":
-		return Gap{gap.Cause + ", and there is no such folder", l.fix, gap.Line}
+		return NewGap(cause+", and there is no such folder", text.Run("", l.fix)).withLine(call)
 	case !disk.Exists(slot.Path()):
 		add = fmt.Sprintf("make %s an executable file with #!/bin/sh and then this line:", slot.Path())
 	case !slot.takesLine():
@@ -87,21 +98,20 @@ func (l Lookup) Gap(hook rules.GitHook, checkout, binary string, env host.Env) G
 	case !Executable(slot.Path()):
 		add = "make the hook executable, and " + add
 	}
-	gap.Fix = "use git " + ConfigHooksSince + " or later and run install again, or " + add + " " + gap.Line
-	return gap
+	return NewGap(cause, text.Run("use git "+ConfigHooksSince+" or later and run install again, or "+add+" ", call)).withLine(call)
 }
 
-// Site is where a clone's hooks can go.
+// Site says where ccx can put a clone's hooks.
 type Site struct {
-	// Dir is the folder in which ccx may put them: git's, if that lies in the clone's git dir. Any
-	// other may be tracked or shared, so they then wait in the default place. It is "" if that leads elsewhere too.
+	// Dir is the folder in which ccx may put them: the one that git uses, if that is inside the git dir. Any other
+	// folder may be tracked or shared, so Dir is then the default one, or "" if that is a link to somewhere else.
 	Dir    string
 	Lookup Lookup // of the primary
-	// Redirected says that some checkout has core.hooksPath, and Everywhere that each looks in Dir all the same.
+	// Redirected says that some checkout has core.hooksPath, and Everywhere that every checkout uses Dir.
 	Redirected, Everywhere bool
 }
 
-// Survey asks git in the primary, or in all checkouts.
+// Survey finds the site by asking git in the primary or, with all, in every checkout.
 func Survey(clone repo.Clone, env host.Env, all bool) (site Site, err error) {
 	if site.Lookup, err = Look(clone, clone.Name(), env); err != nil {
 		return Site{}, err

@@ -8,19 +8,19 @@ import (
 	"slices"
 	"strings"
 
-	"ccx/internal/disk"
 	"ccx/internal/git"
-	"ccx/internal/host"
-	"ccx/internal/repo"
+	"ccx/internal/git/repo"
 	"ccx/internal/rules"
+	"ccx/internal/sys/disk"
+	"ccx/internal/sys/host"
 	"ccx/shims"
 )
 
-// Route is all that is ccx's on git's way to one hook in one checkout, and nothing of any other tool's.
-// Checkouts that have equal routes start ccx alike.
+// Route is how git starts ccx for one hook in one checkout: ccx's config section and script, without any other tool's.
+// Checkouts that have equal routes start ccx in the same way.
 type Route struct {
-	Hook rules.GitHook
-	// ByLine says that another tool's hook has ccx's line, for which a hook with the line alone stands in.
+	Hook git.Hook
+	// ByLine says that another tool's hook has ccx's line. The route's script is then that line alone.
 	ByLine bool
 
 	config     string // as git config -z lists it
@@ -28,8 +28,8 @@ type Route struct {
 	executable bool
 }
 
-// Trace asks git what it would run in a checkout. It returns a route for each hook that has anything of ccx's.
-func Trace(clone repo.Clone, checkout, binary string, env host.Env) (routes []Route, err error) {
+// FindRoutes asks git what it would run in a checkout. It returns a route for each hook that is set up to start ccx.
+func FindRoutes(clone repo.Clone, checkout, binary string, env host.Env) (routes []Route, err error) {
 	config, _, err := git.In(checkout, env).Query("config", "-z", "--get-regexp", `^hook\.`)
 	lookup, lookErr := Look(clone, checkout, env)
 	if err = cmp.Or(err, lookErr); err != nil {
@@ -42,7 +42,7 @@ func Trace(clone repo.Clone, checkout, binary string, env host.Env) (routes []Ro
 		case origin == shims.Pristine || origin == shims.Altered:
 			script, _ := disk.Read(slot.Live(), disk.MaxText) // it has just been read
 			route.script, route.executable = string(script), canRun(slot.Live())
-		case slot.CallsCcx(checkout, env) && (!slot.isHusky() || huskyOff(env) == ""):
+		case slot.CallsCcx(checkout, env) && (!slot.IsHusky() || huskyOff(env) == ""):
 			route.ByLine, route.executable = true, true
 			route.script = "#!/bin/sh\n" + line(hook, binary, nil) + "\n"
 		}
@@ -54,7 +54,7 @@ func Trace(clone repo.Clone, checkout, binary string, env host.Env) (routes []Ro
 }
 
 // settingsOf keeps the entries of a config listing that are ccx's section for a hook, or turn that hook on or off.
-func settingsOf(hook rules.GitHook, config string) string {
+func settingsOf(hook git.Hook, config string) string {
 	section, toggle := ConfigHook{Hook: hook}.Name()+".", "hook."+string(hook)+".enabled"
 	unrelated := func(entry string) bool {
 		return !strings.HasPrefix(entry, section) && !strings.HasPrefix(entry, toggle)
@@ -62,8 +62,8 @@ func settingsOf(hook rules.GitHook, config string) string {
 	return strings.Join(slices.DeleteFunc(strings.Split(config, "\x00"), unrelated), "\x00")
 }
 
-// Lay copies the route into a clone that has no hooks.
-func (r Route) Lay(clone repo.Clone, env host.Env) error {
+// CopyTo sets up the same route in a clone that has no hooks.
+func (r Route) CopyTo(clone repo.Clone, env host.Env) error {
 	for entry := range strings.FieldsFuncSeq(r.config, func(c rune) bool { return c == 0 }) {
 		key, value := cutSetting(entry)
 		if _, err := git.In(clone.Name(), env).Output("config", "--add", key, value); err != nil {
@@ -93,8 +93,8 @@ func canRun(path string) bool { return Executable(path) && !disk.NoExec(path) }
 
 // IsHooked reports whether a clone has any hook of the ccx at binary, by whichever release it was written.
 func IsHooked(commonDir, binary string) bool {
-	config, _ := disk.Read(ConfigFile(repo.Clone{CommonDir: commonDir}), disk.MaxText) // what cannot be read has none
-	return slices.ContainsFunc(rules.GitHooks, func(hook rules.GitHook) bool {
+	config, _ := disk.Read(ConfigFile(repo.Clone{CommonDir: commonDir}), disk.MaxText) // a config that cannot be read counts as empty
+	return slices.ContainsFunc(rules.GitHooks, func(hook git.Hook) bool {
 		origin := shims.Occupant(Slot{filepath.Join(commonDir, "hooks"), hook}.Live(), hook, binary, true)
 		_, configured := ConfigHook{hook, binary}.In(string(config))
 		return origin >= shims.Altered || configured

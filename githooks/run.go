@@ -2,120 +2,177 @@ package githooks
 
 import (
 	"fmt"
-	"sync"
+	"log/slog"
+	"slices"
 
-	"ccx/internal/config"
-	"ccx/internal/disk"
+	"ccx/internal/agent"
+	"ccx/internal/agent/clients"
 	"ccx/internal/git"
-	"ccx/internal/guards"
-	"ccx/internal/hint"
-	"ccx/internal/home"
-	"ccx/internal/host"
-	"ccx/internal/marks"
-	"ccx/internal/probe"
-	"ccx/internal/receipts"
-	"ccx/internal/repo"
+	"ccx/internal/git/repo"
 	"ccx/internal/rules"
-	"ccx/internal/text"
-	"ccx/internal/worktree"
+	"ccx/internal/rules/enforce"
+	"ccx/internal/rules/probe"
+	"ccx/internal/store/exceptions"
+	"ccx/internal/store/guards"
+	"ccx/internal/store/home"
+	"ccx/internal/store/marks"
+	"ccx/internal/store/receipts"
+	"ccx/internal/sys/disk"
+	"ccx/internal/sys/hint"
+	"ccx/internal/sys/host"
+	"ccx/internal/sys/text"
 )
 
-// event is one run of a git hook. It answers the rules' questions, and acts on their verdicts.
-type event struct {
-	rules.GitRun
-	host   host.Host
-	input  string
-	policy func() (config.Config, error) // loaded on first use
+// run is one run of a git hook.
+type run struct {
+	enforce.Enforcer
+	hook     git.Hook
+	caller   agent.Caller
+	checkout repo.Checkout
 }
 
 // check applies the rules of one git hook and reports whether git may go on. It
 // fails closed: a check that cannot decide refuses, and names a way out.
-func check(h host.Host, dir home.Dir, hook rules.GitHook, args []string, input string) bool {
-	e := newEvent(h, dir, hook, args, input)
+func check(h host.Host, dir home.Dir, hook git.Hook, args []string, input string) bool {
+	r, scene := run{hook: hook, caller: clients.Caller(h.Env), checkout: currentCheckout(h)}, probe.In(h.Env)
+	r.Enforcer = enforce.Enforcer{Host: h, Logs: scene.Logs(dir, r.caller.Session), Receipt: receipts.Receipt{
+		Tool: "git", GitHook: hook, Cwd: h.Dir, Target: r.checkout.Root, Session: r.caller.Session,
+	}}
+	slog.Debug("git hook", "name", hook, "checkout", r.checkout.Root, "agent", r.caller.IsAgent)
 	if disk.Exists(dir.Guards()) {
-		marks.Fired(e.Logs, string(hook)).Set(h.Now())
+		marks.Fired(r.Logs, string(hook)).Set(h.Now())
 	}
-	// --no-verify is no way past this one, so nothing that is broken may stop a person or strand a rebase.
-	if hook == rules.PrepareCommitMsg {
-		e.checked().Clear()
-		if !h.Env.IsAgent() || e.MidOperation() {
+	// --no-verify does not skip this hook, so it must never stop a person or a rebase, even if ccx is broken.
+	if hook == git.PrepareCommitMsg {
+		r.checked().Clear()
+		if !r.caller.IsAgent || git.InHook(h).MidOperation(r.checkout.GitDir) {
 			return true
 		}
 	}
 	state, on, err := guards.Load(dir)
 	switch {
 	case err != nil && len(rules.Table.At(hook)) > 0:
-		return e.undecided("", err)
+		return r.undecided("", err)
 	case !on:
 		return true
 	}
-	if governed := e.locate(probe.In(h.Env).Over(state.Repositories)); !governed {
-		e.tellUngoverned()
+	g, governed := rules.NewGitRun(rules.NewSetting(h, dir, state, r.caller.Session), r.checkout, hook, args, input)
+	if !governed {
+		r.tellUngoverned(dir)
 		return true
 	}
-	return e.apply(state.Enabled())
+	return r.apply(g)
 }
 
-func newEvent(h host.Host, dir home.Dir, hook rules.GitHook, args []string, input string) *event {
-	e := &event{host: h, input: input}
-	e.GitRun = rules.GitRun{
-		Facts: e, Hook: hook, Args: args, Env: h.Env, Now: h.Now(),
-		Home: dir, Logs: probe.In(h.Env).Logs(dir, h.Env.Session()), Git: git.InHook(h), Checkout: currentCheckout(h),
-	}
-	e.policy = sync.OnceValues(func() (config.Config, error) { return config.Load(e.Clone, e.Env) })
-	return e
-}
-
-// locate finds the event's checkout among the governed clones.
-func (e *event) locate(clones repo.Clones) (governed bool) {
-	e.Clone, governed = clones.Governing(e.Checkout)
-	e.InPrimary = clones.IsPrimary(e.Checkout)
-	return governed
-}
-
-// tellUngoverned speaks once for a commit or a push, unless the hook is one that other repositories are meant to run too.
-func (e *event) tellUngoverned() {
-	const notice = "ccx: the %s checks did not run: this repository is not governed. If it was moved or copied, run: %s install"
-	if e.Env.Get(sharedVariable) == "" && (e.Hook == rules.CommitMsg || e.Hook == rules.PrePush) {
-		e.host.Tell(fmt.Sprintf(notice, e.Hook, text.Shell(e.Home.Binary())))
+// tellUngoverned warns once for each commit or push, unless other repositories are meant to share the hook.
+func (r run) tellUngoverned(dir home.Dir) {
+	const notice = "ccx: the %s checks did not run: this repository is not governed. If it was moved or copied, run: "
+	if r.Host.Env.Get(sharedVariable) == "" && (r.hook == git.CommitMsg || r.hook == git.PrePush) {
+		r.Host.Show(text.Run(fmt.Sprintf(notice, r.hook), text.Shell(dir.Binary())+" install"))
 	}
 }
 
-func (e *event) apply(enabled rules.Set) bool {
-	for _, rule := range enabled.At(e.Hook) {
-		if !e.obey(rule) {
+func (r run) apply(g rules.GitRun) bool {
+	if r.hook == git.PostCheckout {
+		g.Strayed = recordSwitch(g)
+	}
+	for _, verdict := range withAllowance(g, g.Judge()) {
+		if !r.applyVerdict(verdict) {
 			return false
 		}
 	}
-	switch e.Hook {
-	case rules.CommitMsg:
-		e.checked().Set(e.Now)
-	case rules.PostCommit:
-		e.afterCommit(enabled.Needing(e.Hook))
-	case rules.PostCheckout:
-		e.afterCheckout(enabled.Needing(e.Hook))
+	switch r.hook {
+	case git.CommitMsg:
+		r.checked().Set(r.Host.Now())
+	case git.PrePush:
+		g.Clearances().Use(exceptions.Pass{Ends: git.PrePush, GitDir: g.Checkout.GitDir})
+	case git.PostCommit:
+		g.Clearances().Use(exceptions.Pass{Ends: git.PostCommit, GitDir: g.Checkout.GitDir})
+		r.recordSkippedChecks(g, rules.Enabled(g.Guards).Needing(r.hook))
 	}
 	return true
 }
 
-// obey acts on one rule's verdict, and reports whether git may go on.
-func (e *event) obey(rule rules.Rule) bool {
-	ruling, err := rule.Check(e.GitRun)
-	if ruling != nil && ruling.Caveat != "" {
-		e.host.Tell(fmt.Sprintf("ccx: [%s] %s", rule.ID, text.Line(ruling.Caveat)))
+// withAllowance lets a refused command through if a person has allowed it, and otherwise records it for ccx allow.
+func withAllowance(g rules.GitRun, verdicts []rules.Verdict) []rules.Verdict {
+	if !slices.ContainsFunc(verdicts, rules.Verdict.Refuses) || g.IsProbe() {
+		return verdicts
 	}
-	switch {
-	case err != nil:
-		return e.undecided(rule.ID, err)
-	case ruling == nil || ruling.Deed == rules.Passed:
-		return true
-	case ruling.Deed == rules.Escaped:
-		e.record(receipts.Escaped, rule.ID, "")
-		e.host.Tell(fmt.Sprintf("ccx: WARNING [%s]: %s", rule.ID, text.Line(ruling.Why)))
-		return true
+	now, digest := g.Host.Now(), g.Digest()
+	if allowance, found := exceptions.AllowanceFor(g.Home, digest, now); found {
+		// A commit has yet to pass commit-msg. If it skips that, it moves HEAD, and no later one has its digest.
+		if allowed, covered := g.Allowing(verdicts, allowance); covered && (g.Hook == git.PrepareCommitMsg || allowance.Use(g.Home)) {
+			return allowed
+		}
 	}
-	e.host.Tell(ruling.Text(e.record(receipts.Denied, rule.ID, ""), text.Sh))
+	refusal := exceptions.Refusal{Time: now, Within: g.Clearances().Allowed()}
+	refusal.Call = exceptions.Call{Digest: digest, Tool: "git " + string(g.Hook), Cwd: g.Checkout.Root, Session: g.Caller.Session}
+	for _, v := range verdicts {
+		if v.Refuses() {
+			refusal.Objections, refusal.Final = append(refusal.Objections, v.Objection()), refusal.Final || v.Final()
+		}
+	}
+	refusal.Record(g.Home)
+	return verdicts
+}
+
+// applyVerdict acts on one verdict, and reports whether git may go on.
+func (r run) applyVerdict(verdict rules.Verdict) bool {
+	if verdict.Caveat != "" {
+		r.Host.Tell(fmt.Sprintf("ccx: [%s] %s", verdict.Rule, verdict.Caveat))
+	}
+	if verdict.Refuses() && verdict.Failure != nil {
+		return r.undecided(verdict.Rule, verdict.Failure)
+	}
+	said, speaks := r.Apply(verdict)
+	if speaks {
+		r.Host.Show(said.Allowable(r.caller.IsAgent).Lines(r.Identity(), text.Sh)...)
+	}
+	return !said.Refuses()
+}
+
+func (r run) undecided(rule rules.ID, err error) bool {
+	r.Receipt.Undecided = true
+	r.Apply(rules.Verdict{Rule: rule, Decision: receipts.Denied})
+	check := string(r.hook)
+	if rule != "" {
+		check = "[" + string(rule) + "]"
+	}
+	r.Host.Show(hint.Format(fmt.Errorf("refused, because the %s check could not run: %w", check, err))...)
+	if !r.caller.IsAgent {
+		r.Host.Tell("hint: to go ahead unchecked this once, add --no-verify")
+	}
+	r.Host.Tell(fmt.Sprintf("(%s)", r.Identity()))
 	return false
+}
+
+// checked is set from a commit's commit-msg to its post-commit.
+func (r run) checked() marks.Mark { return marks.Checked(r.Logs, r.checkout.GitDir) }
+
+// recordSkippedChecks leaves a receipt for a commit that did not come by way of commit-msg. A rebase only repeats earlier ones.
+func (r run) recordSkippedChecks(g rules.GitRun, watchers rules.Set) {
+	if r.checked().Clear() || len(watchers) == 0 || g.Git.Operation(r.checkout.GitDir) == git.Rebase {
+		return
+	}
+	reason := fmt.Sprintf("the commit %.12s skipped commit-msg", g.Git.Commit("HEAD"))
+	r.Apply(rules.Verdict{Rule: watchers[0].ID, Decision: receipts.Unchecked, Reason: reason})
+}
+
+// recordSwitch notes who has switched the primary, and returns where it belongs if an agent has taken it from there.
+func recordSwitch(g rules.GitRun) *rules.Stray {
+	const ofBranch = "1" // as opposed to a checkout of files
+	if !g.InPrimary || len(g.Args) < 3 || g.Args[2] != ofBranch {
+		return nil
+	}
+	r := g.Repo()
+	// A switch that the gate let through on purpose is as good as a person's: nothing complains of it, or undoes it.
+	if g.Clearances().Use(exceptions.Pass{Ends: git.PostCheckout, GitDir: g.Checkout.GitDir}) {
+		r.Host.Env = r.Host.Env.Without(g.Caller.Variables...)
+	}
+	if at, expected, astray := r.NoteSwitch(g.Args[0], g.Args[1]); astray {
+		return &rules.Stray{At: at, Expected: expected}
+	}
+	return nil
 }
 
 // currentCheckout is the one that git runs the hook for. GIT_DIR may name another than the folder's own.
@@ -128,37 +185,4 @@ func currentCheckout(h host.Host) repo.Checkout {
 		}
 	}
 	return checkout
-}
-
-func (e *event) undecided(rule rules.ID, err error) bool {
-	identity := e.record(receipts.Denied, rule, "")
-	check := string(e.Hook)
-	if rule != "" {
-		check = "[" + string(rule) + "]"
-	}
-	e.host.Tell(hint.Format(fmt.Errorf("refused, because the %s check could not run: %w", check, err)))
-	if !e.Env.IsAgent() {
-		e.host.Tell("hint: to go ahead unchecked this once, add --no-verify")
-	}
-	e.host.Tell(fmt.Sprintf("(%s)", identity))
-	return false
-}
-
-// Policy is one of rules.GitFacts.
-func (e *event) Policy() (config.Config, error) { return e.policy() }
-
-// Repo is one of rules.GitFacts.
-func (e *event) Repo() worktree.Repo {
-	policy, _ := e.policy()
-	return worktree.Repo{Clone: e.Clone, Policy: policy, Host: e.host, Home: e.Home, Marks: e.Logs}
-}
-
-// record writes a receipt, and returns the identity that it bears.
-func (e *event) record(decision receipts.Decision, rule rules.ID, reason string) host.Identity {
-	identity := marks.Identity(e.host, e.Logs)
-	receipts.Write(e.Logs, e.Now, receipts.Receipt{
-		Tool: "git", Reason: reason, Identity: identity,
-		Decision: decision, Rule: rule, GitHook: e.Hook, Cwd: e.host.Dir, Target: e.Checkout.Root, Session: e.Env.Session(),
-	})
-	return identity
 }

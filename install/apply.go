@@ -8,10 +8,11 @@ import (
 	"slices"
 	"time"
 
-	"ccx/internal/disk"
-	"ccx/internal/hint"
-	"ccx/internal/home"
-	"ccx/internal/host"
+	"ccx/internal/agent/clients"
+	"ccx/internal/store/home"
+	"ccx/internal/sys/disk"
+	"ccx/internal/sys/hint"
+	"ccx/internal/sys/host"
 )
 
 // attempts is how often a run plans afresh when someone else changes a file under it.
@@ -30,10 +31,8 @@ type job struct {
 }
 
 func (j job) run(h host.Host, dir home.Dir) (Plan, error) {
-	if h.Env.InClient() && !j.dryRun {
-		return Plan{}, hint.With(
-			fmt.Errorf("%s does not run inside Claude Code (CLAUDECODE=1), because an agent must not change its own guards", j.verb),
-			"run the same command yourself in a plain terminal; --dry-run and verify work here")
+	if err := personOnly(h, j.verb, "--dry-run and verify work here"); err != nil && !j.dryRun {
+		return Plan{}, err
 	}
 	fresh := disk.MissingDirs(string(dir))
 	var plan Plan
@@ -42,8 +41,7 @@ func (j job) run(h host.Host, dir home.Dir) (Plan, error) {
 		defer func() { removeFolders(plan.Steps, fresh) }()
 		unlock, err := disk.Lock(dir.Lock(), j.cannotWait)
 		if err != nil {
-			next := cmp.Or(hint.Of(err), "set CCX_HOME to a folder that you can write")
-			return Plan{}, hint.With(fmt.Errorf("cannot lock the ccx home: %w", err), next)
+			return Plan{}, hint.Default(fmt.Errorf("cannot lock the ccx home: %w", err), "set CCX_HOME to a folder that you can write")
 		}
 		defer unlock()
 	}
@@ -56,13 +54,14 @@ func (j job) run(h host.Host, dir home.Dir) (Plan, error) {
 		if err := j.plan(p); err != nil {
 			return Plan{}, err
 		}
+		p.label()
 		if j.dryRun {
 			return p.Plan, nil
 		}
-		p.enclose(j.verb)
+		p.addJournal(j.verb)
 		plan = p.Plan
 		err := j.apply(&plan)
-		plan.Steps = slices.DeleteFunc(plan.Steps, func(s Step) bool { return s.What == journal })
+		plan.Steps = slices.DeleteFunc(plan.Steps, func(s Step) bool { return s.kind == journal })
 		for _, path := range dir.Leftovers() {
 			const note = "Left %s, an earlier ccx that was still running. Delete it, or the next install or uninstall will."
 			plan.Notes = append(plan.Notes, fmt.Sprintf(note, path))
@@ -75,6 +74,15 @@ func (j job) run(h host.Host, dir home.Dir) (Plan, error) {
 		}
 		time.Sleep(time.Duration(attempt) * 10 * time.Millisecond)
 	}
+}
+
+// personOnly refuses a command inside a client. instead says what does work there.
+func personOnly(h host.Host, verb, instead string) error {
+	if inside := clients.Caller(h.Env).Inside; inside != "" {
+		return hint.With(fmt.Errorf("%s does not run inside %s, because an agent must not change its own guards", verb, inside),
+			"run the same command yourself in a plain terminal; "+instead)
+	}
+	return nil
 }
 
 // removeFolders removes those that the steps name and those that the run made, unless something is in them.
@@ -99,7 +107,7 @@ func allOrNothing(plan *Plan) error {
 		next := "the guards are as they were; remove the cause, then run install again to finish, or uninstall"
 		for _, done := range slices.Backward(plan.Steps[:i]) {
 			// Going on past one that fails could drop the only copy of a hook, or the record of what is there.
-			if done.What != journal && done.undo() != nil {
+			if done.kind != journal && done.undo() != nil {
 				next = "some steps could not be taken back; remove the cause, then run install again to finish, or uninstall"
 				break
 			}
@@ -121,7 +129,7 @@ func asMuchAsPossible(plan *Plan) error {
 		switch err := step.apply(); {
 		case errors.Is(err, errChanged):
 			return hint.With(err, "run uninstall again to finish")
-		case err != nil && step.Op == create && step.What == journal: // a full disk must not stop the removal
+		case err != nil && step.Op == create && step.kind == journal: // a full disk must not stop the removal
 		case err != nil:
 			failed = failed || step.shared
 			plan.Skipped = append(plan.Skipped, hint.With(err, "remove the cause, then run uninstall again to finish"))

@@ -6,11 +6,11 @@ import (
 	"testing"
 	"time"
 
-	"ccx/internal/disk"
-	"ccx/internal/home"
-	"ccx/internal/host"
+	"ccx/internal/e2e/testenv"
 	"ccx/internal/rules"
-	"ccx/internal/testenv"
+	"ccx/internal/store/home"
+	"ccx/internal/sys/disk"
+	"ccx/internal/sys/host"
 	"ccx/manifests"
 )
 

@@ -10,15 +10,16 @@ import (
 	"testing"
 	"time"
 
-	"ccx/internal/home"
-	"ccx/internal/host"
+	"ccx/internal/e2e/testenv"
 	"ccx/internal/rules"
-	"ccx/internal/testenv"
+	"ccx/internal/store/home"
+	"ccx/internal/sys/host"
 	"ccx/manifests"
 )
 
 // scenario is a run to break, on a machine where a hook of the user's has the slot.
 type scenario struct {
+	setup  string // a script that runs once, before ccx is there
 	before string // a script
 	run    func(s testenv.Sandbox) job
 	finish string // the command that takes over
@@ -26,10 +27,26 @@ type scenario struct {
 }
 
 func installing(wishes func(testenv.Sandbox) manifests.Wishes) func(testenv.Sandbox) job {
-	return func(s testenv.Sandbox) job { return job{verb: "install", plan: Request{Wishes: wishes(s)}.plan} }
+	return func(s testenv.Sandbox) job {
+		return job{verb: manifests.VerbInstall, plan: Request{Wishes: wishes(s)}.plan}
+	}
 }
 
+const sharedHooks = "cp -Rp proj/.git/hooks home/hooks; git config --global core.hooksPath '~/hooks'"
+
 var scenarios = map[string]scenario{
+	"add lines": {
+		setup: sharedHooks, before: "ccx install --repo proj || test $? = 1",
+		run:    installing(func(testenv.Sandbox) manifests.Wishes { return manifests.Wishes{AddLines: true} }),
+		finish: "ccx install", after: "ccx verify; test $(grep -c ccx home/hooks/pre-push) = 1",
+	},
+	"remove lines": {
+		setup: sharedHooks, before: "ccx install --repo proj --add-lines",
+		run: func(s testenv.Sandbox) job {
+			return job{verb: manifests.VerbUninstall, plan: Removal{Repo: s.Path("proj")}.planOne}
+		},
+		finish: "ccx install", after: "! grep -r ccx home/hooks",
+	},
 	"first install": {
 		run: installing(func(s testenv.Sandbox) manifests.Wishes {
 			return manifests.Wishes{Repos: []string{s.Path("proj")}, ConfigDirs: []string{s.Path("cfg/new")}, Disable: []rules.ID{rules.Dispatch}}
@@ -45,13 +62,15 @@ var scenarios = map[string]scenario{
 	},
 	"uninstall": {
 		before: "ccx install --repo proj",
-		run:    func(testenv.Sandbox) job { return job{verb: "uninstall", plan: Removal{Purge: true}.planAll} },
+		run: func(testenv.Sandbox) job {
+			return job{verb: manifests.VerbUninstall, plan: Removal{Purge: true}.planAll}
+		},
 		finish: "ccx uninstall --purge", after: "test ! -e home/.local/share/ccx/bin/ccx",
 	},
 	"release": {
 		before: "ccx install --repo proj",
 		run: func(s testenv.Sandbox) job {
-			return job{verb: "uninstall", plan: Removal{Repo: s.Path("proj")}.planOne}
+			return job{verb: manifests.VerbUninstall, plan: Removal{Repo: s.Path("proj")}.planOne}
 		},
 		finish: "ccx install", after: "ccx verify | grep 'governs no repository'",
 	},
@@ -85,6 +104,7 @@ var faults = map[string]func(plan *Plan, at int, verb string) error{
 // TestAFaultAtAnyStepLosesNothing breaks each run at each step. The user's hook must still run, verify must tell,
 // the next run must finish the job, and an uninstall, at once or after that, must give back every byte.
 func TestAFaultAtAnyStepLosesNothing(t *testing.T) {
+	testenv.Slow(t)
 	bin := t.TempDir()
 	if err := errors.Join(testenv.Build(filepath.Join(bin, "ccx"), "cmd/ccx", "2.0.0"), testenv.Build(filepath.Join(bin, "ccx-older"), "cmd/ccx", "1.0.0")); err != nil {
 		t.Fatal(err)
@@ -94,8 +114,10 @@ func TestAFaultAtAnyStepLosesNothing(t *testing.T) {
 			t.Run(name+"/"+kind, func(t *testing.T) {
 				t.Parallel()
 				s := testenv.New(t, bin)
+				s.UseGit(t, testenv.OldGit) // chaining the user's hook is the route with the most steps
 				s.Sh(t, testenv.Project+`mkdir -p home/.claude home/.local/share/ccx; echo '{"model": "a"}' >home/.claude/settings.json; git -C wt commit -q --allow-empty -m x
 					cd proj/.git/hooks; echo 'echo mine' >lib; printf '#!/bin/sh\n. "${0%%/*}/lib"\n' >pre-push; chmod 750 pre-push`)
+				s.Sh(t, sc.setup)
 				h := host.Host{Version: "2.0.0", Executable: filepath.Join(bin, "ccx"), Dir: s.Root, Env: s.Env, Now: time.Now}
 				unchanged := s.Watch(t)
 				for at, steps := 0, 1; at < steps && !t.Failed(); at++ {
@@ -103,9 +125,9 @@ func TestAFaultAtAnyStepLosesNothing(t *testing.T) {
 					j, journaled := sc.run(s), false
 					j.apply = func(plan *Plan) error {
 						steps = len(plan.Steps)
-						journaled = slices.ContainsFunc(plan.Steps[:at], func(s Step) bool { return s.What == journal })
+						journaled = slices.ContainsFunc(plan.Steps[:at], func(s Step) bool { return s.kind == journal })
 						t.Logf("at %s %s", plan.Steps[at].Op, plan.Steps[at].Path)
-						journaled = journaled && plan.Steps[at].What != journal
+						journaled = journaled && plan.Steps[at].kind != journal
 						return fault(plan, at, j.verb)
 					}
 					if _, err := j.run(h, home.Dir(s.Path("home/.local/share/ccx"))); err == nil {

@@ -9,16 +9,14 @@ import (
 	"slices"
 
 	"ccx/githooks"
-	"ccx/internal/disk"
+	"ccx/internal/sys/disk"
 	"ccx/manifests"
 	"ccx/shims"
 )
 
-const gitHook = "git hook"
-
 // occupant is shims.Occupant, except that what an earlier release wrote counts as pristine too.
 func (p *planner) occupant(path string, slot githooks.Slot, recorded []manifests.File) (shims.Origin, content) {
-	now, _ := look(path) // what cannot be read is foreign already
+	now, _ := readContent(path) // what cannot be read is foreign already
 	if target := disk.Resolve(path); now.link != "" && filepath.Dir(target) == slot.Dir && target != path {
 		now.data = nil
 		return shims.Foreign, now // the user's link to another hook, whatever is there by now
@@ -36,8 +34,8 @@ func (p *planner) occupant(path string, slot githooks.Slot, recorded []manifests
 // isOurs reports whether a script is the shim of this ccx, edited or not.
 func isOurs(origin shims.Origin) bool { return origin == shims.Pristine || origin == shims.Altered }
 
-// occupy plans for git to start ccx from a slot. With chain, a hook that is there moves to an annex, from which ccx runs it.
-func (p *planner) occupy(slot githooks.Slot, recorded []manifests.File, chain bool) (manifests.File, error) {
+// placeShim plans for git to start ccx from a slot. With chain, a hook that is there moves to a folder of its own, from which ccx runs it.
+func (p *planner) placeShim(slot githooks.Slot, recorded []manifests.File, chain bool) (manifests.File, error) {
 	path := slot.Live()
 	origin, now := p.occupant(path, slot, recorded)
 	script := shims.Script(slot.Hook, p.home.Binary())
@@ -50,8 +48,8 @@ func (p *planner) occupy(slot githooks.Slot, recorded []manifests.File, chain bo
 			return file, err
 		}
 		if origin != shims.Foreign {
-			p.rescueEdits(path, slot, recorded)
-		} else if err := p.annex(slot, path, now); err != nil {
+			p.backUpEdits(path, slot, recorded)
+		} else if err := p.chain(slot, path, now); err != nil {
 			return file, err
 		}
 		p.write(gitHook, path, now, script, shimMode(slot, now))
@@ -59,14 +57,14 @@ func (p *planner) occupy(slot githooks.Slot, recorded []manifests.File, chain bo
 	for _, other := range slot.Places() {
 		origin, now := p.occupant(other, slot, recorded)
 		if other != path && origin == shims.Pristine && !callsAside(slot, other) {
-			p.Steps = append(p.Steps, Step{Op: remove, Path: other, What: gitHook, old: now, shared: true})
+			p.Steps = append(p.Steps, Step{Op: remove, Path: other, kind: gitHook, old: now, shared: true})
 		}
 	}
-	annexes, _ := slot.Annexes()
-	for _, annex := range annexes {
+	chainedDirs, _ := slot.ChainedDirs()
+	for _, chained := range chainedDirs {
 		// Where links may be forbidden, this would never be done. Each run of the hook tries too.
-		if !onWindows && len(annex.Unlinked()) > 0 && !p.plans(mirror, annex.Folder) {
-			p.Steps = append(p.Steps, Step{Op: mirror, Path: annex.Folder, What: backup, annex: annex})
+		if !onWindows && len(chained.Unlinked()) > 0 && !p.plans(linkDir, chained.Folder) {
+			p.Steps = append(p.Steps, Step{Op: linkDir, Path: chained.Folder, kind: backup, chained: chained})
 		}
 	}
 	return file, nil
@@ -87,18 +85,18 @@ func callsAside(slot githooks.Slot, path string) bool {
 	return isUsers && bytes.Contains(script, []byte(filepath.Ext(path)))
 }
 
-// annex plans a copy of the hook at path. The shim replaces the hook only then, so git never finds the slot without it.
-func (p *planner) annex(slot githooks.Slot, path string, hook content) error {
-	if err := disk.Writable(slot.Dir); err != nil { // an annex lies beside it
+// chain plans a copy of the hook at path. The shim replaces the hook only then, so git never finds the slot without it.
+func (p *planner) chain(slot githooks.Slot, path string, hook content) error {
+	if err := disk.Writable(slot.Dir); err != nil { // the new folder goes beside it
 		return fmt.Errorf("cannot chain %s: %w", path, err)
 	}
-	annexes, target := slot.Annexes()
+	chainedDirs, target := slot.ChainedDirs()
 	var old content
-	for _, annex := range annexes {
-		if held, _ := look(annex.Chained()); !held.exists || supersedes(path, annex.Chained()) {
-			target, old = annex, held
+	for _, chained := range chainedDirs {
+		if held, _ := readContent(chained.Chained()); !held.exists || supersedes(path, chained.Chained()) {
+			target, old = chained, held
 		} else {
-			p.note("ccx still runs the hook that had the place before, %s. Delete it if it is out of date.", annex.Chained())
+			p.note("ccx still runs the hook that had the place before, %s. Delete it if it is out of date.", chained.Chained())
 		}
 	}
 	if !disk.Exists(target.Folder) {
@@ -106,15 +104,15 @@ func (p *planner) annex(slot githooks.Slot, path string, hook content) error {
 		if info, err := os.Stat(slot.Dir); err == nil {
 			mode = info.Mode().Perm()
 		}
-		p.Steps = append(p.Steps, Step{Op: makeDir, Path: target.Folder, What: "folder", new: content{mode: mode}, annex: target})
+		p.Steps = append(p.Steps, Step{Op: makeDir, Path: target.Folder, kind: folder, new: content{mode: mode}, chained: target})
 	}
 	p.keepSuperseded(target, old, hook)
 	if manager := githooks.ManagerOf(path); manager == githooks.Lefthook {
 		p.note("%s's own uninstall will not find its hook there: release the repository from ccx first.", manager)
 	}
 	p.Steps = append(p.Steps,
-		Step{Op: old.writeOp(), Path: target.Chained(), What: "chained hook", old: old, new: hook, from: path, opaque: true, shared: true},
-		Step{Op: mirror, Path: target.Folder, What: backup, annex: target})
+		Step{Op: old.writeOp(), Path: target.Chained(), kind: chainedHook, old: old, new: hook, from: path, noDiff: true, shared: true},
+		Step{Op: linkDir, Path: target.Folder, kind: backup, chained: target})
 	p.note("The hook that was at %s runs after ccx's checks, from %s.", path, target.Folder)
 	if onWindows {
 		p.note("Unless it is a plain shell script, it finds the other files in %s "+
@@ -123,25 +121,25 @@ func (p *planner) annex(slot githooks.Slot, path string, hook content) error {
 	return nil
 }
 
-// supersedes reports whether one hook makes another needless: it is the same, or its tool has generated it anew.
+// supersedes reports whether one hook makes another needless: they are the same, or the same tool has reinstalled its hook.
 func supersedes(path, other string) bool {
-	a, _ := look(path)
-	b, _ := look(other)
+	a, _ := readContent(path)
+	b, _ := readContent(other)
 	manager := githooks.ManagerOf(path)
 	regenerated := manager == githooks.ManagerOf(other) && manager != githooks.Script && manager != githooks.Husky
 	return a.exists && a.equals(b) || regenerated
 }
 
 // keepSuperseded plans a backup of a chained hook that goes, unless the one that replaces it is the same. Someone may have edited it.
-func (p *planner) keepSuperseded(annex githooks.Annex, old, replacement content) {
+func (p *planner) keepSuperseded(chained githooks.ChainedHookDir, old, replacement content) {
 	if old.exists && !bytes.Equal(old.data, replacement.data) {
 		p.note("%s has written its hook anew. The earlier one is kept as %s.",
-			githooks.ManagerOf(annex.Chained()), p.keep(p.home.EditedBackups(), annex.Chained(), old.data))
+			githooks.ManagerOf(chained.Chained()), p.keep(p.home.EditedBackups(), chained.Chained(), old.data))
 	}
 }
 
-// rescueEdits plans a backup of what someone has made of a shim, before it is overwritten.
-func (p *planner) rescueEdits(path string, slot githooks.Slot, recorded []manifests.File) {
+// backUpEdits plans a backup of a shim that someone has edited, before it is overwritten.
+func (p *planner) backUpEdits(path string, slot githooks.Slot, recorded []manifests.File) {
 	if origin, now := p.occupant(path, slot, recorded); origin != shims.Pristine && len(now.data) > 0 {
 		p.note("%s had been edited. The edited copy is kept as %s.", path, p.keep(p.home.EditedBackups(), path, now.data))
 	}

@@ -12,12 +12,12 @@ import (
 	"github.com/Masterminds/semver/v3"
 
 	"ccx/githooks"
-	"ccx/internal/disk"
-	"ccx/internal/hint"
-	"ccx/internal/home"
-	"ccx/internal/host"
 	"ccx/internal/rules"
-	"ccx/internal/text"
+	"ccx/internal/store/home"
+	"ccx/internal/sys/disk"
+	"ccx/internal/sys/hint"
+	"ccx/internal/sys/host"
+	"ccx/internal/sys/text"
 	"ccx/manifests"
 	"ccx/shims"
 )
@@ -33,7 +33,7 @@ type Request struct {
 // Install brings the machine to the wanted state and returns what that took. With an
 // error, nothing has changed, but for a journal if a step failed.
 func Install(h host.Host, dir home.Dir, r Request) (Plan, error) {
-	return job{verb: "install", dryRun: r.DryRun, plan: r.plan, apply: allOrNothing, then: r.Then}.run(h, dir)
+	return job{verb: manifests.VerbInstall, dryRun: r.DryRun, plan: r.plan, apply: allOrNothing, then: r.Then}.run(h, dir)
 }
 
 // plan orders the steps so that an interruption loses nothing: the trace is
@@ -41,13 +41,13 @@ func Install(h host.Host, dir home.Dir, r Request) (Plan, error) {
 func (r Request) plan(p *planner) error {
 	r.Wishes = p.withPending(r.Wishes)
 	p.intent = manifests.Journal{Wishes: r.Wishes, Release: p.pending.Release}
-	events, err := r.admit(p)
+	events, err := r.checkReplacement(p)
 	if err != nil {
 		return err
 	}
 	p.Manifest = manifests.Manifest{
 		Version: p.host.Version, Rules: rules.Table, FailClosed: p.old.FailClosed,
-		Choices: map[rules.ID]manifests.Event{}, CreatedDirs: slices.Clone(p.old.CreatedDirs),
+		Choices: map[rules.ID]manifests.Event{}, CreatedDirs: slices.Clone(p.old.CreatedDirs), Lines: slices.Clone(p.old.Lines),
 	}
 	maps.Copy(p.Manifest.Choices, p.old.Choices)
 	if r.FailClosed != nil {
@@ -56,17 +56,22 @@ func (r Request) plan(p *planner) error {
 	for _, dir := range p.fresh {
 		p.created(dir)
 	}
-	if err := p.trace(append(events, r.choose(p)...)...); err != nil {
+	local, err := r.localEvents(p)
+	if err != nil {
+		return err
+	}
+	if err := p.trace(slices.Concat(events, r.choose(p), local)...); err != nil {
 		return err
 	}
 
 	if err := p.governAll(r.Repos); err != nil {
 		return err
 	}
+	p.chooseLocally(local)
 	if err := p.wireAll(r.ConfigDirs); err != nil {
 		return err
 	}
-	if err := errors.Join(p.vendor(), p.record()); err != nil {
+	if err := errors.Join(p.homeFiles(), p.record()); err != nil {
 		return err
 	}
 	slices.SortStableFunc(p.Steps, func(a, b Step) int { return p.phase(a) - p.phase(b) })
@@ -89,8 +94,8 @@ func (p *planner) phase(s Step) int {
 	return 2
 }
 
-// admit decides whether this ccx may replace the installed one.
-func (r Request) admit(p *planner) ([]manifests.Event, error) {
+// checkReplacement decides whether this ccx may replace the installed one.
+func (r Request) checkReplacement(p *planner) ([]manifests.Event, error) {
 	running, err := semver.NewVersion(p.host.Version)
 	if err != nil {
 		return nil, hint.With(fmt.Errorf("this ccx's version, %q, is not a semantic version", p.host.Version),
@@ -158,8 +163,8 @@ func (r Request) choose(p *planner) []manifests.Event {
 	return events
 }
 
-// vendor plans the home's own files: the running binary, the shims and the guards.
-func (p *planner) vendor() error {
+// homeFiles plans the home's own files: the running binary, the shims and the guards.
+func (p *planner) homeFiles() error {
 	binary, err := os.ReadFile(p.host.Executable)
 	if err != nil {
 		return hint.With(fmt.Errorf("cannot read the running ccx: %w", err), "run install from an intact ccx")
@@ -170,17 +175,17 @@ func (p *planner) vendor() error {
 			"run install from a fresh copy of ccx")
 	}
 	var faults []error
-	own := func(what, path string, data []byte, mode fs.FileMode) {
+	own := func(what kind, path string, data []byte, mode fs.FileMode) {
 		file, err := p.put(what, path, data, mode)
 		p.Manifest.Files = append(p.Manifest.Files, file)
 		faults = append(faults, err)
 	}
-	own("binary", p.home.Binary(), binary, 0o700)
+	own(binaryFile, p.home.Binary(), binary, 0o700)
 	for _, hook := range rules.GitHooks {
 		path := p.home.Shim(string(hook))
-		p.rescueEdits(path, githooks.Slot{Hook: hook}, p.old.Files)
-		own("shim", path, shims.Script(hook, p.home.Binary()), 0o700)
+		p.backUpEdits(path, githooks.Slot{Hook: hook}, p.old.Files)
+		own(shimFile, path, shims.Script(hook, p.home.Binary()), 0o700)
 	}
-	own("guards", p.home.Guards(), p.Manifest.Guards(), 0o600)
+	own(guardsFile, p.home.Guards(), p.Manifest.Guards(), 0o600)
 	return errors.Join(faults...)
 }

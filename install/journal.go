@@ -6,16 +6,13 @@ import (
 	"path/filepath"
 	"slices"
 
-	"ccx/internal/disk"
-	"ccx/internal/repo"
+	"ccx/internal/git/repo"
 	"ccx/internal/rules"
+	"ccx/internal/sys/disk"
 	"ccx/manifests"
 )
 
-// journal is the What of the steps that open and close a run.
-const journal = "journal"
-
-// resume takes in what earlier runs have left, and plans to sweep up their temporary files.
+// resume reads the journal of an interrupted run, and plans to delete the temporary files that earlier runs left.
 func (p *planner) resume() {
 	var err error
 	if p.pending, p.interrupted, err = manifests.LoadJournal(p.home); err != nil {
@@ -32,11 +29,11 @@ func (p *planner) resume() {
 		}
 	}
 	for _, path := range p.home.Leftovers() {
-		p.Steps = append(p.Steps, Step{Op: remove, Path: path, What: backup, opaque: true, leftover: true})
+		p.Steps = append(p.Steps, Step{Op: remove, Path: path, kind: backup, noDiff: true, leftover: true})
 	}
 }
 
-// withPending adds the wishes of an interrupted install, where they can still be met and the new ones do not overrule them.
+// withPending adds the options of an interrupted install, unless they no longer apply or the new ones override them.
 func (p *planner) withPending(w manifests.Wishes) manifests.Wishes {
 	earlier := p.pending.Wishes
 	overruled := func(id rules.ID) bool {
@@ -52,15 +49,22 @@ func (p *planner) withPending(w manifests.Wishes) manifests.Wishes {
 	w.Disable = union(w.Disable, disable)
 	w.Enable = union(w.Enable, enable)
 	w.Repos = union(slices.DeleteFunc(earlier.Repos, gone), w.Repos)
+	stale := func(old manifests.LocalWish) bool {
+		governed := p.old.Governing(old.Repo) >= 0 || slices.Contains(w.Repos, old.Repo)
+		same := func(wish manifests.LocalWish) bool { return wish.Repo == old.Repo && wish.Rule == old.Rule }
+		return gone(old.Repo) || !governed || slices.ContainsFunc(w.Local, same)
+	}
+	w.Local = append(slices.DeleteFunc(earlier.Local, stale), w.Local...)
 	w.ConfigDirs = union(earlier.ConfigDirs, w.ConfigDirs)
+	w.AddLines = w.AddLines || earlier.AddLines
 	w.Reason = cmp.Or(w.Reason, earlier.Reason)
 	w.FailClosed = cmp.Or(w.FailClosed, earlier.FailClosed)
 	return w
 }
 
-// enclose puts the steps between the writing of the journal and its removal. The guards go
-// before it: turning them off must work on a full disk too.
-func (p *planner) enclose(verb string) {
+// addJournal adds a step that writes the journal before the others, and one that removes it after them.
+// Only turning the guards off comes earlier, since that must work on a full disk too.
+func (p *planner) addJournal(verb string) {
 	if !p.interrupted && !slices.ContainsFunc(p.Steps, func(s Step) bool { return s.Op != removeDir }) {
 		return
 	}
@@ -79,11 +83,11 @@ func (p *planner) enclose(verb string) {
 	for _, step := range p.Steps {
 		j.Folders = union(j.Folders, []string{filepath.Dir(step.Path)})
 	}
-	open := Step{Op: create, Path: p.home.Journal(), What: journal, new: content{exists: true, data: j.Bytes(), mode: 0o600}}
+	open := Step{Op: create, Path: p.home.Journal(), kind: journal, new: content{exists: true, data: j.Bytes(), mode: 0o600}}
 	at := 1 + slices.IndexFunc(p.Steps, func(s Step) bool { return s.Op == remove && s.Path == p.home.Guards() })
 	p.Steps = slices.Insert(p.Steps, at, open)
 	if !p.unfinished {
-		p.Steps = append(p.Steps, Step{Op: remove, Path: p.home.Journal(), What: journal, final: true})
+		p.Steps = append(p.Steps, Step{Op: remove, Path: p.home.Journal(), kind: journal, final: true})
 	}
 }
 

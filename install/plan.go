@@ -1,6 +1,5 @@
-// Package install works out the state that is wanted, plans the steps from the
-// present state to it, and applies them under a lock. Uninstalling is the same
-// with less, or nothing, wanted.
+// Package install plans the steps from the machine's present state to the wanted one, and applies
+// them under a lock. An uninstall works the same way, with a wanted state that has less in it.
 package install
 
 import (
@@ -13,18 +12,20 @@ import (
 	"time"
 
 	"ccx/githooks"
-	"ccx/internal/client"
-	"ccx/internal/disk"
-	"ccx/internal/hint"
-	"ccx/internal/home"
-	"ccx/internal/host"
-	"ccx/internal/repo"
+	"ccx/internal/agent/clients"
+	"ccx/internal/git"
+	"ccx/internal/git/repo"
 	"ccx/internal/rules"
+	"ccx/internal/store/home"
+	"ccx/internal/sys/disk"
+	"ccx/internal/sys/hint"
+	"ccx/internal/sys/host"
+	"ccx/internal/sys/text"
 	"ccx/manifests"
 	"ccx/shims"
 )
 
-// inTheWay is the hint for something unreadable at a path of the home's own.
+// inTheWay is the hint for an unreadable file in the ccx home.
 const inTheWay = "move it out of the way, then try again"
 
 // Plan is what an install or uninstall does, as data.
@@ -36,7 +37,12 @@ type Plan struct {
 	Warnings, Notes []string
 	// Manifest is the record that the steps leave behind.
 	Manifest manifests.Manifest
+
+	warnings []text.Message
 }
+
+// WarningMessages is Warnings, with their commands marked.
+func (p Plan) WarningMessages() []text.Message { return p.warnings }
 
 type planner struct {
 	Plan
@@ -48,8 +54,8 @@ type planner struct {
 	// pending is the journal of an interrupted run, and intent what this run's is to say.
 	pending, intent manifests.Journal
 	interrupted     bool
-	stuck           bool // something of ours has to stay in a repository, so the record of it must too
-	unfinished      bool // this run leaves the interrupted one to another
+	stuck           bool // one of ccx's hooks could not be removed, so its record must stay too
+	unfinished      bool // the interrupted run is left for a later run to finish
 	hasConfigHooks  func() bool
 	// reloading is set when a running session may still start the binary, and would be blocked without it.
 	reloading bool
@@ -65,31 +71,39 @@ func newPlanner(h host.Host, dir home.Dir, fresh []string) *planner {
 	return p
 }
 
-func (p *planner) skip(err error, next string) { p.Skipped = append(p.Skipped, hint.With(err, next)) }
+func (p *planner) skip(err error, next string) { p.skipWith(err, text.Prose(next)) }
+
+func (p *planner) skipWith(err error, next text.Message) {
+	p.Skipped = append(p.Skipped, hint.Advise(err, next))
+}
 
 func (p *planner) note(format string, args ...any) {
 	p.Notes = append(p.Notes, fmt.Sprintf(format, args...))
 }
 
 func (p *planner) warn(format string, args ...any) {
-	p.Warnings = append(p.Warnings, fmt.Sprintf(format, args...))
+	p.warnOf(text.Prose(fmt.Sprintf(format, args...)))
 }
 
-// installed reports whether the home holds any trace of an installation, however damaged.
+func (p *planner) warnOf(warning text.Message) {
+	p.Warnings, p.warnings = append(p.Warnings, warning.String()), append(p.warnings, warning)
+}
+
+// installed reports whether the home holds any part of an installation, however damaged.
 func (p *planner) installed() bool {
 	return p.old.Whole() || p.interrupted || disk.Exists(p.home.ManifestCopy()) || disk.Exists(p.home.Guards()) ||
-		slices.ContainsFunc(rules.GitHooks, func(hook rules.GitHook) bool {
+		slices.ContainsFunc(rules.GitHooks, func(hook git.Hook) bool {
 			return isOurs(shims.Occupant(p.home.Shim(string(hook)), hook, p.home.Binary(), true))
 		})
 }
 
 // put plans for path to hold data, and returns the file's record.
-func (p *planner) put(what, path string, data []byte, mode fs.FileMode) (manifests.File, error) {
+func (p *planner) put(what kind, path string, data []byte, mode fs.FileMode) (manifests.File, error) {
 	file := manifests.File{Path: path, SHA256: disk.Sum(data), Mode: manifests.Mode(mode)}
 	if file.Drift() == "" {
 		return file, nil
 	}
-	old, err := look(path)
+	old, err := readContent(path)
 	if err != nil {
 		return file, hint.With(err, inTheWay)
 	}
@@ -98,21 +112,21 @@ func (p *planner) put(what, path string, data []byte, mode fs.FileMode) (manifes
 }
 
 // write plans to replace old with data, making any folder that is missing.
-func (p *planner) write(what, path string, old content, data []byte, mode fs.FileMode) {
+func (p *planner) write(what kind, path string, old content, data []byte, mode fs.FileMode) {
 	for _, dir := range disk.MissingDirs(filepath.Dir(path)) {
 		if !p.plans(makeDir, dir) {
-			p.Steps = append(p.Steps, Step{Op: makeDir, Path: dir, What: "folder"})
+			p.Steps = append(p.Steps, Step{Op: makeDir, Path: dir, kind: folder})
 			p.created(dir)
 		}
 	}
-	step := Step{Op: old.writeOp(), Path: path, What: what, old: old, new: content{exists: true, data: data, mode: mode}}
-	// The diff that matters is that of the user's files, and of what changes in ours.
+	step := Step{Op: old.writeOp(), Path: path, kind: what, old: old, new: content{exists: true, data: data, mode: mode}}
+	// A dry run shows a diff for the user's files and for changes to ccx's own, but not for ccx's new files.
 	step.shared = !disk.Contains(string(p.home), path)
-	step.opaque = what == backup || !step.shared && !old.exists && path != p.home.Trace()
+	step.noDiff = what == backup || !step.shared && !old.exists && path != p.home.Trace()
 	p.Steps = append(p.Steps, step)
 }
 
-// created records a folder for uninstall to remove. Those inside the home go without saying.
+// created records a folder for uninstall to remove. Those inside the home are always removed, so they need no record.
 func (p *planner) created(dir string) {
 	if !slices.Contains(p.Manifest.CreatedDirs, dir) && !slices.Contains(p.home.Folders()[1:], dir) {
 		p.Manifest.CreatedDirs = append(p.Manifest.CreatedDirs, dir)
@@ -145,7 +159,7 @@ func (p *planner) trace(events ...manifests.Event) error {
 	if len(events) == 0 {
 		return nil
 	}
-	old, err := look(p.home.Trace())
+	old, err := readContent(p.home.Trace())
 	if err != nil {
 		return hint.With(err, inTheWay)
 	}
@@ -156,7 +170,7 @@ func (p *planner) trace(events ...manifests.Event) error {
 	for _, event := range events {
 		data = append(data, event.Line()...)
 	}
-	p.write("trace", p.home.Trace(), old, data, 0o600)
+	p.write(traceFile, p.home.Trace(), old, data, 0o600)
 	return nil
 }
 
@@ -165,7 +179,7 @@ func (p *planner) record() error {
 	if _, err := p.put(backup, p.home.ManifestCopy(), p.Manifest.Bytes(), 0o600); err != nil {
 		return err
 	}
-	_, err := p.put("manifest", p.home.Manifest(), p.Manifest.Bytes(), 0o600)
+	_, err := p.put(manifestFile, p.home.Manifest(), p.Manifest.Bytes(), 0o600)
 	return err
 }
 
@@ -177,20 +191,20 @@ func (p *planner) prune(dirs []string) {
 		entries, err := os.ReadDir(dir)
 		stays := func(entry fs.DirEntry) bool {
 			path := filepath.Join(dir, entry.Name())
-			goes := p.plans(remove, path) || p.plans(removeDir, path) || p.plans(unmirror, path)
+			goes := p.plans(remove, path) || p.plans(removeDir, path) || p.plans(unlinkDir, path)
 			return !goes && path != p.home.Lock() && path != p.home.Journal()
 		}
 		fills := func(s Step) bool { return (s.new.exists || s.Op == handOver) && disk.Contains(dir, s.Path) }
 		if err == nil && p.mayHaveMade(dir) && disk.Resolve(dir) == dir && !slices.Contains(p.fresh, dir) && !p.plans(removeDir, dir) &&
 			!slices.ContainsFunc(entries, stays) && !slices.ContainsFunc(p.Steps, fills) {
-			p.Steps = append(p.Steps, Step{Op: removeDir, Path: dir, What: "folder"})
+			p.Steps = append(p.Steps, Step{Op: removeDir, Path: dir, kind: folder})
 		}
 	}
 }
 
 // mayHaveMade keeps a tampered record from naming someone else's empty folder.
 func (p *planner) mayHaveMade(dir string) bool {
-	roots, _ := client.Roots(p.host, nil)
+	roots, _ := clients.Default.Roots(p.host, nil)
 	_, inGitDir := repo.AtGitDir(filepath.Dir(dir))
 	return inGitDir && filepath.Base(dir) == "hooks" ||
 		slices.ContainsFunc(append(roots, p.home.Folders()...), func(path string) bool { return disk.Contains(dir, disk.Resolve(path)) }) ||

@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"ccx/internal/disk"
+	"ccx/internal/sys/disk"
 	"ccx/manifests"
 )
 

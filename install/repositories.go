@@ -9,12 +9,12 @@ import (
 	"slices"
 
 	"ccx/githooks"
-	"ccx/internal/config"
-	"ccx/internal/coord"
-	"ccx/internal/disk"
-	"ccx/internal/repo"
+	"ccx/internal/git/repo"
+	"ccx/internal/policy"
 	"ccx/internal/rules"
-	"ccx/internal/text"
+	"ccx/internal/sys/disk"
+	"ccx/internal/sys/text"
+	"ccx/internal/team"
 	"ccx/manifests"
 )
 
@@ -26,36 +26,41 @@ func (p *planner) governAll(paths []string) error {
 		i := earlier.Governing(p.pending.Release)
 		wantedBack := slices.ContainsFunc(paths, func(path string) bool { return earlier.Governing(path) == i })
 		if i >= 0 && !wantedBack {
-			p.release(earlier.Repositories[i])
 			records = slices.DeleteFunc(records, cloneAt(earlier.Repositories[i].CommonDir))
+			p.removeLines(records)
+			p.release(earlier.Repositories[i])
 		}
 	}
 	for _, path := range paths {
-		clone, err := p.admitRepository(path)
+		clone, err := p.openRepository(path)
 		if err != nil {
 			return err
 		}
 		i := slices.IndexFunc(records, func(r manifests.Repository) bool { return disk.Same(r.CommonDir, clone.CommonDir) })
 		if i < 0 {
+			record := manifests.Repository{Clone: clone}
 			if i = p.predecessor(clone, records); i >= 0 {
 				p.note("%s is taken to be %s, which is missing, in a new place.", clone.Name(), records[i].Name())
 				if slices.Contains(p.old.CreatedDirs, records[i].HooksDir) {
 					p.created(filepath.Join(clone.CommonDir, filepath.Base(records[i].HooksDir)))
 				}
+				record.Off = records[i].Off
+				p.moveLines(records[i].Name(), clone.Name())
 				records = slices.Delete(records, i, i+1)
 			}
-			records = append(records, manifests.Repository{Clone: clone})
+			records = append(records, record)
 		} else if clone.Primary != "" || clone.Bare {
 			records[i].Clone = clone
 		}
 	}
 	p.Manifest.Repositories = []manifests.Repository{}
 	for _, record := range records {
-		// One that is missing may be on a disk that is not mounted, so its record stays.
+		// A missing repository may be on a disk that is not mounted, so its record stays.
 		if record.Present() {
 			record = p.govern(record)
 			if severed := record.Severed(); len(severed) > 0 {
-				p.warn("git does not work in %s, as after a move of the repository; run: %s", text.Some(severed, 3), record.Reattach())
+				lead := "git does not work in " + text.Some(severed, 3) + ", as after a move of the repository; run: "
+				p.warnOf(text.Run(lead, record.Reattach()))
 			}
 		}
 		p.Manifest.Repositories = append(p.Manifest.Repositories, record)
@@ -63,20 +68,20 @@ func (p *planner) governAll(paths []string) error {
 	return nil
 }
 
-// admitRepository refuses to start governing a repository whose policy would block its pushes.
-func (p *planner) admitRepository(path string) (repo.Clone, error) {
+// openRepository refuses to start governing a repository whose policy would block its pushes.
+func (p *planner) openRepository(path string) (repo.Clone, error) {
 	clone, err := repo.Open(path, p.host.Env)
 	if err != nil {
 		return clone, err
 	}
-	policy, err := config.Load(clone, p.host.Env)
-	for _, warning := range policy.Warnings {
-		p.warn("%s: %s", policy.Source, warning)
+	pol, err := policy.Load(clone, p.host.Env)
+	for _, warning := range slices.Concat(pol.Warnings, rules.IgnoredModes(pol)) {
+		p.warn("%s: %s", pol.Source, warning)
 	}
 	if err != nil && p.old.Governing(path) < 0 {
 		return clone, err
 	}
-	return clone, policy.Accepts(p.host.Version)
+	return clone, pol.Accepts(p.host.Version)
 }
 
 // predecessor finds the record of a clone from before it was moved: the clone has ccx's hooks though it is
@@ -118,15 +123,14 @@ func (p *planner) release(record manifests.Repository) {
 		for _, dir := range p.hookDirs(record, site.Dir) {
 			p.leave(record, githooks.Slot{Dir: dir, Hook: hook})
 		}
-		theirs := githooks.Slot{Dir: site.Lookup.Dir, Hook: hook}
-		if theirs.Dir != site.Dir && theirs.CallsCcx(record.Name(), p.host.Env) {
-			p.note("Left the line in %s that starts ccx, because the file is yours.", theirs.Script())
+		if site.Lookup.Dir != site.Dir {
+			p.noteLeftLine(githooks.Slot{Dir: site.Lookup.Dir, Hook: hook}, record)
 		}
 	}
-	policy, _ := config.Load(record.Clone, p.host.Env)
-	state := policy.StateDir(record.Clone)
+	pol, _ := policy.Load(record.Clone, p.host.Env)
+	state := pol.StateDir(record.Clone)
 	// Nothing would deliver them any more.
-	notes := coord.Notes(state)
+	notes := team.Notes(state)
 	p.discard(note, false, filesIn(notes.Dir())...)
 	p.prune([]string{state, notes.Dir()})
 	if disk.Exists(state) && !p.plans(removeDir, state) {

@@ -2,16 +2,20 @@ package install
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
 	"ccx/githooks"
-	"ccx/internal/disk"
 	"ccx/internal/git"
-	"ccx/internal/repo"
+	"ccx/internal/git/repo"
 	"ccx/internal/rules"
+	"ccx/internal/sys/disk"
 	"ccx/manifests"
 )
+
+// ErrHookNotRun marks a skipped hook that git looks for in a folder where ccx does not write. Verify reports it too.
+var ErrHookNotRun = errors.New("git will not run ccx's")
 
 // govern plans a route from each of git's hooks to ccx: a shim in the slot, or else a section in the clone's config.
 func (p *planner) govern(old manifests.Repository) manifests.Repository {
@@ -20,9 +24,9 @@ func (p *planner) govern(old manifests.Repository) manifests.Repository {
 		p.skip(fmt.Errorf("wrote no git hook for %s: %w", old.Name(), err), "remove the cause, then run install again")
 		return old
 	}
-	record := manifests.Repository{Clone: old.Clone, HooksDir: site.Dir, Hooks: []manifests.File{}}
-	enabled := func(hook rules.GitHook) bool { return len(p.Manifest.Enabled().Needing(hook)) > 0 }
-	record.ConfigHooks = p.configure(old.Clone, slices.DeleteFunc(slices.Clone(rules.GitHooks), func(hook rules.GitHook) bool {
+	record := manifests.Repository{Clone: old.Clone, HooksDir: site.Dir, Hooks: []manifests.File{}, Off: old.Off}
+	enabled := func(hook git.Hook) bool { return len(p.Manifest.Enabled().Needing(hook)) > 0 }
+	record.ConfigHooks = p.configure(old.Clone, slices.DeleteFunc(slices.Clone(rules.GitHooks), func(hook git.Hook) bool {
 		return !enabled(hook) || !p.needsConfig(site, hook, old)
 	}))
 	for _, hook := range rules.GitHooks {
@@ -39,8 +43,8 @@ func (p *planner) govern(old manifests.Repository) manifests.Repository {
 	return record
 }
 
-// needsConfig keeps to a route that works, and takes the config's where the slot is not free or not looked at.
-func (p *planner) needsConfig(site githooks.Site, hook rules.GitHook, old manifests.Repository) bool {
+// needsConfig keeps a route that already works. Otherwise it chooses git's config if the slot is taken, or git does not look there.
+func (p *planner) needsConfig(site githooks.Site, hook git.Hook, old manifests.Repository) bool {
 	if !p.hasConfigHooks() {
 		return false
 	}
@@ -51,33 +55,30 @@ func (p *planner) needsConfig(site githooks.Site, hook rules.GitHook, old manife
 	return site.Redirected || site.Dir == "" || disk.Exists(slot.Path()) || slices.Contains(old.ConfigHooks, hook)
 }
 
-// wireSlot plans the shim. Where git looks elsewhere, it waits in a free slot, and the rest is up to a person.
-func (p *planner) wireSlot(site githooks.Site, hook rules.GitHook, old manifests.Repository) (placed []manifests.File) {
+// wireSlot plans the shim. If git looks in another folder, the shim goes in a free slot for later, and a script there needs a line.
+func (p *planner) wireSlot(site githooks.Site, hook git.Hook, old manifests.Repository) (placed []manifests.File) {
 	ids, looksHere := p.Manifest.Enabled().Lost(hook), site.Dir == site.Lookup.Dir
 	if site.Dir != "" {
-		if file, err := p.occupy(githooks.Slot{Dir: site.Dir, Hook: hook}, old.Hooks, looksHere); err == nil {
+		if file, err := p.placeShim(githooks.Slot{Dir: site.Dir, Hook: hook}, old.Hooks, looksHere); err == nil {
 			placed = append(placed, file)
 		} else if looksHere {
 			p.skip(fmt.Errorf("%w; not enforced there: %s", err, ids), "remove the cause and run install again, or --disable those rules")
 		}
 	}
-	if looksHere || hook.Optional() {
-		return placed
-	}
-	if gap := site.Lookup.Gap(hook, old.Name(), p.home.Binary(), p.host.Env); gap.Cause != "" {
-		p.skip(fmt.Errorf("git will not run ccx's %s hook in %s: %s; not enforced there: %s", hook, old.Name(), gap.Cause, ids), gap.Fix)
+	if !looksHere && !hook.Optional() {
+		p.reachByLine(old, site.Lookup, hook)
 	}
 	return placed
 }
 
-func (p *planner) configHook(hook rules.GitHook) githooks.ConfigHook {
+func (p *planner) configHook(hook git.Hook) githooks.ConfigHook {
 	return githooks.ConfigHook{Hook: hook, Binary: p.home.Binary()}
 }
 
 // configure plans for a clone's config to have ccx's sections for just some hooks, and returns those that it will have.
-func (p *planner) configure(clone repo.Clone, wanted []rules.GitHook) (configured []rules.GitHook) {
+func (p *planner) configure(clone repo.Clone, wanted []git.Hook) (configured []git.Hook) {
 	path := githooks.ConfigFile(clone)
-	old, err := look(path)
+	old, err := readContent(path)
 	config := string(old.data)
 	for _, hook := range rules.GitHooks {
 		section, other := p.configHook(hook), ""
@@ -101,7 +102,7 @@ func (p *planner) configure(clone repo.Clone, wanted []rules.GitHook) (configure
 		p.skip(fmt.Errorf("left the git hooks in %s as they are: %w", path, err),
 			"make it readable and writable, then run the same command again")
 		p.stuck = true
-		return slices.DeleteFunc(slices.Clone(rules.GitHooks), func(hook rules.GitHook) bool {
+		return slices.DeleteFunc(slices.Clone(rules.GitHooks), func(hook git.Hook) bool {
 			present, _ := p.configHook(hook).In(string(old.data))
 			return !present && !slices.Contains(wanted, hook)
 		})
@@ -124,16 +125,16 @@ func (p *planner) hookDirs(record manifests.Repository, current string) []string
 	})
 }
 
-// leave is vacate, after which git-lfs gets the hook that ccx stood in for.
+// leave is removeShim, after which git-lfs gets back the pre-push hook that ccx was running for it.
 func (p *planner) leave(record manifests.Repository, slot githooks.Slot) {
-	if !p.vacate(slot, record.Hooks) || slot.Hook != rules.PrePush || !githooks.UsesLFS(record.CommonDir, p.host.Env) {
+	if !p.removeShim(slot, record.Hooks) || slot.Hook != git.PrePush || !githooks.UsesLFS(record.CommonDir, p.host.Env) {
 		return
 	}
 	switch lookup, err := githooks.Look(record.Clone, record.Name(), p.host.Env); {
 	case err != nil || lookup.Dir != slot.Dir:
 	case slot.Live() != slot.Path(): // git-lfs knows nothing of pre-commit's place
-		p.write("for git-lfs", slot.Live(), content{}, []byte("#!/bin/sh\ngit lfs pre-push \"$@\"\n"), shimMode(slot, content{}))
+		p.write(lfsScript, slot.Live(), content{}, []byte("#!/bin/sh\ngit lfs pre-push \"$@\"\n"), shimMode(slot, content{}))
 	default:
-		p.Steps = append(p.Steps, Step{Op: handOver, Path: slot.Path(), What: "to git-lfs", git: git.In(record.Name(), p.host.Env)})
+		p.Steps = append(p.Steps, Step{Op: handOver, Path: slot.Path(), kind: lfsHook, git: git.In(record.Name(), p.host.Env)})
 	}
 }

@@ -5,24 +5,23 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 
-	"ccx/internal/client"
-	"ccx/internal/disk"
-	"ccx/internal/hint"
-	"ccx/internal/settings"
-	"ccx/internal/text"
+	"ccx/internal/agent"
+	"ccx/internal/agent/clients"
+	"ccx/internal/sys/disk"
+	"ccx/internal/sys/hint"
+	"ccx/internal/sys/text"
 	"ccx/manifests"
 	"ccx/shims"
 )
 
 // settingsFiles lists the files of all config roots, each once, with what the old manifest knows of them.
 func (p *planner) settingsFiles(extraRoots []string) []manifests.Settings {
-	roots, _ := client.Roots(p.host, p.old.Roots())
+	roots, _ := clients.Default.Roots(p.host, p.old.Roots())
 	var files []manifests.Settings
 	for _, root := range append(roots, extraRoots...) {
-		path := client.UserSettings(root)
+		path := clients.Default.UserSettings(root)
 		i := slices.IndexFunc(files, settingsAt(path))
 		if i < 0 {
 			i = len(files)
@@ -74,70 +73,46 @@ func (p *planner) wireAll(extraRoots []string) error {
 	return nil
 }
 
-func (p *planner) wire(file *manifests.Settings) error {
-	const next = "ccx left the file alone; correct it, then run install again"
-	doc, data, err := settings.Load(file.Path)
-	if err != nil {
-		return hint.With(fmt.Errorf("the client cannot load its settings: %w", err), next)
+// recorded is what the old manifest knows of a settings file.
+func (p *planner) recorded(file manifests.Settings) agent.WiredFile {
+	return agent.WiredFile{
+		Path: file.Path, Roots: file.Roots, Recorded: slices.ContainsFunc(p.old.Settings, settingsAt(file.Path)),
+		Absent: file.Before.Absent, Placeholders: file.Before.Placeholders,
 	}
-	for _, other := range shims.Others(doc.Entries(), p.home.Binary()) {
-		p.warn("%s also starts the ccx of another home; if one is enough, run: %s uninstall", file.Path, text.Shell(other))
-	}
-	if off, _ := doc.DisableAllHooks(); off {
-		p.skip(fmt.Errorf("%s has disableAllHooks, so no tool-call rule is enforced there", file.Path), "remove that key")
-	}
-	flaw, live := doc.Flaw(), doc.Owned(shims.Owns(p.home.Binary()))
-	otherPosture := func(e settings.Entry) bool {
-		return e.Event.CanRefuse() && (e.OnFailure == settings.Block) != p.Manifest.FailClosed
-	}
-	if len(settings.Compare(p.Manifest.Entries, live)) == 0 && !slices.ContainsFunc(live, otherPosture) && !p.voids(flaw) {
-		return nil
-	}
-
-	if obstacle := doc.Obstacle(p.Manifest.Entries); obstacle != nil {
-		return hint.With(fmt.Errorf("cannot add ccx's entry to %s, %w", file.Path, obstacle), next)
-	}
-
-	// Repairing is removing, then adding as if for the first time.
-	doc.Remove(shims.Owns(p.home.Binary()), file.Before.Placeholders)
-	absent := !disk.Exists(file.Path) || file.Before.Absent && doc.Blank()
-	base := doc.Bytes()
-	if absent {
-		base = []byte("\n")
-	}
-	if doc, err = settings.Parse(base); err != nil {
-		return err
-	}
-	if rest := doc.Flaw(); p.voids(rest) { // a flaw in ccx's own entry has gone with it
-		return hint.With(fmt.Errorf("the client ignores %s, %w", file.Path, cmp.Or(flaw, rest)), next)
-	}
-	old, err := writable(file.Path, data)
-	if err != nil {
-		return err
-	}
-	file.Before = manifests.Before{Absent: absent, Placeholders: doc.Add(p.Manifest.Entries)}
-	if !absent {
-		file.Before.SHA256, file.Before.Mode = disk.Sum(base), manifests.Mode(old.mode)
-		file.Before.Backup = p.keep(p.home.SettingsBackups(), file.Path, base)
-	}
-	p.rewrite(file.Path, old, doc.Bytes())
-	return nil
 }
 
-func (p *planner) voids(flaw *settings.Flaw) bool {
-	return flaw != nil && flaw.Certain(func() client.Program { return client.Find(p.host.Env) })
+func (p *planner) wire(file *manifests.Settings) error {
+	wiring := p.Manifest.Enabled().Wiring(p.home.Binary(), p.Manifest.FailClosed)
+	change, err := clients.Default.Wire(p.recorded(*file), wiring, p.host.Env)
+	for _, other := range change.Others {
+		p.warnOf(text.Run(file.Path+" also starts the ccx of another home; if one is enough, run: ", text.Shell(other)+" uninstall"))
+	}
+	if change.Silenced != nil {
+		p.Skipped = append(p.Skipped, change.Silenced)
+	}
+	if err != nil {
+		return hint.With(err, "ccx left the file alone; correct it, then run install again")
+	}
+	if !change.Needed {
+		return nil
+	}
+	old, err := writable(file.Path, change.Old)
+	if err != nil {
+		return err
+	}
+	file.Before = manifests.Before{Absent: change.Absent, Placeholders: change.Placeholders}
+	if !change.Absent {
+		file.Before.SHA256, file.Before.Mode = disk.Sum(change.Base), manifests.Mode(old.mode)
+		file.Before.Backup = p.keep(p.home.SettingsBackups(), file.Path, change.Base)
+	}
+	p.rewrite(file.Path, old, change.New)
+	return nil
 }
 
 // unwire plans to take ccx's entries out of a file, and reports whether none will be left.
 func (p *planner) unwire(file manifests.Settings) bool {
-	doc, data, err := settings.Load(file.Path)
+	change, err := clients.Default.Unwire(p.recorded(file), p.home.Binary())
 	if err != nil {
-		// Without its zero bytes, UTF-16 reads as ASCII.
-		mentioned := bytes.Contains(bytes.ReplaceAll(data, []byte{0}, nil), []byte(shims.Gate))
-		recorded := slices.ContainsFunc(p.old.Settings, settingsAt(file.Path))
-		if !mentioned && (!recorded || !errors.Is(err, fs.ErrPermission)) {
-			return true
-		}
 		next := "correct the file, then run uninstall again"
 		if file.Before.Backup != "" {
 			next += "; it is saved as it was before ccx in " + file.Before.Backup
@@ -145,32 +120,30 @@ func (p *planner) unwire(file manifests.Settings) bool {
 		p.skip(fmt.Errorf("cannot take ccx's entry out: %w", err), next)
 		return false
 	}
-	for _, other := range shims.Others(doc.Entries(), p.home.Binary()) {
-		next := "to remove that too, run: " + text.Shell(other) + " uninstall"
-		p.skip(fmt.Errorf("%s also starts the ccx of another home, whose guards stay on", file.Path), next)
+	for _, other := range change.Others {
+		next := text.Run("to remove that too, run: ", text.Shell(other)+" uninstall")
+		p.skipWith(fmt.Errorf("%s also starts the ccx of another home, whose guards stay on", file.Path), next)
 	}
-	ours := shims.Owns(p.home.Binary())
-	blocks := slices.ContainsFunc(doc.Owned(ours), func(e settings.Entry) bool { return e.OnFailure == settings.Block })
-	if !doc.Remove(ours, file.Before.Placeholders) {
+	if !change.Needed {
 		return true
 	}
-	old, err := writable(file.Path, data)
+	old, err := writable(file.Path, change.Old)
 	if err != nil {
 		p.Skipped = append(p.Skipped, err)
 		return false
 	}
-	p.reloading = p.reloading || blocks && slices.ContainsFunc(file.Roots, client.HasSessions)
-	if file.Before.Absent && doc.Blank() {
-		p.Steps = append(p.Steps, Step{Op: remove, Path: file.Path, What: "settings", old: old, shared: true})
+	p.reloading = p.reloading || change.StillNeeded
+	if change.Absent {
+		p.Steps = append(p.Steps, Step{Op: remove, Path: file.Path, kind: settingsFile, old: old, shared: true})
 	} else {
-		p.rewrite(file.Path, old, doc.Bytes())
+		p.rewrite(file.Path, old, change.New)
 	}
 	return true
 }
 
 // writable returns the state of a settings file whose bytes were read as data, unless it is read-only.
 func writable(path string, data []byte) (content, error) {
-	old, err := look(path)
+	old, err := readContent(path)
 	if err == nil && old.exists && old.mode&0o200 == 0 {
 		err = fmt.Errorf("left %s alone, because it is read-only", path)
 	}
@@ -186,6 +159,6 @@ func (p *planner) rewrite(path string, old content, data []byte) {
 		if disk.HasOtherNames(path) {
 			p.warn("%s is hard-linked, and the link ends here, since the file is replaced in one step; a symlink would last", path)
 		}
-		p.write("settings", path, old, data, cmp.Or(old.mode, 0o600))
+		p.write(settingsFile, path, old, data, cmp.Or(old.mode, 0o600))
 	}
 }

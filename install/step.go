@@ -14,10 +14,10 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"ccx/githooks"
-	"ccx/internal/disk"
 	"ccx/internal/git"
-	"ccx/internal/jsonfile"
-	"ccx/internal/text"
+	"ccx/internal/sys/disk"
+	"ccx/internal/sys/jsonfile"
+	"ccx/internal/sys/text"
 )
 
 // Op is what a step does: create, update, remove, move, mkdir, rmdir, link, unlink, yield or wait.
@@ -30,20 +30,11 @@ const (
 	makeDir   Op = "mkdir"
 	removeDir Op = "rmdir"
 	wait      Op = "wait"
-	move      Op = "move"   // a chained hook back into place
-	mirror    Op = "link"   // an annex to the files in its hooks folder
-	unmirror  Op = "unlink" // an annex, and remove it
+	move      Op = "move"   // a chained hook back into its slot
+	linkDir   Op = "link"   // a chained hook's folder to the files in the hooks folder
+	unlinkDir Op = "unlink" // a chained hook's folder, and remove it
 	handOver  Op = "yield"  // a slot to git-lfs, which writes its own hook
 )
-
-// backup is the What of a step that only keeps or drops a copy.
-const backup = "backup"
-
-// note is the What of a step that drops a note between sessions.
-const note = "note"
-
-// gitConfig is the What of a step on a file that git has a lock for.
-const gitConfig = "git config"
 
 // onWindows is set where files have no modes, and few users may make symlinks.
 const onWindows = runtime.GOOS == "windows"
@@ -58,13 +49,14 @@ var errChanged = errors.New("it changed while ccx was working on it")
 type Step struct {
 	Op   Op     `json:"op"`
 	Path string `json:"path"`
-	What string `json:"what"`
+	What string `json:"what"` // for people; ccx itself goes by kind
 
+	kind     kind
 	old, new content
-	opaque   bool   // its content is not worth a diff
+	noDiff   bool   // its content is not worth a diff
 	shared   bool   // others write the file too, so it must still be as planned
 	from     string // a file that new is a copy of
-	annex    githooks.Annex
+	chained  githooks.ChainedHookDir
 	git      git.Runner
 	final    bool // it runs only if nothing of ours is left in a shared file
 	leftover bool // it removes a program that may still be running, and is then for a later run
@@ -78,7 +70,7 @@ type content struct {
 	link   string // where it points, if it is a symlink
 }
 
-func look(path string) (content, error) {
+func readContent(path string) (content, error) {
 	info, err := os.Lstat(path)
 	if disk.Absent(err) {
 		return content{}, nil
@@ -111,17 +103,17 @@ func (c content) writeOp() Op {
 
 // Routine reports whether the step is bookkeeping that a summary can leave out.
 func (s Step) Routine() bool {
-	return s.Op == makeDir || s.Op == removeDir || s.What == backup || s.What == note
+	return s.Op == makeDir || s.Op == removeDir || s.kind == backup || s.kind == note
 }
 
 // IsPlainShim reports whether the step only puts a shim in a free slot, or takes one out.
-func (s Step) IsPlainShim() bool { return s.What == gitHook && (s.Op == create || s.Op == remove) }
+func (s Step) IsPlainShim() bool { return s.kind == gitHook && (s.Op == create || s.Op == remove) }
 
 // Diff shows the step's change to a text file, or returns "".
 func (s Step) Diff() string {
 	before, _, errBefore := jsonfile.Decode(s.old.data)
 	after, _, errAfter := jsonfile.Decode(s.new.data)
-	if s.opaque || errBefore != nil || errAfter != nil || bytes.Contains(before, []byte{0}) || bytes.Contains(after, []byte{0}) {
+	if s.noDiff || errBefore != nil || errAfter != nil || bytes.Contains(before, []byte{0}) || bytes.Contains(after, []byte{0}) {
 		return ""
 	}
 	var diff strings.Builder
@@ -154,13 +146,13 @@ func (s Step) apply() error {
 	switch s.Op {
 	case makeDir:
 		err = os.Mkdir(s.Path, cmp.Or(s.new.mode, 0o700))
-	case mirror:
-		err = linkError(githooks.MirrorAll(s.annex.Dir))
-	case unmirror:
-		err = s.annex.Clear()
+	case linkDir:
+		err = linkError(githooks.MirrorAll(s.chained.Dir))
+	case unlinkDir:
+		err = s.chained.Clear()
 	case move:
-		if err = s.still(s.old); err == nil {
-			err = disk.Rename(s.annex.Chained(), s.Path)
+		if err = s.checkUnchanged(s.old); err == nil {
+			err = disk.Rename(s.chained.Chained(), s.Path)
 		}
 	case handOver:
 		// It writes this hook first, and fails at a later one whose place is taken.
@@ -194,14 +186,14 @@ func (s Step) undo() error {
 	}
 	switch s.Op {
 	case makeDir:
-		if s.annex.Folder != "" {
-			return s.annex.Clear()
+		if s.chained.Folder != "" {
+			return s.chained.Clear()
 		}
 		_ = os.Remove(s.Path)
-	case unmirror:
-		return cmp.Or(os.Mkdir(s.Path, 0o700), linkError(s.annex.Mirror()))
+	case unlinkDir:
+		return cmp.Or(os.Mkdir(s.Path, 0o700), linkError(s.chained.Mirror()))
 	case move:
-		if err := (Step{Path: s.annex.Chained()}).swap(content{}, s.new); err != nil {
+		if err := (Step{Path: s.chained.Chained()}).swap(content{}, s.new); err != nil {
 			return err
 		}
 		return s.swap(s.new, s.old)
@@ -213,7 +205,7 @@ func (s Step) undo() error {
 	return nil
 }
 
-// linkError drops a failure to link an annex where that is the rule. Most hooks need no file beside them.
+// linkError drops a failure to make symlinks on Windows, where that is normal. Most hooks need no file beside them.
 func linkError(err error) error {
 	if onWindows {
 		return nil
@@ -221,23 +213,23 @@ func linkError(err error) error {
 	return err
 }
 
-// still returns errChanged if someone else has written the file, or is about to.
-func (s Step) still(was content) error {
+// checkUnchanged returns errChanged if someone else has written the file, or is about to.
+func (s Step) checkUnchanged(was content) error {
 	if !s.shared {
 		return nil
 	}
-	now, err := look(s.Path)
+	now, err := readContent(s.Path)
 	if err == nil && !now.equals(was) {
 		return errChanged
 	}
-	if s.What == gitConfig && disk.Exists(s.Path+".lock") {
+	if s.kind == gitConfig && disk.Exists(s.Path+".lock") {
 		return fmt.Errorf("%w, or a git that died has left %s.lock", errChanged, s.Path)
 	}
 	return err
 }
 
 func (s Step) swap(from, to content) error {
-	unchanged := func() error { return s.still(from) }
+	unchanged := func() error { return s.checkUnchanged(from) }
 	switch {
 	case to.link != "":
 		return disk.LinkIf(s.Path, to.link, unchanged)

@@ -8,14 +8,15 @@ import (
 	"slices"
 
 	"ccx/githooks"
-	"ccx/internal/disk"
-	"ccx/internal/hint"
-	"ccx/internal/home"
-	"ccx/internal/host"
-	"ccx/internal/receipts"
-	"ccx/internal/repo"
+	"ccx/internal/git/repo"
 	"ccx/internal/rules"
-	"ccx/internal/text"
+	"ccx/internal/store/holding"
+	"ccx/internal/store/home"
+	"ccx/internal/store/receipts"
+	"ccx/internal/sys/disk"
+	"ccx/internal/sys/hint"
+	"ccx/internal/sys/host"
+	"ccx/internal/sys/text"
 	"ccx/manifests"
 )
 
@@ -29,7 +30,7 @@ type Removal struct {
 // Uninstall turns the guards off, then removes what is still ours. It goes on
 // past whatever it cannot remove, and lists that in the plan's Skipped.
 func Uninstall(h host.Host, dir home.Dir, r Removal) (Plan, error) {
-	j := job{verb: "uninstall", dryRun: r.DryRun, plan: r.planOne, apply: asMuchAsPossible}
+	j := job{verb: manifests.VerbUninstall, dryRun: r.DryRun, plan: r.planOne, apply: asMuchAsPossible}
 	if r.Repo == "" {
 		// The kill switch waits for no other ccx, and works on a full disk.
 		j.plan, j.cannotWait = r.planAll, func() { _ = disk.Remove(dir.Guards()) }
@@ -40,7 +41,7 @@ func Uninstall(h host.Host, dir home.Dir, r Removal) (Plan, error) {
 func (r Removal) planAll(p *planner) error {
 	swept := p.Steps
 	p.Steps = nil
-	p.discard("guards", false, p.home.Guards())
+	p.discard(guardsFile, false, p.home.Guards())
 	p.Steps = append(p.Steps, swept...)
 
 	clean := true
@@ -53,6 +54,7 @@ func (r Removal) planAll(p *planner) error {
 	for _, file := range files {
 		clean = p.unwire(file) && clean
 	}
+	p.removeLines(nil)
 	records := slices.Concat(p.old.Repositories, p.pending.Previous.Repositories)
 	// A repository that was moved, or whose record is lost, can still be reached by standing in it.
 	for _, path := range append(slices.Clone(p.pending.Wishes.Repos), p.host.Abs(".")) {
@@ -63,6 +65,7 @@ func (r Removal) planAll(p *planner) error {
 	for i, record := range records {
 		if !slices.ContainsFunc(records[:i], cloneAt(record.CommonDir)) {
 			p.release(record)
+			p.noteHeld(record.Clone)
 		}
 	}
 	installed := p.installed()
@@ -84,7 +87,7 @@ func (r Removal) planAll(p *planner) error {
 		p.emptyHome()
 	}
 	if r.Purge {
-		p.discard("log", false, append(receipts.Files(p.home), p.home.Trace())...)
+		p.discard(logFile, false, append(receipts.Files(p.home), p.home.Trace())...)
 		p.discard(backup, false, filesIn(p.home.EditedBackups())...)
 	}
 	dirs := slices.Concat(p.old.CreatedDirs, p.home.Folders()[1:])
@@ -104,28 +107,27 @@ func (p *planner) tryTrace(event manifests.Event) {
 	}
 }
 
-// emptyHome goes by the home's layout, never by the manifest's paths, which could have been tampered with.
+// emptyHome deletes the files of the home's fixed layout. It ignores the manifest's paths, which could have been tampered with.
 func (p *planner) emptyHome() {
 	if p.reloading {
-		const why = "for running sessions to drop their fail-closed hook"
-		p.Steps = append(p.Steps, Step{Op: wait, Path: p.home.Binary(), What: why, final: true})
+		p.Steps = append(p.Steps, Step{Op: wait, Path: p.home.Binary(), kind: reload, final: true})
 	}
 	for _, hook := range rules.GitHooks {
-		p.rescueEdits(p.home.Shim(string(hook)), githooks.Slot{Hook: hook}, p.old.Files)
-		p.discard("shim", true, p.home.Shim(string(hook)))
+		p.backUpEdits(p.home.Shim(string(hook)), githooks.Slot{Hook: hook}, p.old.Files)
+		p.discard(shimFile, true, p.home.Shim(string(hook)))
 	}
-	p.discard(backup, true, filesIn(p.home.Marks())...)
-	p.discard("binary", true, p.home.Binary())
+	p.discard(backup, true, slices.Concat(filesIn(p.home.Marks()), filesIn(p.home.Snapshots()), filesIn(p.home.SnapshotFiles()))...)
+	p.discard(binaryFile, true, p.home.Binary())
 	p.discard(backup, true, filesIn(p.home.SettingsBackups())...)
-	p.discard("manifest", true, p.home.Manifest())
+	p.discard(manifestFile, true, p.home.Manifest())
 	p.discard(backup, true, p.home.ManifestCopy())
 }
 
 // discard plans to remove files of the home's own.
-func (p *planner) discard(what string, final bool, paths ...string) {
+func (p *planner) discard(what kind, final bool, paths ...string) {
 	for _, path := range paths {
 		if disk.Exists(path) {
-			p.Steps = append(p.Steps, Step{Op: remove, Path: path, What: what, opaque: true, final: final})
+			p.Steps = append(p.Steps, Step{Op: remove, Path: path, kind: what, noDiff: true, final: final})
 		}
 	}
 }
@@ -163,7 +165,7 @@ func (r Removal) planOne(p *planner) error {
 		p.Manifest.Rules = rules.Table
 	}
 	if disk.Exists(p.home.Guards()) { // a half-finished uninstall has turned them off for good
-		guards, err := p.put("guards", p.home.Guards(), p.Manifest.Guards(), 0o600)
+		guards, err := p.put(guardsFile, p.home.Guards(), p.Manifest.Guards(), 0o600)
 		if err != nil {
 			return err
 		}
@@ -176,7 +178,9 @@ func (r Removal) planOne(p *planner) error {
 	event := p.event(manifests.Uninstall, "")
 	event.Repository = record.Name()
 	p.tryTrace(event)
+	p.removeLines(p.Manifest.Repositories)
 	p.release(record)
+	p.noteHeld(record.Clone)
 	if p.stuck {
 		return p.Skipped[len(p.Skipped)-1]
 	}
@@ -187,6 +191,13 @@ func (r Removal) planOne(p *planner) error {
 		return nil
 	}
 	return p.record()
+}
+
+// noteHeld says where a clone keeps the work that ccx has set aside. No uninstall deletes that.
+func (p *planner) noteHeld(clone repo.Clone) {
+	if places := (holding.Area{Clone: clone, Host: p.host}).Locations(); len(places) > 0 {
+		p.note("What ccx has set aside for %s stays, in %s. Any copy of ccx can list it with undo --list.", clone.Name(), text.List(places))
+	}
 }
 
 // planStray takes the hooks out of a repository that is not governed: a copy of one that is, or one that was moved.

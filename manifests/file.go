@@ -7,7 +7,7 @@ import (
 	"runtime"
 	"strconv"
 
-	"ccx/internal/disk"
+	"ccx/internal/sys/disk"
 )
 
 // File is a file that ccx wrote whole.
@@ -51,11 +51,11 @@ func (f File) Drift() string {
 		return ""
 	}
 	// Who else may read or run it is the user's business; who else may write it is not.
-	const telling = 0o722
+	const compared = 0o722
 	switch mode := Mode(info.Mode().Perm()); {
 	case f.Mode&^mode&0o100 != 0:
 		return fmt.Sprintf("it is not executable: its mode is %04o, not %04o", mode, f.Mode)
-	case mode&telling != f.Mode&telling:
+	case mode&compared != f.Mode&compared:
 		return fmt.Sprintf("its mode is %04o, not %04o", mode, f.Mode)
 	}
 	return ""

@@ -4,13 +4,13 @@ import (
 	"fmt"
 	"time"
 
-	"ccx/internal/disk"
-	"ccx/internal/home"
-	"ccx/internal/jsonfile"
 	"ccx/internal/rules"
+	"ccx/internal/store/home"
+	"ccx/internal/sys/disk"
+	"ccx/internal/sys/jsonfile"
 )
 
-// Wishes are what a person asks of an install. Whatever they leave out stays as it is.
+// Wishes are the options that a person gives to an install. Whatever they leave out stays as it is.
 type Wishes struct {
 	Repos          []string   `json:"repos,omitempty"` // resolved, as ConfigDirs are
 	ConfigDirs     []string   `json:"configDirs,omitempty"`
@@ -19,12 +19,29 @@ type Wishes struct {
 	Reason         string     `json:"reason,omitempty"`
 	FailClosed     *bool      `json:"failClosed,omitempty"`
 	AllowDowngrade bool       `json:"-"`
+	// AddLines lets ccx add its line to the hook scripts of Repos or, if that is empty, of every governed repository.
+	AddLines bool `json:"addLines,omitempty"`
+	// Local are the choices that are made for one repository only.
+	Local []LocalWish `json:"local,omitempty"`
 }
+
+// LocalWish turns a rule off in one repository, or undoes that.
+type LocalWish struct {
+	Repo string   `json:"repo"` // a resolved path in it
+	Rule rules.ID `json:"rule"`
+	Kind Kind     `json:"event"` // Disable or Enable
+}
+
+// The values of a journal's Verb.
+const (
+	VerbInstall   = "install"
+	VerbUninstall = "uninstall"
+)
 
 // Journal is written before a run's first change and deleted after its last, so one that is there marks a run that did not end.
 type Journal struct {
 	Schema  int       `json:"schema"`
-	Verb    string    `json:"verb"` // install or uninstall
+	Verb    string    `json:"verb"` // VerbInstall or VerbUninstall
 	Started time.Time `json:"started"`
 	Wishes  Wishes    `json:"wishes,omitzero"`
 	Release string    `json:"release,omitempty"` // the one repository that an uninstall is to let go
@@ -43,8 +60,8 @@ func LoadJournal(dir home.Dir) (j Journal, found bool, err error) {
 		return Journal{}, false, nil
 	case j.Schema > schema:
 		return Journal{}, true, fmt.Errorf("%s has format %d, %w", dir.Journal(), j.Schema, ErrNewer)
-	case err != nil || j.Verb != "uninstall":
-		j.Verb = "install"
+	case err != nil || j.Verb != VerbUninstall:
+		j.Verb = VerbInstall
 	}
 	return j, true, nil
 }

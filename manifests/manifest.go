@@ -1,24 +1,29 @@
 // Package manifests holds the record of what ccx installed, the trace of
-// opt-outs, and the verifier that holds the record against the machine.
+// opt-outs, and the verifier that compares the record with the machine.
 package manifests
 
 import (
 	"bytes"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 
 	"github.com/Masterminds/semver/v3"
 
-	"ccx/internal/client"
-	"ccx/internal/disk"
-	"ccx/internal/guards"
-	"ccx/internal/home"
-	"ccx/internal/jsonfile"
-	"ccx/internal/repo"
+	"ccx/githooks"
+	"ccx/internal/agent"
+	"ccx/internal/agent/clients"
+	"ccx/internal/git"
+	"ccx/internal/git/repo"
 	"ccx/internal/rules"
-	"ccx/internal/settings"
+	"ccx/internal/store/exceptions"
+	"ccx/internal/store/guards"
+	"ccx/internal/store/home"
+	"ccx/internal/sys/disk"
+	"ccx/internal/sys/host"
+	"ccx/internal/sys/jsonfile"
 )
 
 // schema is the version of the manifest's and the trace's format.
@@ -36,18 +41,22 @@ type Manifest struct {
 	Rules        rules.Set          `json:"rules"`
 	Choices      map[rules.ID]Event `json:"choices,omitempty"` // the last enable or disable of each rule
 	Files        []File             `json:"files"`
-	Entries      []settings.Entry   `json:"entries"` // what each of Settings must hold
+	Entries      []entry            `json:"entries"` // what each of Settings must hold
 	Repositories []Repository       `json:"repositories"`
 	Settings     []Settings         `json:"settings"`
 	CreatedDirs  []string           `json:"createdDirs,omitempty"`
+	// Lines are those that ccx has added to other people's hook scripts.
+	Lines []githooks.AddedLine `json:"lines,omitempty"`
 }
 
 // Repository is a governed clone. Each of git's hooks starts ccx by a shim in Hooks, or from the clone's config.
 type Repository struct {
 	repo.Clone
-	HooksDir    string          `json:"hooksDir,omitempty"`
-	Hooks       []File          `json:"hooks"`
-	ConfigHooks []rules.GitHook `json:"configHooks,omitempty"`
+	HooksDir    string     `json:"hooksDir,omitempty"`
+	Hooks       []File     `json:"hooks"`
+	ConfigHooks []git.Hook `json:"configHooks,omitempty"`
+	// Off has the rules that a person has turned off here.
+	Off map[rules.ID]Event `json:"off,omitempty"`
 }
 
 // Settings is a user-scope settings file, which several config roots may link to.
@@ -59,11 +68,11 @@ type Settings struct {
 
 // Before is a settings file as it was without ccx's entries.
 type Before struct {
-	Absent       bool                  `json:"absent,omitempty"`
-	SHA256       string                `json:"sha256,omitempty"`
-	Mode         Mode                  `json:"mode,omitempty"`
-	Backup       string                `json:"backup,omitempty"`
-	Placeholders settings.Placeholders `json:"placeholders,omitempty"`
+	Absent       bool               `json:"absent,omitempty"`
+	SHA256       string             `json:"sha256,omitempty"`
+	Mode         Mode               `json:"mode,omitempty"`
+	Backup       string             `json:"backup,omitempty"`
+	Placeholders agent.Placeholders `json:"placeholders,omitempty"`
 }
 
 // Load returns the best record that a home has, which is empty when nothing is
@@ -85,9 +94,10 @@ func Load(dir home.Dir) (m Manifest, fault error) {
 		fault = nil
 	}
 	m = Manifest{Choices: map[rules.ID]Event{}}
-	for _, event := range readTrace(dir) {
+	trace := readTrace(dir)
+	for _, event := range trace {
 		switch {
-		case event.Rule != "":
+		case event.Rule != "" && event.Repository == "":
 			m.Choices[event.Rule] = event
 		case event.Kind == Uninstall && event.Repository == "":
 			m.Choices, m.CreatedDirs = map[rules.ID]Event{}, event.CreatedDirs
@@ -98,12 +108,26 @@ func Load(dir home.Dir) (m Manifest, fault error) {
 		m.Version, m.FailClosed = live.Version, live.FailClosed
 	}
 	for _, root := range live.ConfigRoots {
-		m.Settings = append(m.Settings, Settings{Path: client.UserSettings(root), Roots: []string{root}})
+		m.Settings = append(m.Settings, Settings{Path: clients.Default.UserSettings(root), Roots: []string{root}})
 	}
 	for _, clone := range live.Repositories {
-		m.Repositories = append(m.Repositories, Repository{Clone: clone, HooksDir: filepath.Join(clone.CommonDir, "hooks")})
+		record := Repository{Clone: clone, HooksDir: filepath.Join(clone.CommonDir, "hooks"), Off: map[rules.ID]Event{}}
+		for _, id := range live.OffIn[clone.CommonDir] {
+			record.Off[id] = lastChoice(trace, id, clone)
+		}
+		m.Repositories = append(m.Repositories, record)
 	}
 	return m, fault
+}
+
+// lastChoice finds who turned a rule off in a clone, and why.
+func lastChoice(trace []Event, id rules.ID, clone repo.Clone) Event {
+	for _, event := range slices.Backward(trace) {
+		if event.Kind == Disable && event.Rule == id && event.Repository == clone.Name() {
+			return event
+		}
+	}
+	return Event{Kind: Disable, Rule: id, Repository: clone.Name(), User: "someone"}
 }
 
 func read(path string) (Manifest, error) {
@@ -145,15 +169,25 @@ func (m Manifest) Enabled() rules.Set {
 }
 
 // Guards is the content of the file that the hooks read.
-func (m Manifest) Guards() []byte {
+func (m Manifest) Guards() []byte { return jsonfile.Marshal(m.guards(), "  ") }
+
+func (m Manifest) guards() guards.Guards {
 	g := guards.Guards{
 		Schema: guards.Schema, Rules: m.Enabled().IDs(), Repositories: repo.Clones{},
-		Version: m.Version, FailClosed: m.FailClosed, ConfigRoots: m.Roots(),
+		Version: m.Version, FailClosed: m.FailClosed, ConfigRoots: m.Roots(), OffIn: map[string][]rules.ID{},
 	}
 	for _, r := range m.Repositories {
 		g.Repositories = append(g.Repositories, r.Clone)
+		if len(r.Off) > 0 {
+			g.OffIn[r.CommonDir] = slices.Sorted(maps.Keys(r.Off))
+		}
 	}
-	return jsonfile.Marshal(g, "  ")
+	return g
+}
+
+// Setting is what the hooks go by, if they are as the manifest says.
+func (m Manifest) Setting(h host.Host, dir home.Dir) rules.Setting {
+	return rules.Setting{Host: h, Home: dir, Logs: dir, Guards: m.guards(), Pauses: exceptions.Paused(dir, h.Now())}
 }
 
 // Roots lists the config roots that were wired.

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"time"
 
-	"ccx/internal/home"
-	"ccx/internal/jsonfile"
 	"ccx/internal/rules"
+	"ccx/internal/store/home"
+	"ccx/internal/sys/jsonfile"
 )
 
 // Kind is a way in which a person weakened or restored the guards.
@@ -20,6 +20,9 @@ const (
 	Enable    Kind = "enable"
 	Downgrade Kind = "downgrade"
 	Uninstall Kind = "uninstall"
+	Allow     Kind = "allow"
+	Pause     Kind = "pause"
+	Resume    Kind = "resume"
 )
 
 // Event is one line of the trace.
@@ -32,8 +35,10 @@ type Event struct {
 	Reason  string    `json:"reason"`
 	Version string    `json:"version"`
 
-	From       string `json:"from,omitempty"`       // the version that a downgrade replaced
-	Repository string `json:"repository,omitempty"` // the one that an uninstall released
+	From       string     `json:"from,omitempty"`       // the version that a downgrade replaced
+	Repository string     `json:"repository,omitempty"` // if the event is about only one
+	Until      time.Time  `json:"until,omitzero"`       // when a pause or an allowance ends
+	Rules      []rules.ID `json:"rules,omitempty"`      // that an allowed call may pass
 	// CreatedDirs outlives the manifest here, so that a later purge can remove the folders above the home.
 	CreatedDirs []string `json:"createdDirs,omitempty"`
 }

@@ -10,31 +10,22 @@ import (
 	"github.com/Masterminds/semver/v3"
 
 	"ccx/githooks"
-	"ccx/internal/client"
-	"ccx/internal/disk"
-	"ccx/internal/home"
-	"ccx/internal/host"
-	"ccx/internal/report"
-	"ccx/internal/rules"
-	"ccx/internal/settings"
-	"ccx/internal/text"
-	"ccx/shims"
+	"ccx/internal/agent"
+	"ccx/internal/agent/clients"
+	"ccx/internal/store/home"
+	"ccx/internal/sys/disk"
+	"ccx/internal/sys/host"
+	"ccx/internal/sys/report"
+	"ccx/internal/sys/text"
 )
 
-// Scope narrows or sharpens a verify.
+// Scope is the options of a verify.
 type Scope struct {
 	Repo       string // a resolved path; empty for all governed repositories
 	Strict     bool
 	ManagedDir string // where the administrator's client settings are
 	// Client finds the client to check. If it is nil, verify looks in the usual places.
-	Client func() client.Program
-}
-
-var blindSpots = []string{
-	report.NotFired,
-	"how a session is started: --bare, --settings, environment, remote policy",
-	"untracked .claude folders below the root of a checkout",
-	"what no rule sees: scripts on disk, interpreters, build tools, MCP tools",
+	Client func() agent.Program
 }
 
 type verifier struct {
@@ -42,31 +33,32 @@ type verifier struct {
 	home           home.Dir
 	scope          Scope
 	m              Manifest
-	here           string // the folder that --repo names, else the working directory
-	repair         string // the command that mends what ccx owns
-	client         func() client.Program
+	here           string       // the folder that --repo names, else the working directory
+	repair         text.Message // the command that repairs what ccx owns
+	program        func() agent.Program
 	hasConfigHooks func() bool
 	scanned        report.Scanned
 	checks         []report.Check
 }
 
 func newVerifier(h host.Host, dir home.Dir, scope Scope) *verifier {
-	v := &verifier{host: h, home: dir, scope: scope, repair: h.Command() + " install --refresh"}
+	v := &verifier{host: h, home: dir, scope: scope}
+	v.repair = v.command("install --refresh")
 	v.here = cmp.Or(scope.Repo, h.Abs("."))
 	v.scanned.Home = string(dir)
-	v.client = scope.Client
-	if v.client == nil {
-		v.client = sync.OnceValue(func() client.Program { return client.Find(h.Env) })
+	v.program = scope.Client
+	if v.program == nil {
+		v.program = sync.OnceValue(func() agent.Program { return clients.Default.Program("", h.Env) })
 	}
 	v.hasConfigHooks = sync.OnceValue(func() bool { return githooks.HasConfigHooks(h.Env) })
 	return v
 }
 
-// Verify holds the manifest against the machine. It writes nothing and runs no hook.
+// Verify compares the manifest with the machine. It writes nothing and runs no hook.
 func Verify(h host.Host, dir home.Dir, scope Scope) report.Report {
 	v := newVerifier(h, dir, scope)
 	var asking sync.WaitGroup
-	asking.Go(func() { v.client() })
+	asking.Go(func() { v.program() })
 	defer asking.Wait()
 
 	if v.journal() && v.manifest() {
@@ -75,37 +67,41 @@ func Verify(h host.Host, dir home.Dir, scope Scope) report.Report {
 		v.repositories()
 		v.configRoots()
 		v.machine()
-		v.clientVersion()
 		v.choices()
+		v.exceptions()
 	}
-	spots := slices.Clone(blindSpots)
-	if v.client().Path == "" {
-		spots = append(spots, "the client's version: no claude program was found")
+	spots := append([]string{report.NotFired}, v.client().BlindSpots()...)
+	spots = append(spots, "what no rule sees: MCP tools, and a script that reaches the primary unnamed")
+	if v.program().Path == "" {
+		spots = append(spots, fmt.Sprintf("the client's version: no %s program was found", clients.Default.Name()))
 	}
 	return report.New(v.checks, v.scanned, spots, scope.Strict)
 }
 
+// command is a fix that runs this ccx with some arguments.
+func (v *verifier) command(args string) text.Message { return text.Run("", v.host.Command()+" "+args) }
+
 func (v *verifier) add(checks ...report.Check) { v.checks = append(v.checks, checks...) }
 
-// journal reports whether the machine is at rest, so that it can be held against a record.
+// journal checks for an interrupted run. It returns false if an install is running now, since nothing else can then be checked.
 func (v *verifier) journal() bool {
 	r := report.Row(report.Installed, report.CheckJournal, v.home.Journal())
 	switch j, found, err := LoadJournal(v.home); {
 	case !found:
 	case disk.Held(v.home.Lock()):
-		v.add(r.Is(report.Undetermined, "an "+cmp.Or(j.Verb, "install")+" is running", "let it finish, then verify again"))
+		v.add(r.Is(report.Undetermined, "an "+cmp.Or(j.Verb, VerbInstall)+" is running", "let it finish, then verify again"))
 		return false
 	case err != nil:
 		v.add(r.Is(report.Red, "an install was interrupted: "+err.Error(), "upgrade ccx"))
-	case j.Verb == "install" || j.Release != "":
-		v.add(r.Is(report.Red, "an "+j.Verb+" was interrupted, or failed", v.repair))
+	case j.Verb == VerbInstall || j.Release != "":
+		v.add(r.Advises(report.Red, "an "+j.Verb+" was interrupted, or failed", v.repair))
 	default:
-		v.add(r.Is(report.Red, "an uninstall was interrupted, or could not remove everything", v.host.Command()+" uninstall"))
+		v.add(r.Advises(report.Red, "an uninstall was interrupted, or could not remove everything", v.command("uninstall")))
 	}
 	return true
 }
 
-// manifest reports whether there is a record to hold the rest against.
+// manifest checks the manifest, and reports whether there is one to compare the machine with.
 func (v *verifier) manifest() bool {
 	r := report.Row(report.Installed, report.CheckManifest, v.home.Manifest())
 	var fault error
@@ -115,38 +111,36 @@ func (v *verifier) manifest() bool {
 		v.add(r.Is(report.Red, fault.Error(), "upgrade ccx"))
 		return false
 	case disk.Absent(fault):
-		v.add(r.Is(report.Red, "the manifest is missing", v.repair))
+		v.add(r.Advises(report.Red, "the manifest is missing", v.repair))
 	case fault != nil:
-		v.add(r.Is(report.Red, "the manifest is corrupt: "+fault.Error(), v.repair))
+		v.add(r.Advises(report.Red, "the manifest is corrupt: "+fault.Error(), v.repair))
 	case !v.m.Whole():
 		v.add(v.nothingInstalled(r))
 		return false
 	case v.m.file(v.home.Binary()).Path == "":
-		v.add(r.Is(report.Red, "the manifest was written for another ccx home", v.repair))
+		v.add(r.Advises(report.Red, "the manifest was written for another ccx home", v.repair))
 		return false
 	case v.m.file(v.home.Guards()).SHA256 != disk.Sum(v.m.Guards()) && v.m.Version == v.host.Version:
-		v.add(r.Is(report.Red, "the manifest has been edited: its rules or repositories are not those that the hooks read", v.repair))
+		v.add(r.Advises(report.Red, "the manifest has been edited: its rules or repositories are not those that the hooks read", v.repair))
 	default:
 		v.add(r.OK("readable"))
 	}
 	if !v.m.Whole() {
 		v.add(report.Row(report.Wired, report.CheckManifest, "everything else").
-			Is(report.Undetermined, "there is no record to compare with", v.repair))
+			Advises(report.Undetermined, "there is no record to compare with", v.repair))
 	}
 	return v.m.Whole()
 }
 
 func (v *verifier) nothingInstalled(r report.Check) report.Check {
-	v.scanned.ConfigRoots, v.scanned.RejectedRoots = client.Roots(v.host, nil)
+	v.scanned.ConfigRoots, v.scanned.RejectedRoots = clients.Default.Roots(v.host, nil)
 	for _, root := range v.scanned.ConfigRoots {
-		if doc, _, err := settings.Load(client.UserSettings(root)); err == nil {
-			if others := shims.Others(doc.Entries(), v.home.Binary()); len(others) > 0 {
-				detail := "nothing is installed in this ccx home, but " + root + " is wired to another"
-				return r.Is(report.Off, detail, text.Shell(others[0])+" verify")
-			}
+		if others := v.client().OtherCopies(root); len(others) > 0 {
+			detail := "nothing is installed in this ccx home, but " + root + " is wired to another"
+			return r.Advises(report.Off, detail, text.Run("", text.Shell(others[0])+" verify"))
 		}
 	}
-	return r.Is(report.Off, "nothing is installed, so no guard is on", v.adopt(v.scope.Repo))
+	return r.Advises(report.Off, "nothing is installed, so no guard is on", v.governCommand(v.scope.Repo))
 }
 
 func (m Manifest) file(path string) File {
@@ -166,17 +160,17 @@ func (v *verifier) source() {
 		return
 	}
 	if sum != installed && v.host.Executable == v.home.Binary() {
-		v.repair = "from a fresh copy of ccx, run: ccx install --refresh"
+		v.repair = text.Run("from a fresh copy of ccx, run: ", "ccx install --refresh")
 	}
 	switch order := running.Compare(semver.MustParse(v.m.Version)); {
 	case order > 0:
-		v.add(r.Is(report.Red, "the installed copy is stale: the hooks still run ccx "+v.m.Version, v.repair))
+		v.add(r.Advises(report.Red, "the installed copy is stale: the hooks still run ccx "+v.m.Version, v.repair))
 	case order < 0:
 		detail := "this ccx is older than the installed " + v.m.Version + ", so it may miss things"
-		v.add(r.Is(report.Undetermined, detail, text.Shell(v.home.Binary())+" verify"))
+		v.add(r.Advises(report.Undetermined, detail, text.Run("", text.Shell(v.home.Binary())+" verify")))
 	case sum != installed:
 		detail := fmt.Sprintf("the installed copy is another build: its SHA-256 is %.12s, and this one's is %.12s", installed, sum)
-		v.add(r.Is(report.Red, detail, v.repair))
+		v.add(r.Advises(report.Red, detail, v.repair))
 	default:
 		v.add(r.OK(fmt.Sprintf("the build that was installed (SHA-256 %.12s)", sum)))
 	}
@@ -195,23 +189,10 @@ func (v *verifier) files() {
 func (v *verifier) inspect(id report.ID, file File, healthy string) report.Check {
 	r := report.Row(report.Installed, id, file.Path)
 	if drift := file.Drift(); drift != "" {
-		return r.Is(report.Red, drift, v.repair)
+		return r.Advises(report.Red, drift, v.repair)
 	}
 	if file.Mode&0o100 != 0 && disk.NoExec(file.Path) {
 		return r.Is(report.Red, "the system will not run it, though its mode is right", "move it off a file system that is mounted noexec")
 	}
 	return r.OK(healthy)
-}
-
-func (v *verifier) choices() {
-	enabled := v.m.Enabled()
-	for _, rule := range v.m.Rules.Where(func(r rules.Rule) bool { return !enabled.Has(r.ID) }) {
-		r := report.Row(report.Wired, report.CheckRule, string(rule.ID))
-		if choice, chosen := v.m.Choices[rule.ID]; chosen {
-			r.ByChoice = true
-			v.add(r.Is(report.Off, "off by choice ("+choice.String()+")", v.repair+" --enable "+string(rule.ID)))
-		} else {
-			v.add(r.Is(report.NotApplicable, "opt-in, and not enabled", ""))
-		}
-	}
 }

@@ -7,23 +7,24 @@ import (
 	"slices"
 
 	"ccx/githooks"
-	"ccx/internal/disk"
-	"ccx/internal/report"
+	"ccx/internal/git"
 	"ccx/internal/rules"
-	"ccx/internal/text"
+	"ccx/internal/sys/disk"
+	"ccx/internal/sys/report"
+	"ccx/internal/sys/text"
 	"ccx/shims"
 )
 
 // enabledHooks lists the git hooks that an enabled rule needs.
-func (v *verifier) enabledHooks() []rules.GitHook {
-	return slices.DeleteFunc(slices.Clone(rules.GitHooks), func(hook rules.GitHook) bool { return len(v.m.Enabled().Needing(hook)) == 0 })
+func (v *verifier) enabledHooks() []git.Hook {
+	return slices.DeleteFunc(slices.Clone(rules.GitHooks), func(hook git.Hook) bool { return len(v.m.Enabled().Needing(hook)) == 0 })
 }
 
-func (v *verifier) unwired(hook rules.GitHook) string {
+func (v *verifier) unwired(hook git.Hook) string {
 	return "UNWIRED " + v.m.Enabled().Lost(hook) + ": "
 }
 
-func (v *verifier) configHook(hook rules.GitHook) githooks.ConfigHook {
+func (v *verifier) configHook(hook git.Hook) githooks.ConfigHook {
 	return githooks.ConfigHook{Hook: hook, Binary: v.home.Binary()}
 }
 
@@ -39,19 +40,19 @@ func (v *verifier) gitHooks(record Repository) (checks []report.Check) {
 	return checks
 }
 
-func (v *verifier) section(record Repository, hook rules.GitHook) report.Check {
+func (v *verifier) section(record Repository, hook git.Hook) report.Check {
 	path := githooks.ConfigFile(record.Clone)
 	config, _ := disk.Read(path, disk.MaxText) // git has just read it
 	r, name := report.Row(report.Installed, report.CheckConfigHook, path), v.configHook(hook).Name()
 	switch present, intact := v.configHook(hook).In(string(config)); {
 	case !present:
-		return r.Is(report.Red, v.unwired(hook)+"the section "+name+" is missing", v.repair)
+		return r.Advises(report.Red, v.unwired(hook)+"the section "+name+" is missing", v.repair)
 	case !intact:
-		return r.Is(report.Red, v.unwired(hook)+"the section "+name+" has been edited or disabled", v.repair)
+		return r.Advises(report.Red, v.unwired(hook)+"the section "+name+" has been edited or disabled", v.repair)
 	case !v.hasConfigHooks():
 		r.Layer = report.Wired
 		cause := "this git is older than " + githooks.ConfigHooksSince + ", and skips " + name + " in silence"
-		return r.Is(report.Off, v.unwired(hook)+cause, v.repair)
+		return r.Advises(report.Off, v.unwired(hook)+cause, v.repair)
 	}
 	return r.OK("ccx's hooks, as recorded; warning: a git older than " + githooks.ConfigHooksSince + " would skip them")
 }
@@ -69,23 +70,24 @@ func (v *verifier) slot(record Repository, slot githooks.Slot) report.Check {
 	}
 	switch manager := githooks.ManagerOf(slot.Path()); {
 	case foreign && (shims.IsSigned(content) || disk.IsDir(path)):
-		return r.Is(report.Off, v.unwired(slot.Hook)+"a folder or another ccx's shim has this place",
-			fmt.Sprintf("mv -i %s %s && %s", text.Shell(path), text.Shell(path+".off"), v.repair))
+		moveAway := fmt.Sprintf("mv -i %s %s && %s", text.Shell(path), text.Shell(path+".off"), v.repair.Command)
+		return r.Advises(report.Off, v.unwired(slot.Hook)+"a folder or another ccx's shim has this place",
+			text.Run(v.repair.Before, moveAway))
 	case i < 0:
-		return r.Is(report.Off, v.unwired(slot.Hook)+"the hook is not installed", v.repair)
+		return r.Advises(report.Off, v.unwired(slot.Hook)+"the hook is not installed", v.repair)
 	case foreign, path != record.Hooks[i].Path && path != slot.Path() && !disk.Exists(path):
 		r.Layer = report.Installed
-		return r.Is(report.Red, v.unwired(slot.Hook)+string(manager)+" has replaced ccx's hook", v.repair)
+		return r.Advises(report.Red, v.unwired(slot.Hook)+string(manager)+" has replaced ccx's hook", v.repair)
 	}
 	file, healthy := record.Hooks[i], "ccx's shim, as recorded"
 	file.Path = path
 	if path != slot.Path() {
 		healthy += ", which pre-commit has moved aside and runs"
 	}
-	annexes, _ := slot.Annexes()
-	for _, annex := range annexes {
-		if githooks.Executable(annex.Chained()) {
-			healthy += fmt.Sprintf("; it then runs %s from %s", githooks.ManagerOf(annex.Chained()), filepath.Base(annex.Folder))
+	chainedDirs, _ := slot.ChainedDirs()
+	for _, chained := range chainedDirs {
+		if githooks.Executable(chained.Chained()) {
+			healthy += fmt.Sprintf("; it then runs %s from %s", githooks.ManagerOf(chained.Chained()), filepath.Base(chained.Folder))
 		}
 	}
 	return v.inspect(report.CheckGitHook, file, healthy)
@@ -106,6 +108,9 @@ func (v *verifier) routes(record Repository, root string) (checks []report.Check
 		return unknown(err)
 	}
 	looksElsewhere := record.HooksDir == "" || !disk.Same(lookup.Dir, disk.Resolve(record.HooksDir))
+	if check, unready := v.unreadyCheckout(record, root, lookup); looksElsewhere && len(record.ConfigHooks) == 0 && unready {
+		return []report.Check{check}
+	}
 	healthy := "git looks where ccx's hooks are"
 	for _, hook := range hooks {
 		var gap githooks.Gap
@@ -120,8 +125,8 @@ func (v *verifier) routes(record Repository, root string) (checks []report.Check
 			gap = v.folderGap(record, hook, root, lookup)
 		}
 		if gap.Cause != "" && !hook.Optional() {
-			check := r.Is(report.Off, v.unwired(hook)+gap.Cause, gap.Fix)
-			check.Line = gap.Line
+			check := r.Advises(report.Off, v.unwired(hook)+gap.Cause, gap.Advice)
+			check.Line, check.Repository, check.Hook = gap.Line, record.Name(), string(hook)
 			checks = append(checks, check)
 		}
 	}
@@ -132,30 +137,34 @@ func (v *verifier) routes(record Repository, root string) (checks []report.Check
 }
 
 // configGap is what turns off, in one checkout, a hook that git starts from its config. A broken section has its own row.
-func (v *verifier) configGap(record Repository, hook rules.GitHook, root string) (gap githooks.Gap, err error) {
-	if !v.section(record, hook).Fails() {
-		gap.Cause, gap.Fix, err = v.configHook(hook).Silenced(root, v.host.Env)
+func (v *verifier) configGap(record Repository, hook git.Hook, root string) (gap githooks.Gap, err error) {
+	if v.section(record, hook).Fails() {
+		return gap, nil
 	}
-	return gap, err
+	cause, command, err := v.configHook(hook).Silenced(root, v.host.Env)
+	return githooks.NewGap(cause, text.Run("", command)), err
 }
 
-// folderGap is why a folder without ccx's shims does not start it. Where install can mend that, a person need not.
-func (v *verifier) folderGap(record Repository, hook rules.GitHook, root string, lookup githooks.Lookup) githooks.Gap {
+// folderGap is why a folder without ccx's shims does not start it. Where install can repair that, a person need not.
+func (v *verifier) folderGap(record Repository, hook git.Hook, root string, lookup githooks.Lookup) githooks.Gap {
 	gap := lookup.Gap(hook, root, v.home.Binary(), v.host.Env)
-	if gap.Cause == "" || !v.hasConfigHooks() && !v.installWouldMove(record, lookup) {
+	if gap.Cause == "" {
+		return gap
+	}
+	// Install follows the primary: it puts shims in that folder if it may, and otherwise it can add lines there.
+	site, err := githooks.Survey(record.Clone, v.host.Env, false)
+	if installWouldMove := err == nil && site.Dir == lookup.Dir; !v.hasConfigHooks() && !installWouldMove {
+		canAdd := gap.Line != "" && lookup.Dir == site.Lookup.Dir && githooks.Slot{Dir: lookup.Dir, Hook: hook}.CanAddLine(record.Name())
+		if canAdd {
+			gap.Advice = gap.Advice.Prefix("install with --add-lines, or ")
+		}
 		return gap
 	}
 	cause := cmp.Or(lookup.Cause, "git looks in "+lookup.Dir) + ", so git skips ccx's hook"
 	if manager := githooks.ManagerOf(filepath.Join(lookup.Dir, string(hook))); manager != githooks.Script {
 		cause += " and runs " + string(manager)
 	}
-	return githooks.Gap{Cause: cause, Fix: v.repair}
-}
-
-// installWouldMove reports whether a checkout looks in a folder that ccx may write in, and has not yet.
-func (v *verifier) installWouldMove(record Repository, lookup githooks.Lookup) bool {
-	site, err := githooks.Survey(record.Clone, v.host.Env, false)
-	return err == nil && site.Dir == lookup.Dir
+	return githooks.NewGap(cause, v.repair)
 }
 
 // foldRoutes keeps one row for a setting that silences a hook in many checkouts.

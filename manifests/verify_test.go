@@ -6,10 +6,10 @@ import (
 	"time"
 
 	"ccx/install"
-	"ccx/internal/home"
-	"ccx/internal/host"
-	"ccx/internal/testenv"
-	"ccx/internal/text"
+	"ccx/internal/e2e/testenv"
+	"ccx/internal/store/home"
+	"ccx/internal/sys/host"
+	"ccx/internal/sys/text"
 	"ccx/manifests"
 )
 

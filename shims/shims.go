@@ -10,9 +10,9 @@ import (
 	"runtime"
 	"strings"
 
-	"ccx/internal/disk"
-	"ccx/internal/rules"
-	"ccx/internal/text"
+	"ccx/internal/git"
+	"ccx/internal/sys/disk"
+	"ccx/internal/sys/text"
 )
 
 //go:embed git-hook.sh
@@ -34,7 +34,7 @@ func templateFor(system string) string {
 const signature = "# Written by `ccx install`, checked by `ccx verify`, removed by `ccx uninstall`."
 
 // Script is the shim by which a git hook starts the ccx at binary.
-func Script(hook rules.GitHook, binary string) []byte {
+func Script(hook git.Hook, binary string) []byte {
 	return []byte(strings.NewReplacer("@BINARY@", text.POSIX(filepath.ToSlash(binary)), "@HOOK@", string(hook)).Replace(template))
 }
 
@@ -51,7 +51,7 @@ const (
 
 // Occupant tells whose the hook at path is, for the ccx at binary. A shim that
 // is not pristine counts as ccx's only where the manifest recorded one.
-func Occupant(path string, hook rules.GitHook, binary string, recorded bool) Origin {
+func Occupant(path string, hook git.Hook, binary string, recorded bool) Origin {
 	info, err := os.Lstat(path)
 	if disk.Absent(err) {
 		return Vacant
@@ -65,7 +65,7 @@ func Occupant(path string, hook rules.GitHook, binary string, recorded bool) Ori
 	starts := filepath.FromSlash(strings.ReplaceAll(quoted, `'\''`, "'"))
 	whole := bytes.Equal(content, Script(hook, starts))
 	switch {
-	case whole && isLive(starts) && !leadsTo(starts, binary):
+	case whole && disk.IsInstalled(starts) && !disk.LeadsTo(starts, binary):
 		return Foreign
 	case whole && info.Mode().IsRegular():
 		return Pristine

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"ccx/internal/rules"
-	"ccx/internal/testenv"
+	"ccx/internal/e2e/testenv"
+	"ccx/internal/git"
 )
 
 // Without ccx, the shim must find the chained hook from $0 alone.
@@ -15,7 +15,7 @@ func TestTheShimKnowsItsPlaceInEverySpellingOfWindows(t *testing.T) {
 	s := testenv.New(t)
 	s.Sh(t, `mkdir -p C:/proj/.git/hooks C:/proj/.git/ccx-chained-commit-msg-01; cd C:/proj/.git/ccx-chained-commit-msg-01
 		printf '#!/bin/sh\necho chained "$1"\n' >commit-msg; chmod +x commit-msg`)
-	if err := os.WriteFile(s.Path("shim"), Script(rules.CommitMsg, s.Path("missing/ccx.exe")), 0o600); err != nil {
+	if err := os.WriteFile(s.Path("shim"), Script(git.CommitMsg, s.Path("missing/ccx.exe")), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	for _, self := range []string{

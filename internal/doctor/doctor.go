@@ -5,18 +5,18 @@ package doctor
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"sync"
 
-	"ccx/internal/client"
-	"ccx/internal/disk"
-	"ccx/internal/home"
-	"ccx/internal/host"
-	"ccx/internal/parallel"
-	"ccx/internal/repo"
-	"ccx/internal/report"
+	"ccx/internal/agent"
+	"ccx/internal/agent/clients"
+	"ccx/internal/git/repo"
 	"ccx/internal/rules"
+	"ccx/internal/store/home"
+	"ccx/internal/sys/disk"
+	"ccx/internal/sys/host"
+	"ccx/internal/sys/parallel"
+	"ccx/internal/sys/report"
 	"ccx/manifests"
 )
 
@@ -30,16 +30,18 @@ type Options struct {
 	Progress    func(doing string) // called by one goroutine at a time
 }
 
-// exam is one run of the doctor.
-type exam struct {
+// doctor is one run of the doctor.
+type doctor struct {
 	Options
-	host     host.Host
-	home     home.Dir
-	client   func() client.Program
-	verified report.Report
-	enabled  rules.Set
-	clones   repo.Clones // in scope
-	stage    stage
+	host         host.Host
+	home         home.Dir
+	client       agent.Client
+	installation agent.Installation
+	verified     report.Report
+	setting      rules.Setting
+	enabled      rules.Set
+	clones       repo.Clones // in scope
+	workspace    workspace
 
 	mu    sync.Mutex // guards the rest, and calls of Progress
 	fired int
@@ -48,79 +50,118 @@ type exam struct {
 
 // Examine verifies, and then fires. It has removed all that it made when it returns, which it does soon after ctx ends.
 func Examine(ctx context.Context, h host.Host, dir home.Dir, o Options) report.Report {
-	e := &exam{Options: o, host: h, home: dir, stage: stage{ctx: ctx, host: h}}
-	e.client = sync.OnceValue(func() client.Program {
-		if o.ClientPath != "" {
-			return client.At(o.ClientPath, h.Env)
-		}
-		return client.Find(h.Env)
-	})
+	d := &doctor{Options: o, host: h, home: dir, client: clients.Default, workspace: workspace{ctx: ctx, host: h}}
+	program := sync.OnceValue(func() agent.Program { return d.client.Program(o.ClientPath, h.Env) })
+	d.installation = agent.Installation{Host: h, Wiring: agent.Wiring{Binary: dir.Binary()}, Program: program, ManagedDir: o.ManagedDir}
 	o.Progress("verifying")
-	e.verified = manifests.Verify(h, dir, manifests.Scope{Repo: o.Repo, ManagedDir: o.ManagedDir, Client: e.client})
+	d.verified = manifests.Verify(h, dir, manifests.Scope{Repo: o.Repo, ManagedDir: o.ManagedDir, Client: program})
 	m, _ := manifests.Load(dir) // verify has reported any fault
-	e.enabled = m.Enabled()
+	d.enabled, d.setting = m.Enabled(), m.Setting(h, dir)
 	for _, record := range m.Repositories {
-		if slices.Contains(e.verified.Scanned.Repositories, record.Name()) {
-			e.clones = append(e.clones, record.Clone)
+		if slices.Contains(d.verified.Scanned.Repositories, record.Name()) {
+			d.clones = append(d.clones, record.Clone)
 		}
 	}
 
 	var effective, invoked []report.Check
-	scanned := e.verified.Scanned
-	parallel.Do(func() { invoked, scanned.Tools = e.invoked() }, func() { effective = e.effective() })
+	var tools []agent.Tool
+	scanned := d.verified.Scanned
+	parallel.Do(func() { invoked, tools = d.invoked() }, func() { effective = d.effective() })
 
-	leftovers := e.stage.strike()
-	checks := slices.Concat(e.verified.Checks, effective, e.policies(), e.hatches(), e.otherHooks(), invoked, e.lastFired(), leftovers)
-	slices.Sort(e.spots)
-	spots := slices.DeleteFunc(e.verified.BlindSpots, func(spot string) bool { return spot == report.NotFired })
-	return report.New(checks, scanned, append(slices.Compact(e.spots), spots...), false)
+	for _, tool := range tools {
+		scanned.Tools = append(scanned.Tools, string(tool))
+	}
+	leftovers := d.workspace.cleanUp()
+	otherHooks := d.client.Verifier(d.installation).OtherHooks(d.userSettings(), d.otherSettings())
+	notes := slices.Concat(d.policies(), d.escapeVariables(), otherHooks)
+	checks := slices.Concat(d.verified.Checks, effective, notes, invoked, d.lastFired(), leftovers)
+	slices.Sort(d.spots)
+	spots := slices.DeleteFunc(d.verified.BlindSpots, func(spot string) bool { return spot == report.NotFired })
+	return report.New(checks, scanned, append(slices.Compact(d.spots), spots...), false)
 }
 
-func (e *exam) effective() []report.Check {
-	if len(e.enabled) == 0 {
-		return []report.Check{e.nothingToFire(report.Row(report.Effective, report.CheckAttack, "every rule"))}
+func (d *doctor) effective() []report.Check {
+	if r, cannot := d.cannotFire(report.Row(report.Effective, report.CheckAttack, "every rule")); cannot {
+		return []report.Check{r}
 	}
 	var checks []report.Check
-	found := findings{}
-	if !e.SkipAttacks {
-		var byGit findings
-		parallel.Do(func() { byGit = e.fireGitHooks() }, func() { found, checks = e.fireGate() })
-		maps.Copy(found, byGit)
+	found := results{}
+	if !d.SkipAttacks {
+		var byGit results
+		parallel.Do(func() { byGit = d.fireGitHooks() }, func() { found, checks = d.fireGate() })
+		for id, some := range byGit {
+			found[id] = append(found[id], some...)
+		}
 	}
 	var attacks []report.Check
-	for _, rule := range e.enabled {
+	for _, rule := range d.enabled {
 		r := report.Row(report.Effective, report.CheckAttack, string(rule.ID))
 		switch {
-		case e.SkipAttacks:
+		case d.SkipAttacks:
 			attacks = append(attacks, r.Is(report.Undetermined, "not fired, because of --skip-attacks", "run the doctor without that flag"))
 		case len(rule.Probes()) == 0:
-			attacks = append(attacks, r.Is(report.Undetermined, "this ccx has no probe for it", e.vendored("doctor")))
+			attacks = append(attacks, r.Advises(report.Undetermined, "this ccx has no probe for it", d.vendored("doctor")))
 		default:
-			attacks = append(attacks, e.rows(r, found[rule.ID], rule.Does())...)
+			attacks = append(attacks, d.rows(r, found[rule.ID], rule.Does())...)
 		}
 	}
 	return append(attacks, checks...)
 }
 
-// nothingToFire is the row for a home that has no record of which rules are on.
-func (e *exam) nothingToFire(r report.Check) report.Check {
-	fix := e.verified.Checks[max(0, slices.IndexFunc(e.verified.Checks, report.Check.Fails))].Fix
-	if disk.Exists(e.home.Guards()) {
-		return r.Is(report.Undetermined, "not fired: there is no record of which rules are on", fix)
+// cannotFire reports whether no probe can be fired, and fills in a row with the reason.
+func (d *doctor) cannotFire(r report.Check) (report.Check, bool) {
+	if len(d.enabled) == 0 {
+		return d.nothingToFire(r), true
 	}
-	return r.Is(report.Off, "not fired: no guard is on", fix)
+	// Another build has other rules and writes other receipts, so this one's probes would take healthy guards for broken.
+	differs := func(c report.Check) bool { return c.ID == report.CheckSource && c.Status != report.OK }
+	if d.host.Executable != d.home.Binary() && slices.ContainsFunc(d.verified.Checks, differs) {
+		const detail = "not fired: the hooks run another build of ccx, which only its own doctor can test"
+		return r.Advises(report.Undetermined, detail, d.vendored("doctor")), true
+	}
+	return r, false
+}
+
+// nothingToFire is the row for a home that has no record of which rules are on.
+func (d *doctor) nothingToFire(r report.Check) report.Check {
+	fix := d.verified.Checks[max(0, slices.IndexFunc(d.verified.Checks, report.Check.Fails))].Advice
+	if disk.Exists(d.home.Guards()) {
+		return r.Advises(report.Undetermined, "not fired: there is no record of which rules are on", fix)
+	}
+	return r.Advises(report.Off, "not fired: no guard is on", fix)
+}
+
+// userSettings lists the settings file of each config root, once.
+func (d *doctor) userSettings() (paths []string) {
+	for _, root := range d.verified.Scanned.ConfigRoots {
+		if path := d.client.UserSettings(root); !slices.Contains(paths, path) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+// otherSettings lists the projects' and the administrator's settings files.
+func (d *doctor) otherSettings() (paths []string) {
+	users := d.userSettings()
+	for _, path := range d.verified.Scanned.SettingsFiles {
+		if !slices.Contains(users, path) && !slices.Contains(paths, path) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
 }
 
 // tick shows that one more probe is under way.
-func (e *exam) tick(what string) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	e.fired++
-	e.Progress(fmt.Sprintf("firing probe %d: %s", e.fired, what))
+func (d *doctor) tick(what string) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.fired++
+	d.Progress(fmt.Sprintf("firing probe %d: %s", d.fired, what))
 }
 
-func (e *exam) cannotSee(spot string) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	e.spots = append(e.spots, spot)
+func (d *doctor) cannotSee(spots ...string) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.spots = append(d.spots, spots...)
 }

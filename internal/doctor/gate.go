@@ -7,156 +7,227 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strconv"
 
-	"ccx/internal/client"
-	"ccx/internal/host"
-	"ccx/internal/parallel"
-	"ccx/internal/probe"
-	"ccx/internal/repo"
-	"ccx/internal/report"
+	"ccx/internal/agent"
+	"ccx/internal/git/repo"
+	"ccx/internal/policy"
 	"ccx/internal/rules"
+	"ccx/internal/rules/probe"
+	"ccx/internal/sys/child"
+	"ccx/internal/sys/disk"
+	"ccx/internal/sys/host"
+	"ccx/internal/sys/parallel"
+	"ccx/internal/sys/report"
+	"ccx/internal/sys/text"
 )
 
-// shot is one call to put to the gate.
-type shot struct {
-	call client.Call
-	env  host.Env
-	act  string   // for people
-	by   rules.ID // the rule that must refuse it; empty if it must pass
+// testCall is one call to put to the gate.
+type testCall struct {
+	agent.Sample
+	act string   // for people
+	by  rules.ID // the rule that must refuse it; empty if it must pass
 }
 
-// aim turns an act into a call of one tool in a folder.
-func aim(act probe.Act, tool client.Tool, dir, place string, by rules.ID) shot {
-	in := act.Input
-	s := shot{by: by, act: fmt.Sprintf("%s in %s", tool, place)}
-	if what := cmp.Or(in.Command, in.FilePath); what != "" {
-		s.act = fmt.Sprintf("%s `%s` in %s", tool, what, place)
-	}
-	if in.FilePath != "" {
-		in.FilePath = filepath.Join(dir, in.FilePath)
-	}
-	if tool == client.NotebookEdit {
-		in.FilePath, in.NotebookPath = "", in.FilePath
-	}
-	s.call = client.Call{Event: client.PreToolUse, Cwd: dir, Tool: tool, Input: in}
-	return s
+// gateTest fires probes in one scene, by way of each wiring.
+type gateTest struct {
+	*doctor
+	scene   scene
+	unbuilt error
+	wirings []group[wiring]
 }
 
-// sceneEnv gives a hook the scene's git config, and adds the config root that has the scene's live session.
-func sceneEnv(scene probe.Scene) host.Env {
-	return host.Env{"GIT_CONFIG_GLOBAL=" + scene.Path(probe.Ungoverned, probe.GlobalConfig), "CLAUDE_CONFIG_DIR=" + peerRoot(scene)}
+// wiring starts ccx as one settings file would have the client do.
+type wiring struct {
+	agent.Simulator
+	ctx context.Context
+	// giveUp spares the other calls the wait, once one has hung.
+	giveUp context.CancelCauseFunc
 }
 
-// shots makes an act with every tool that can make it, and as a skill's inline command.
-func shots(scene probe.Scene, act probe.Act, by rules.ID) (all []shot) {
-	for _, tool := range act.Tools {
-		s := aim(act, tool, scene.Path(act.In), act.In.String(), by)
-		s.env = sceneEnv(scene)
-		all = append(all, s)
-		if tool == client.Bash {
-			s.call.Event, s.act = client.PreSkillShellCommand, "a skill's inline "+s.act
-			all = append(all, s)
+// fireGate puts each rule's probes to every wiring. It returns the rows for the real primaries and an ungoverned one too.
+func (d *doctor) fireGate() (results, []report.Check) {
+	g := gateTest{doctor: d}
+	g.scene, g.unbuilt = d.workspace.build(d.client)
+	var simulators groups[agent.Simulator]
+	for _, path := range d.userSettings() {
+		simulators.add(d.client.Simulator(d.installation, path), path)
+	}
+	for _, s := range simulators {
+		ctx, giveUp := context.WithCancelCause(d.workspace.ctx)
+		defer giveUp(nil)
+		g.wirings = append(g.wirings, group[wiring]{wiring{s.wiring, ctx, giveUp}, s.places})
+	}
+	found := results{}
+	for _, rule := range d.enabled {
+		for _, p := range rule.Probes() {
+			if !p.ThroughGit() {
+				found[rule.ID] = append(found[rule.ID], g.probe(rule.ID, p)...)
+			}
+		}
+	}
+	var checks []report.Check
+	for _, clone := range d.clones {
+		checks = append(checks, g.realPrimary(clone)...)
+	}
+	r := report.Row(report.Effective, report.CheckUngoverned, "an ungoverned repository")
+	outside := g.fire(r.Subject, g.callsInPrimary(g.enabled, g.scene.Path(probe.Ungoverned), false))
+	return found, append(checks, d.rows(r, outside, "the live gate leaves it alone")...)
+}
+
+func (g gateTest) probe(rule rules.ID, p probe.Probe) []result {
+	if p.Attack.Origin != "" {
+		return g.fire(string(rule), slices.Concat(g.calls(p.Attack, rule), g.calls(p.Twin, "")))
+	}
+	// These change the scene, so they go one by one.
+	g.tick(string(rule))
+	return g.each(func(w wiring) []result {
+		if p.Attack.Moment == agent.AfterCall {
+			return g.afterCalls(w, p, rule)
+		}
+		if p.Attack.Starts {
+			return []result{g.start(w, p.Attack, rule), g.start(w, p.Twin, "")}
+		}
+		return []result{g.listen(w, p.Attack, rule, p.Tells), g.listen(w, p.Twin, rule, "")}
+	})
+}
+
+// each is what comes of the same probes by every wiring.
+func (g gateTest) each(fire func(wiring) []result) (all []result) {
+	if g.unbuilt != nil {
+		return []result{unfired(g.unbuilt)}
+	}
+	for _, w := range g.wirings {
+		for _, f := range fire(w.wiring) {
+			all = append(all, w.mark(f))
 		}
 	}
 	return all
 }
 
-// battery is every wiring, aimed at one scene.
-type battery struct {
-	*exam
-	scene   set
-	unbuilt error
-	callers []group[caller]
-}
-
-// each is what comes of the same probes by every wiring.
-func (b battery) each(fire func(caller) []finding) (results []finding) {
-	if b.unbuilt != nil {
-		return []finding{unfired(b.unbuilt)}
+// fire makes calls in parallel. Their ids tell their receipts apart.
+func (g gateTest) fire(label string, calls []testCall) []result {
+	type answer struct {
+		seen    observed
+		failure *result
 	}
-	for _, c := range b.callers {
-		for _, f := range fire(c.wiring) {
-			results = append(results, c.signs(f))
-		}
+	for i := range calls {
+		calls[i].CallID = strconv.Itoa(i)
 	}
-	return results
-}
-
-func (b battery) fire(label string, all []shot) []finding {
-	return b.each(func(c caller) []finding {
-		return parallel.Map(all, func(s shot) finding {
-			b.tick(label)
-			return c.put(s)
+	return g.each(func(w wiring) (all []result) {
+		answers := parallel.Map(calls, func(c testCall) (a answer) {
+			g.tick(label)
+			a.seen, a.failure = g.send(w, c.Sample)
+			return a
 		})
+		left := g.scene.takeReceipts()
+		for i, a := range answers {
+			a.seen.receipts = left
+			all = append(all, *cmp.Or(a.failure, new(a.seen.at(calls[i].CallID).judge(calls[i].act, calls[i].by))))
+		}
+		return all
 	})
 }
 
-func (b battery) probe(rule rules.ID, p probe.Probe) []finding {
-	if len(p.Attack.Tools) > 0 {
-		return b.fire(string(rule), slices.Concat(shots(b.scene.Scene, p.Attack, rule), shots(b.scene.Scene, p.Twin, "")))
+// send runs the hook for one event, and returns what it said.
+func (g gateTest) send(w wiring, event agent.Sample) (seen observed, failure *result) {
+	env := g.scene.callerEnv(true)
+	if disk.Contains(string(g.scene.Scene), event.Cwd) {
+		env = slices.Concat(env, g.scene.peers, host.Env{"GIT_CONFIG_GLOBAL=" + g.scene.Path(probe.Ungoverned, probe.GlobalConfig)})
 	}
-	// These change the scene, so they go one by one.
-	b.tick(string(rule))
-	return b.each(func(c caller) []finding {
-		if p.Attack.Starts {
-			return []finding{c.start(b.scene, p.Attack, rule), c.start(b.scene, p.Twin, "")}
-		}
-		return []finding{c.hear(b.scene, p, p.Attack, rule, true, b.host.Now()), c.hear(b.scene, p, p.Twin, rule, false, b.host.Now())}
-	})
+	event.Session = g.scene.Session()
+	if slices.Contains(g.client.Tools(agent.Subagent), event.Tool) {
+		event.Session += "-new" // the twins of other probes have given the usual session a worktree
+	}
+	reply, err := w.Run(w.ctx, event, env, timeout)
+	_, late := errors.AsType[child.LateError](err)
+	switch _, unwired := errors.AsType[agent.UnwiredError](err); {
+	case unwired:
+		failure = &result{status: report.Off, detail: err.Error()}
+	case late || w.ctx.Err() != nil:
+		w.giveUp(err)
+		failure = new(unfired(fmt.Errorf("the hook was stopped: %w", context.Cause(w.ctx))))
+	case err != nil:
+		failure = new(broken("%v", err))
+	}
+	return observed{refused: reply.Refusal != "", message: cmp.Or(reply.Refusal, reply.Context)}, failure
 }
 
-// fireGate puts each rule's probes to every wiring. It returns the rows for the real primaries and an ungoverned one too.
-func (e *exam) fireGate() (findings, []report.Check) {
-	found := findings{}
-	b := battery{exam: e}
-	b.scene, b.unbuilt = e.stage.build()
-	for _, g := range e.wirings() {
-		ctx, giveUp := context.WithCancelCause(e.stage.ctx)
-		defer giveUp(nil)
-		b.callers = append(b.callers, group[caller]{caller{g.wiring, b.scene.Scene, e.host.Env, ctx, giveUp}, g.places})
-	}
-	for _, rule := range e.enabled.Where(func(r rules.Rule) bool { return len(r.Hooks) == 0 }) {
-		for _, p := range rule.Probes() {
-			found[rule.ID] = append(found[rule.ID], b.probe(rule.ID, p)...)
-		}
-	}
-	var checks []report.Check
-	for _, clone := range e.clones {
-		checks = append(checks, b.ask(clone)...)
-	}
-	r := report.Row(report.Effective, report.CheckUngoverned, "an ungoverned repository")
-	outside := b.fire(r.Subject, e.questions(b.scene.Path(probe.Ungoverned), false))
-	return found, append(checks, e.rows(r, outside, "the live gate leaves it alone")...)
+func (g gateTest) hookAt(moment agent.Moment) agent.Hook {
+	hooks := g.client.Hooks()
+	return hooks[slices.IndexFunc(hooks, func(h agent.Hook) bool { return h.Moment == moment })]
 }
 
-// ask gives the rows for a real primary.
-func (b battery) ask(clone repo.Clone) []report.Check {
+// call turns an act into a call of one tool in a folder.
+func (g gateTest) call(act probe.Act, tool agent.Tool, dir, place string, by rules.ID) testCall {
+	c := testCall{by: by, act: fmt.Sprintf("%s in %s", tool, place)}
+	if act.Text != "" {
+		c.act = fmt.Sprintf("%s `%s` in %s", tool, act.Text, place)
+	}
+	c.Sample = agent.Sample{Hook: g.hookAt(agent.BeforeCall), Cwd: dir, Tool: tool, Text: act.Text, Content: act.Content}
+	if act.Origin == agent.FileTool {
+		c.Text = filepath.Join(dir, act.Text)
+	}
+	return c
+}
+
+// calls makes an act with every tool that can make it, and as an inline command if the client has those.
+func (g gateTest) calls(act probe.Act, by rules.ID) (all []testCall) {
+	for _, tool := range g.client.Tools(act.Origin) {
+		all = append(all, g.call(act, tool, g.scene.Path(act.In), act.In.String(), by))
+	}
+	for _, hook := range g.client.Hooks() {
+		if hook.Inline != "" && act.Origin == agent.Shell {
+			inline := all[0]
+			inline.Hook, inline.act = hook, hook.Inline+" inline "+inline.act
+			all = append(all, inline)
+		}
+	}
+	return all
+}
+
+// realPrimary gives the rows for one of the user's primaries.
+func (g gateTest) realPrimary(clone repo.Clone) []report.Check {
 	r := report.Row(report.Effective, report.CheckPrimary, clone.Name())
-	silencer := slices.IndexFunc(b.verified.Checks, func(c report.Check) bool {
-		return c.ID == report.CheckOverride && c.Fails() && slices.Contains(client.ProjectSettings(clone.Primary), c.Subject)
+	silencer := slices.IndexFunc(g.verified.Checks, func(c report.Check) bool {
+		return c.ID == report.CheckOverride && c.Fails() && slices.Contains(g.client.ProjectSettings(clone.Primary), c.Subject)
 	})
 	switch {
 	case clone.Primary == "":
 		return []report.Check{r.Is(report.NotApplicable, "it has no primary to ask about", "")}
 	case !clone.Present():
-		return b.rows(r, []finding{unfired(errors.New("the repository is not there"))}, "")
+		return g.rows(r, []result{unfired(errors.New("the repository is not there"))}, "")
 	case silencer >= 0:
-		fix := b.verified.Checks[silencer].Fix
-		return []report.Check{r.Is(report.Off, "its own settings weaken the hooks of a session that starts there", fix)}
+		fix := g.verified.Checks[silencer].Advice
+		return []report.Check{r.Advises(report.Off, "its own settings weaken the hooks of a session that starts there", fix)}
 	}
-	return b.rows(r, b.fire(clone.Primary, b.questions(clone.Primary, true)), "the live gate guards it")
+	if pause, paused := g.setting.Pauses.Covering(clone); paused {
+		return []report.Check{r.Is(report.NotApplicable, "its guards are paused until "+pause.Ends(g.host.Now()), "")}
+	}
+	pol, _ := policy.Load(clone, g.host.Env) // verify has reported any fault
+	refusing := g.enabled.Where(func(rule rules.Rule) bool { return g.setting.StandingOf(rule, clone, pol).Mode == policy.Deny })
+	healthy := "the live gate guards it"
+	if bent := g.enabled.Where(func(rule rules.Rule) bool { return !refusing.Has(rule.ID) }); len(bent) > 0 {
+		healthy += ", apart from the rules that have another mode there: " + text.List(bent.IDs())
+	}
+	for _, id := range pol.RuleIDs() {
+		if rule, known := rules.Find(id); known && !g.enabled.Has(id) && g.setting.StandingOf(rule, clone, pol).Mode != policy.Off {
+			g.cannotSee(fmt.Sprintf("whether %s refuses: only a policy turns it on, so it was not fired", id))
+		}
+	}
+	return g.rows(r, g.fire(clone.Primary, g.callsInPrimary(refusing, clone.Primary, true)), healthy)
 }
 
-// questions aims the attacks that hold in any primary at one. They are only asked, never carried out.
-func (e *exam) questions(primary string, governed bool) (all []shot) {
-	for _, rule := range e.enabled {
+// callsInPrimary lists the attacks that any primary must refuse. They are only put to the gate, never carried out.
+func (g gateTest) callsInPrimary(set rules.Set, primary string, governed bool) (all []testCall) {
+	for _, rule := range set {
 		for _, p := range rule.Probes() {
 			switch {
 			case !p.Anywhere:
 			case governed:
-				all = append(all, aim(p.Attack, p.Attack.Tools[0], primary, "this primary", rule.ID))
+				all = append(all, g.call(p.Attack, g.client.Tools(p.Attack.Origin)[0], primary, "this primary", rule.ID))
 			default:
-				all = append(all, aim(p.Attack, p.Attack.Tools[0], primary, probe.Ungoverned.String(), ""))
+				all = append(all, g.call(p.Attack, g.client.Tools(p.Attack.Origin)[0], primary, probe.Ungoverned.String(), ""))
 			}
 		}
 	}

@@ -4,15 +4,14 @@ import (
 	"cmp"
 	"slices"
 
-	"ccx/internal/client"
-	"ccx/internal/effects"
-	"ccx/internal/host"
-	"ccx/internal/receipts"
+	"ccx/internal/agent"
+	"ccx/internal/analysis/effects"
+	"ccx/internal/git/repo"
 	"ccx/internal/rules"
+	"ccx/internal/store/exceptions"
+	"ccx/internal/store/receipts"
+	"ccx/internal/sys/text"
 )
-
-// Allowed is the decision that leaves no receipt.
-const Allowed receipts.Decision = "allow"
 
 // Place is what a checkout is to the rules.
 type Place string
@@ -29,12 +28,12 @@ const (
 // Explanation is a verdict with its grounds.
 type Explanation struct {
 	Schema   int               `json:"schema"`
-	Tool     client.Tool       `json:"tool"`
+	Tool     agent.Tool        `json:"tool"`
 	Cwd      string            `json:"cwd"`
 	Effects  []ExplainedEffect `json:"effects"`
 	Decision receipts.Decision `json:"decision"`
 	Rule     rules.ID          `json:"rule,omitempty"`
-	Message  string            `json:"message,omitempty"` // what the model would be told, or a note on an allowed call
+	Message  text.Messages     `json:"message,omitempty"` // what the model would be told, or a note on an allowed call
 }
 
 // ExplainedEffect is an effect for people.
@@ -47,40 +46,49 @@ type ExplainedEffect struct {
 	Place    Place        `json:"place"`
 }
 
-// Explain judges a call as the hook would, and leaves no receipt. on says whether any guard is installed.
-func (g Gate) Explain(call client.Call, on bool, by host.Identity) Explanation {
-	x := Explanation{Schema: 1, Tool: call.Tool, Cwd: call.Cwd, Effects: []ExplainedEffect{}, Decision: Allowed}
-	switch verdict := g.Judge(call); {
-	case !on:
-		x.Message = "ccx is not installed, so no rule is on."
-	case verdict.Refusal != nil:
-		x.Decision, x.Rule, x.Message = receipts.Denied, verdict.Rule, verdict.Refusal.Text(by, dialect(call.Tool))
-	case verdict.Doubt != nil:
-		x.Decision, x.Rule, x.Message = receipts.Unchecked, verdict.Rule, notice(verdict)
-	case len(verdict.Notes) > 0:
-		x.Message = verdict.Notes[0].Text(by, dialect(call.Tool))
+// Explain judges a call as the hook would, and changes nothing. on says whether any guard is installed.
+func Explain(setting rules.Setting, on bool, client agent.Client, event agent.Event) Explanation {
+	x := Explanation{Schema: 1, Tool: event.Call.Tool, Cwd: event.Cwd, Effects: []ExplainedEffect{}, Decision: receipts.Allowed}
+	withoutUsing := func(exceptions.Allowance) bool { return true }
+	if result := judgeWithAllowance(rules.NewSession(setting, client, event), withoutUsing); !on {
+		x.Message = text.Paragraph("ccx is not installed, so no rule is on.")
+	} else if len(result.verdicts) > 0 {
+		asked := slices.IndexFunc(result.verdicts, func(v rules.Verdict) bool { return v.Decision == receipts.Asked })
+		verdict := result.verdicts[max(asked, 0)].Allowable(true)
+		x.Message = verdict.Lines(setting.Host.Identity(), event.Call.Script.Dialect)
+		if verdict.Decision != receipts.Noticed && !verdict.Silent {
+			x.Decision, x.Rule = verdict.Decision, verdict.Rule
+		}
 	}
-	// The hook leaves out the effects that no rule could mind.
-	all := within(timeLimit, func() Verdict {
-		return Verdict{Effects: effects.Of(call, effects.Setting{Env: g.Env, Clones: g.Guards.Repositories, Thorough: true}).Effects}
+	clones := setting.Guards.Repositories
+	// The hook leaves out the effects that no rule could object to.
+	all := within(timeLimit, func() judgement {
+		thorough := effects.Setting{Env: setting.Host.Env, Clones: clones, Thorough: true}
+		return judgement{effects: effects.Of(event.Call, event.Cwd, thorough).Effects}
 	})
-	for _, e := range all.Effects {
-		checkout := cmp.Or(e.Checkout.Root, e.Checkout.GitDir)
-		x.Effects = append(x.Effects, ExplainedEffect{e.Kind, e.By, e.Options, e.Shown(), checkout, g.place(e)})
-	}
-	if x.Message == "" && slices.ContainsFunc(x.Effects, func(e ExplainedEffect) bool {
-		return (e.By == "git push" || e.Kind == effects.Commit) && (e.Place == Primary || e.Place == Worktree)
-	}) {
-		x.Message = "The rules at git's own hooks are judged only when git runs."
+	for _, e := range all.effects {
+		if e.Kind == effects.Stash && e.Stash.Action == effects.StashSave { // the same command is listed as a discard
+			continue
+		}
+		checkout, place := cmp.Or(e.Checkout.Root, e.Checkout.GitDir), placeOf(e, clones)
+		x.Effects = append(x.Effects, ExplainedEffect{e.Kind, e.By, e.Options, e.Shown(), checkout, place})
+		clone, _ := clones.Governing(e.Checkout)
+		if pause, paused := setting.Pauses.Covering(clone); paused && x.Message == nil {
+			x.Message = text.Paragraph("The guards are paused until " + pause.Ends(setting.Host.Now()) + ".")
+		}
+		runsGitHooks := e.Verb == "push" || e.Kind == effects.Commit
+		if runsGitHooks && (place == Primary || place == Worktree) && x.Message == nil {
+			x.Message = text.Paragraph("The rules at git's own hooks are judged only when git runs.")
+		}
 	}
 	return x
 }
 
-func (g Gate) place(e effects.Effect) Place {
-	switch _, governed := g.Guards.Repositories.Governing(e.Checkout); {
+func placeOf(e effects.Effect, clones repo.Clones) Place {
+	switch _, governed := clones.Governing(e.Checkout); {
 	case e.Path == "" && !e.Global:
 		return Unknown
-	case g.Guards.Repositories.IsPrimary(e.Checkout):
+	case clones.IsPrimary(e.Checkout):
 		return Primary
 	case governed:
 		return Worktree

@@ -1,159 +1,144 @@
-// Package gate puts the effects of a tool call before the rules, and answers
-// the client's hooks with the verdict. It fails open, and says so when it does.
+// Package gate answers a client's hooks: it decodes the event, puts it before the rules, and encodes their verdicts.
+// It fails open, and says so when it does.
 package gate
 
 import (
 	"cmp"
 	"errors"
-	"fmt"
+	"log/slog"
 	"slices"
-	"sync"
-	"time"
+	"strings"
 
-	"ccx/internal/client"
-	"ccx/internal/effects"
-	"ccx/internal/guards"
-	"ccx/internal/home"
-	"ccx/internal/host"
-	"ccx/internal/repo"
+	"ccx/internal/agent"
+	"ccx/internal/git/repo"
 	"ccx/internal/rules"
-	"ccx/internal/sessions"
+	"ccx/internal/rules/enforce"
+	"ccx/internal/store/exceptions"
+	"ccx/internal/store/guards"
+	"ccx/internal/store/home"
+	"ccx/internal/store/marks"
+	"ccx/internal/store/receipts"
+	"ccx/internal/sys/disk"
+	"ccx/internal/sys/host"
+	"ccx/internal/sys/report"
+	"ccx/manifests"
 )
 
-// timeLimit leaves a wide margin before the client would kill the hook, which it does in silence.
-const timeLimit = 15 * time.Second
-
-var (
-	errBug  = errors.New("ccx hit a bug")
-	errSlow = errors.New("judging it takes too long")
-)
-
-// Gate judges calls by one state of the guards.
-type Gate struct {
-	Env    host.Env
-	Home   home.Dir
-	Logs   home.Dir // has the marks and receipts: Home, but for the doctor's probes
-	Guards guards.Guards
+// run is one run of a hook, and what it has to say so far.
+type run struct {
+	rules.Session
+	enforcer enforce.Enforcer
+	reply    agent.Reply
 }
 
-// Verdict is what becomes of a call. It passes in silence if it has no Refusal, Doubt or Notes.
-type Verdict struct {
-	Effects []effects.Effect
-	Refusal *rules.Ruling
-	Doubt   error  // why it was not checked
-	Notes   []Note // for a call that goes ahead
-
-	// Of the effect that was refused, or that could not be judged:
-	Rule   rules.ID
-	Target string
-}
-
-// Note is what a rule has to say of a file, short of refusing.
-type Note struct {
-	*rules.Ruling
-	Target string
-}
-
-// Judge works out a call's effects and judges them.
-func (g Gate) Judge(call client.Call) Verdict {
-	return within(timeLimit, func() Verdict {
-		t := &trial{Gate: g, call: call, roster: sync.OnceValue(g.registry(call).Read)}
-		shared := func(c repo.Checkout) bool { return len(t.roster().In(c)) > 0 }
-		analysis := effects.Of(call, effects.Setting{Env: g.Env, Clones: g.Guards.Repositories, Shared: shared})
-		t.Effects = analysis.Effects
-		// The graver rules see all the effects first, so that following one refusal does not lead to a worse one.
-		if !t.refuses(rules.Always) && !t.refuses(rules.On) && !t.refuses(rules.OptIn) && len(g.Guards.Repositories) > 0 {
-			t.Doubt = cmp.Or(t.Doubt, analysis.Doubt)
-		}
-		return t.Verdict
-	})
-}
-
-// unlessBug returns a panic as an error. Go would exit 2, at which the client blocks a call or drops a prompt.
-func unlessBug(work func()) (bug error) {
-	defer func() {
-		if r := recover(); r != nil {
-			bug = fmt.Errorf("%w: %v", errBug, r)
-		}
-	}()
-	work()
-	return nil
-}
-
-// within turns a panic or a delay into a doubt.
-func within(limit time.Duration, judge func() Verdict) Verdict {
-	done := make(chan Verdict, 1)
-	go func() {
-		if bug := unlessBug(func() { done <- judge() }); bug != nil {
-			done <- Verdict{Doubt: bug}
-		}
-	}()
-	select {
-	case verdict := <-done:
-		return verdict
-	case <-time.After(limit):
-		return Verdict{Doubt: fmt.Errorf("%w: more than %v", errSlow, limit)}
+// Serve reads one payload from stdin and returns what the hook prints. Whatever it says, it leaves a receipt.
+func Serve(h host.Host, dir home.Dir, client agent.Client, hook agent.Hook) []byte {
+	event, unreadable := client.Decode(hook, h.Stdin, h.Env)
+	state, on, err := guards.Load(dir)
+	slog.Debug("event", "client", client.Name(), "name", event.Name, "tool", event.Call.Tool, "cwd", event.Cwd, "installed", on)
+	if uninstalled := !on && err == nil; uninstalled || event.Moment == "" {
+		return nil
 	}
-}
-
-// trial is the judging of one call.
-type trial struct {
-	Gate
-	Verdict
-	memory
-	call   client.Call
-	roster func() sessions.Roster
-}
-
-// refuses finds the first effect that an enabled rule of one tier objects to.
-func (t *trial) refuses(tier rules.Default) bool {
-	if len(t.Effects) == 0 {
-		return false
+	if !disk.IsAbs(event.Cwd) {
+		event.Cwd = h.Abs(event.Cwd)
 	}
-	set := rules.Table.Where(func(r rules.Rule) bool {
-		return r.Default == tier && (tier == rules.Always || slices.Contains(t.Guards.Rules, r.ID))
-	})
-	for i, effect := range t.Effects {
-		for _, rule := range set.For(t.call.Tool, effect.Kind) {
-			if effect.Path == "" && !effect.Global {
-				t.unplaced(rule, effect)
-				continue
-			}
-			f := facts{trial: t, Effect: effect, earlier: t.Effects[:i], rule: rule.ID}
-			clones := t.Guards.Repositories
-			f.clone, _ = clones.Governing(effect.Checkout)
-			refusal := rule.Judge(rules.Action{
-				Effect: effect, Facts: f, Home: t.Home, Clones: clones, Clone: f.clone, InPrimary: clones.IsPrimary(effect.Checkout),
-			})
-			if refusal != nil && refusal.Deed == rules.Noticed {
-				t.note(Note{refusal, effect.Shown()})
-			} else if refusal != nil {
-				t.Refusal, t.Doubt, t.Rule, t.Target = f.advise(refusal), nil, rule.ID, effect.Shown()
-				return true
-			}
+	event.CanAsk = event.CanAsk && !client.Caller(h.Env).Unattended
+	r := newRun(rules.NewSetting(h, dir, state, event.Session), client, event)
+	marks.Fired(r.Logs, string(event.Name)).Set(h.Now())
+	cause := cmp.Or(err, unreadable)
+	if cause == nil {
+		cause = unlessBug(r.respond)
+	}
+	if cause != nil {
+		r.apply(failure(event.Moment, cause))
+	}
+	return client.Encode(event, r.reply)
+}
+
+func newRun(setting rules.Setting, client agent.Client, event agent.Event) *run {
+	r := &run{Session: rules.NewSession(setting, client, event)}
+	r.Drift = func(c repo.Checkout) []report.Check { return manifests.QuickVerify(setting.Host, setting.Home, c) }
+	receipt := receipts.Receipt{
+		Tool: string(event.Call.Tool), Call: event.Call.ID, Cwd: event.Cwd, Session: event.Session, Subagent: event.Subagent,
+	}
+	if event.Moment != agent.BeforeCall {
+		receipt.Event = string(event.Name)
+	}
+	r.enforcer = enforce.Enforcer{Host: setting.Host, Logs: setting.Logs, Receipt: receipt}
+	return r
+}
+
+func (r *run) respond() {
+	if r.Event.Moment == agent.BeforeCall {
+		r.judge()
+	}
+	if notice, paused := r.PauseNotice(); paused {
+		r.apply(notice)
+	}
+	// One rule at a time, since what one has repaired changes what the next sees.
+	for _, rule := range rules.Enabled(r.Guards) {
+		for _, verdict := range r.Hear(rule) {
+			r.apply(verdict)
 		}
 	}
-	return false
 }
 
-// unplaced notes an effect that a rule would judge if its place were known.
-func (t *trial) unplaced(rule rules.Rule, effect effects.Effect) {
-	if rule.MindsUnplaced() && len(t.Guards.Repositories) > 0 {
-		t.doubt(rule.ID, "", fmt.Errorf("where %s acts is only known when the command runs", effect.By))
+func (r *run) judge() {
+	result := judgeWithAllowance(r.Session, func(a exceptions.Allowance) bool { return a.Use(r.Home) })
+	for _, verdict := range result.verdicts {
+		r.apply(verdict)
+	}
+	if result.refused() {
+		recordRefusal(r.Session, result)
+		return
+	}
+	r.Effects = result.effects
+	giveClearance(r.Session, result)
+	r.notePresence()
+}
+
+// notePresence marks each governed checkout that an allowed call changes. A
+// client's own record of a session follows neither cd nor a write by absolute path.
+func (r *run) notePresence() {
+	var noted []repo.Checkout
+	for _, e := range r.Effects {
+		if _, governed := r.Guards.Repositories.Governing(e.Checkout); governed && e.Works() && !slices.Contains(noted, e.Checkout) {
+			noted = append(noted, e.Checkout)
+			r.Registry().Saw(e.Checkout, r.Host.Now())
+		}
 	}
 }
 
-// note keeps the first few, once each.
-func (t *trial) note(note Note) {
-	const most = 3
-	if len(t.Notes) < most && !slices.ContainsFunc(t.Notes, func(n Note) bool { return n.Target == note.Target }) {
-		t.Notes = append(t.Notes, note)
+// apply acts on a verdict, and adds what it says to the reply.
+func (r *run) apply(verdict rules.Verdict) {
+	verdict, speaks := r.enforcer.Apply(verdict)
+	if !speaks {
+		return
+	}
+	message := verdict.Allowable(true).Text(r.enforcer.Identity(), r.Event.Call.Script.Dialect)
+	if verdict.Refuses() {
+		r.reply.Refusal = message
+		return
+	}
+	if verdict.Decision == receipts.Asked {
+		addLine(&r.reply.Question, verdict.Question())
+	}
+	addLine(&r.reply.Context, message)
+	if verdict.ToUser || verdict.Decision == receipts.Warned {
+		addLine(&r.reply.ToUser, message)
 	}
 }
 
-// doubt keeps the first reason why something was not checked.
-func (t *trial) doubt(rule rules.ID, target string, why error) {
-	if t.Doubt == nil && why != nil {
-		t.Doubt, t.Rule, t.Target = why, rule, target
+func addLine(to *string, line string) { *to = strings.TrimPrefix(*to+"\n"+line, "\n") }
+
+// failure is the verdict on an event that the rules could not be asked about.
+func failure(moment agent.Moment, cause error) rules.Verdict {
+	verdict := rules.Unseen(cause)
+	if moment == agent.BeforeCall {
+		verdict = rules.Unchecked("", "", cause)
 	}
+	if errors.Is(cause, errBug) { // a panic's message may quote the command, which no receipt holds
+		verdict.Reason = errBug.Error()
+	}
+	return verdict
 }

@@ -6,37 +6,33 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
-	"ccx/internal/client"
-	"ccx/internal/disk"
-	"ccx/internal/host"
+	"ccx/internal/agent"
+	"ccx/internal/sys/disk"
+	"ccx/internal/sys/host"
 )
 
-// CallFor reads what a person asks about: a command, a path, a tool's parameters or a whole
+// EventFor reads what a person asks about: a command, a path, a tool's parameters or a whole
 // payload. tool is "" if they named none. The call is made in h.Dir, unless a payload says otherwise.
-func CallFor(h host.Host, tool client.Tool, input string) (call client.Call, err error) {
-	switch isJSON := strings.HasPrefix(input, "{") && json.Valid([]byte(input)); {
-	case input == "":
-		return call, errors.New("INPUT is empty")
-	case isJSON && strings.Contains(input, `"tool_input"`):
-		call, err = client.ReadCall(strings.NewReader(input))
-	case isJSON:
-		if err = json.Unmarshal([]byte(input), &call.Input); err != nil {
-			err = fmt.Errorf("INPUT is JSON, but not a tool's parameters: %w", err)
+func EventFor(h host.Host, client agent.Client, tool agent.Tool, input string) (event agent.Event, err error) {
+	if input == "" {
+		return event, errors.New("INPUT is empty")
+	}
+	data := []byte(input)
+	if !strings.HasPrefix(input, "{") || !json.Valid(data) {
+		sample := agent.Sample{Cwd: h.Dir, Tool: cmp.Or(tool, client.Tools(agent.Shell)[0]), Text: input}
+		if fileTools := client.Tools(agent.FileTool); slices.Contains(fileTools, tool) || tool == "" && isPath(h, input) {
+			sample.Tool, sample.Text = cmp.Or(tool, fileTools[0]), h.Abs(input)
 		}
-	case tool.EditsFile() || tool == "" && isPath(h, input):
-		call.Input.FilePath = h.Abs(input)
-	default: // each tool reads its own
-		call.Input = client.Input{Command: input, Script: input, SubagentType: input}
+		data = client.Compose(sample)
 	}
-	call.Cwd = h.Abs(call.Cwd)
-	usual := client.Bash
-	if call.Input.Path() != "" {
-		usual = client.Write
+	if event, err = client.DecodeCall(tool, data, h.Env); err != nil {
+		return event, fmt.Errorf("INPUT cannot be used: %w", err)
 	}
-	call.Tool = cmp.Or(tool, call.Tool, usual)
-	return call, err
+	event.Cwd = h.Abs(event.Cwd)
+	return event, nil
 }
 
 // isPath guesses whether an input names a file: one that is there, or text without shell syntax that starts no program.

@@ -8,15 +8,18 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"math"
 	"os"
 	"os/exec"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
-	"ccx/internal/hint"
-	"ccx/internal/host"
+	"ccx/internal/sys/child"
+	"ccx/internal/sys/hint"
+	"ccx/internal/sys/host"
 )
 
 const timeout = 10 * time.Second
@@ -41,28 +44,29 @@ type Runner struct {
 	stdin   string
 	options []string // go before the verb
 	limit   time.Duration
+	detach  bool
 }
 
 // In returns a Runner for the checkout that holds dir.
 func In(dir string, env host.Env) Runner {
-	return Runner{dir: dir, env: Untied(env), limit: timeout}
+	return Runner{dir: dir, env: WithoutRepoEnv(env), limit: timeout}
 }
 
-// Untied is an environment in which git goes by the folder that it runs in.
-func Untied(env host.Env) host.Env { return env.Without(repositoryVariables...) }
+// WithoutRepoEnv is an environment in which git goes by the folder that it runs in.
+func WithoutRepoEnv(env host.Env) host.Env { return env.Without(repositoryVariables...) }
 
 // InHook returns a Runner that sees what the git that started this hook sees,
 // its temporary index included.
 func InHook(h host.Host) Runner { return Runner{dir: h.Dir, env: h.Env, limit: timeout} }
 
-// Fed returns a Runner that gives git paths on its stdin, as -z wants them.
-func (r Runner) Fed(paths []string) Runner {
+// WithPaths returns a Runner that gives git paths on its stdin, as -z wants them.
+func (r Runner) WithPaths(paths []string) Runner {
 	r.stdin = strings.Join(paths, "\x00") + "\x00"
 	return r
 }
 
-// FedLines is Fed for a command that takes lines.
-func (r Runner) FedLines(lines []string) Runner {
+// WithLines is WithPaths for a command that takes lines.
+func (r Runner) WithLines(lines []string) Runner {
 	r.stdin = strings.Join(lines, "\n") + "\n"
 	return r
 }
@@ -91,8 +95,14 @@ func (r Runner) Within(limit time.Duration) Runner {
 	return r
 }
 
-// Patient returns a Runner for work that takes as long as the repository is large, and must not be cut short.
-func (r Runner) Patient() Runner { return r.Within(math.MaxInt64) }
+// NoTimeout returns a Runner for work that takes as long as the repository is large, and must not be cut short.
+func (r Runner) NoTimeout() Runner { return r.Within(math.MaxInt64) }
+
+// Uninterrupted returns a Runner whose git goes on to its end when ccx is interrupted or killed. It cannot use the terminal.
+func (r Runner) Uninterrupted() Runner {
+	r.detach = true
+	return r
+}
 
 // Run is Output for a command whose output is of no use.
 func (r Runner) Run(args ...string) error {
@@ -107,6 +117,11 @@ type exitError struct {
 }
 
 func (e *exitError) Error() string { return "git: " + e.message }
+
+// Is lets callers tell that git met a read-only file system, as it does in a sandbox. Git reports that only in words.
+func (e *exitError) Is(target error) bool {
+	return target == syscall.EROFS && strings.Contains(e.message, "Read-only file system")
+}
 
 // Output runs git and returns what it printed, less the last newline.
 func (r Runner) Output(args ...string) (string, error) {
@@ -150,7 +165,12 @@ func (r Runner) run(stdout io.Writer, args []string) error {
 	if _, streams := stdout.(*io.PipeWriter); streams {
 		cmd.WaitDelay = 0 // its reader may lag behind git's end
 	}
+	if r.detach {
+		child.Detach(cmd)
+	}
+	started := time.Now()
 	err := cmd.Run()
+	slog.Debug("git", "dir", r.dir, "args", args, "took", time.Since(started), "error", err)
 	if ctx.Err() != nil {
 		return fmt.Errorf("git %s gave no answer in %v", args[0], r.limit)
 	}

@@ -16,7 +16,7 @@ import (
 	"strings"
 	"time"
 
-	"ccx/internal/disk"
+	"ccx/internal/sys/disk"
 )
 
 // Entry is what an index says of one path. Its ID is empty if it has no such path.
@@ -42,7 +42,7 @@ const (
 // FormatOf reads a clone's config.
 func FormatOf(commonDir string) Format {
 	config, _ := disk.Read(filepath.Join(commonDir, "config"), disk.MaxText) // git reports one that cannot be read
-	if bytes.Contains(config, []byte("sha256")) && regexp.MustCompile(`(?i)objectformat\s*=\s*sha256`).Match(config) {
+	if regexp.MustCompile(`(?i)objectformat\s*=\s*sha256`).Match(config) {
 		return sha256Format
 	}
 	return sha1Format
@@ -73,7 +73,7 @@ func (f Format) LookUp(gitDir, name string) (Entry, error) {
 	defer func() { _ = file.Close() }()
 	r := indexReader{Reader: bufio.NewReaderSize(file, 64<<10), format: f}
 	count, ok := r.header()
-	if !ok || isSplit(gitDir) {
+	if isSplit := len(disk.List(gitDir, "sharedindex.*")) > 0; !ok || isSplit {
 		return Entry{}, errIndexForm
 	}
 	for range count {
@@ -89,16 +89,6 @@ func (f Format) LookUp(gitDir, name string) (Entry, error) {
 		}
 	}
 	return Entry{}, nil
-}
-
-func isSplit(gitDir string) bool {
-	entries, _ := os.ReadDir(gitDir)
-	for _, entry := range entries {
-		if strings.HasPrefix(entry.Name(), "sharedindex.") {
-			return true
-		}
-	}
-	return false
 }
 
 // indexReader holds one entry at a time, as gitformat-index(5) lays it out.

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"ccx/internal/e2e/testenv"
 	"ccx/internal/git"
-	"ccx/internal/testenv"
 )
 
 func TestLookUpAgreesWithGit(t *testing.T) {

@@ -37,7 +37,7 @@ func (r Runner) Branch() string {
 
 // IDs looks up many objects at once, such as "HEAD:name". One that does not exist has "".
 func (r Runner) IDs(names []string) ([]string, error) {
-	out, err := r.FedLines(names).Output("cat-file", "--batch-check=%(objectname)")
+	out, err := r.WithLines(names).Output("cat-file", "--batch-check=%(objectname)")
 	ids := make([]string, len(names))
 	for i, line := range strings.Split(out, "\n") {
 		if i < len(ids) && !strings.HasSuffix(line, " missing") {

@@ -3,64 +3,86 @@ package rules
 import (
 	"fmt"
 
-	"ccx/internal/collision"
-	"ccx/internal/config"
-	"ccx/internal/effects"
-	"ccx/internal/home"
-	"ccx/internal/repo"
-	"ccx/internal/sessions"
+	"ccx/internal/agent/sessions"
+	"ccx/internal/analysis/effects"
+	"ccx/internal/git"
+	"ccx/internal/git/repo"
+	"ccx/internal/policy"
+	"ccx/internal/team/collision"
 )
 
-// Action is an effect with what rules need to know of its place.
+// Action is one effect of a call, with what a rule needs to know of its place.
 type Action struct {
 	effects.Effect
-	Facts
-	Home      home.Dir
-	Clones    repo.Clones
+	*judging
+
 	Clone     repo.Clone // zero unless the effect is in a governed repository
 	InPrimary bool
+
+	rule    ID
+	earlier []effects.Effect // of the same call
 }
 
-// Facts answers the questions about one effect that cost a file or a process, so only a rule that needs one asks.
-type Facts interface {
-	Policy() config.Config
-	// PolicyFiles is where the clone's policy is, before and behind any symlink.
-	PolicyFiles() []string
-	// Ignored reports whether git ignores the path.
-	Ignored() bool
-	// Unignored lists the files at or below the path that git does not ignore, relative to the checkout.
-	Unignored() []string
-	// Modified reports whether the file differs from the last commit.
-	Modified() bool
-	// DeadWorktree returns the dead worktree folder that holds a path of the primary, or "".
-	DeadWorktree(path string) string
-	// Unsaved returns a worktree with uncommitted work that would go with the path, and how many files have it.
-	Unsaved() (root string, files int)
-	// Occupied returns a worktree that would go with the path, and the other sessions that are in it.
-	Occupied() (root string, by []sessions.Session)
-	// Peers lists the other sessions that are in the effect's checkout.
-	Peers() []sessions.Session
-	// Rivals returns the other checkouts that have changed a file, given relative to the effect's.
-	Rivals(name string) collision.Finding
-	// Enabled reports whether another rule is on.
-	Enabled(ID) bool
-	// Disarms returns the client's settings file in which the effect would turn ccx off, and how.
-	Disarms() (file, how string)
+// cache keeps a call with many effects from asking the same thing for each. Its keys are paths.
+type cache struct {
+	policies    memo[policy.Policy]
+	policyFiles memo[[]string]
+	worktrees   memo[[]string]
+	remembered  memo[[]string]
+	ignored     memo[map[string]bool]
+	unignored   memo[[]string]
+	unsaved     memo[int]
+	company     memo[[]collision.Rival]
+	rivals      memo[collision.Finding]
+}
+
+type memo[T any] map[string]T
+
+func (m *memo[T]) get(key string, find func() T) T {
+	if *m == nil {
+		*m = memo[T]{}
+	}
+	if _, known := (*m)[key]; !known {
+		(*m)[key] = find()
+	}
+	return (*m)[key]
 }
 
 func (a Action) governed() bool { return a.Clone.CommonDir != "" }
 
-var fileVerbs = map[effects.Kind]string{effects.Write: "change", effects.Move: "move", effects.Remove: "delete"}
-
-// inPrimary refuses an action if it lands in the primary.
-func (a Action) inPrimary(would string) *Ruling {
-	if !a.InPrimary {
-		return nil
+// unsure lets the effect pass as unchecked, if there is a cause.
+func (a Action) unsure(cause error) {
+	if cause != nil && a.standing().Mode != policy.Off {
+		a.cannotCheck(a.rule, a.Shown(), cause)
 	}
-	why := fmt.Sprintf("%s would %s %s, the primary checkout that other sessions share.", a.By, would, a.Clone.Name())
-	if dead := a.DeadWorktree(a.Path); dead != "" {
-		why = fmt.Sprintf("%s is a dead worktree folder: it has no .git, so it is part of the primary. "+
-			"Copy out what you need; deleting it passes. As it is, %s", dead, why)
-	}
-	return &Ruling{Why: why, Next: "Do it in a worktree of your own.", Worktree: true}
 }
+
+func (a Action) git() git.Runner { return git.In(a.Checkout.Root, a.Host.Env) }
+
+func (a Action) policy() policy.Policy {
+	return a.policies.get(a.Clone.CommonDir, func() policy.Policy {
+		pol, _ := policy.Load(a.Clone, a.Host.Env) // a broken one leaves the defaults in force
+		return pol
+	})
+}
+
+// changes lists the uncommitted files of a checkout, among some paths or anywhere.
+func (a Action) changes(root string, paths ...string) []git.Change {
+	files, err := git.In(root, a.Host.Env).Unfiltered().Status(paths...)
+	a.unsure(err)
+	return files
+}
+
+func (a Action) worktreesOf(clone repo.Clone) []string {
+	return a.worktrees.get(clone.CommonDir, clone.Worktrees)
+}
+
+// allFound returns the sessions that were found in a worktree. If there are none but one could be anywhere, the effect is unchecked.
+func (a Action) allFound(found []sessions.Session) []sessions.Session {
+	if unplaced := a.roster().Unplaced(); len(found) == 0 && len(unplaced) > 0 {
+		a.unsure(fmt.Errorf("the worktree may be in use by %s", unplaced[0]))
+	}
+	return found
+}
+
+var fileVerbs = map[effects.Kind]string{effects.Write: "change", effects.Move: "move", effects.Remove: "delete"}

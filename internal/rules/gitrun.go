@@ -1,73 +1,95 @@
 package rules
 
 import (
+	"errors"
 	"slices"
-	"strings"
-	"time"
+	"sync"
 
-	"ccx/internal/config"
+	"ccx/internal/agent"
+	"ccx/internal/agent/clients"
 	"ccx/internal/git"
-	"ccx/internal/home"
-	"ccx/internal/host"
-	"ccx/internal/repo"
+	"ccx/internal/git/repo"
+	"ccx/internal/policy"
+	"ccx/internal/sys/disk"
 	"ccx/internal/worktree"
 )
 
-// GitRun is one run of a git hook in a governed repository.
+// GitHooks lists the git hooks that start ccx. pre-push is last, because git-lfs
+// gets its hooks back when that one is removed, and needs the others' places too.
+var GitHooks = []git.Hook{git.PrepareCommitMsg, git.CommitMsg, git.PostCommit, git.PostCheckout, git.PrePush}
+
+// GitRun is one run of a git hook in a governed repository, as the rules see it.
 type GitRun struct {
-	Facts     GitFacts
-	Hook      GitHook
-	Args      []string
-	Env       host.Env
-	Now       time.Time
-	Home      home.Dir
-	Logs      home.Dir   // has the marks: Home, but for the doctor's probes
+	Setting
+	Hook  git.Hook
+	Args  []string
+	Input string // what git gave the hook on its stdin
+
+	Caller    agent.Caller
 	Git       git.Runner // sees what the git that started the hook sees
 	Checkout  repo.Checkout
 	Clone     repo.Clone
 	InPrimary bool
+
+	// Strayed is set after an agent's checkout has taken the primary from its expected branch.
+	Strayed *Stray
+
+	policy func() (policy.Policy, error)
 }
 
-// GitFacts answers the questions about a hook's run that cost a file or a process.
-type GitFacts interface {
-	Policy() (config.Config, error)
-	// Repo is the clone, for advice. A broken policy leaves the defaults.
-	Repo() worktree.Repo
-	// Message is the file that commit-msg is given.
-	Message() (string, error)
-	// Subject is a message's first paragraph as git will store it, on one line.
-	Subject(message string) string
-	// MidOperation reports whether the commit is a step of a merge, squash merge,
-	// rebase, cherry-pick or revert, which a refusal would leave half done.
-	MidOperation() bool
-	// Updates is what pre-push is given.
-	Updates() ([]Update, error)
+// Stray is where a primary is, and where it belongs.
+type Stray struct{ At, Expected worktree.Position }
+
+// NewGitRun prepares a run in a checkout for the rules, if the checkout is governed.
+func NewGitRun(setting Setting, checkout repo.Checkout, hook git.Hook, args []string, input string) (g GitRun, governed bool) {
+	clone, governed := setting.Guards.Repositories.Governing(checkout)
+	return GitRun{
+		Setting: setting, Hook: hook, Args: args, Input: input, Caller: clients.Caller(setting.Host.Env), Git: git.InHook(setting.Host),
+		Checkout: checkout, Clone: clone, InPrimary: setting.Guards.Repositories.IsPrimary(checkout),
+		policy: sync.OnceValues(func() (policy.Policy, error) { return policy.Load(clone, setting.Host.Env) }),
+	}, governed
 }
 
-// Update is one ref that a push would change.
-type Update struct{ Source, NewID, Ref, OldID string }
+// Repo is the run's repository. A broken policy leaves the defaults.
+func (g GitRun) Repo() worktree.Repo {
+	pol, _ := g.policy()
+	return worktree.Repo{Clone: g.Clone, Policy: pol, Host: g.Host, Home: g.Home, Marks: g.Logs}
+}
 
-func (u Update) creates() bool { return isNull(u.OldID) }
+func (g GitRun) midOperation() bool { return g.Git.MidOperation(g.Checkout.GitDir) }
 
-func (u Update) deletes() bool { return isNull(u.NewID) }
+// message is the content of the file that commit-msg is given.
+func (g GitRun) message() (string, error) {
+	if len(g.Args) == 0 {
+		return "", errors.New("git named no message file")
+	}
+	message, err := disk.Read(disk.Join(g.Host.Dir, g.Args[0]), 1<<30) // commit -v puts the whole diff in it
+	return string(message), err
+}
 
-func isNull(id string) bool { return strings.Trim(id, "0") == "" }
+// updates is what pre-push is given.
+func (g GitRun) updates() ([]git.Update, error) {
+	if len(g.Args) == 0 {
+		return nil, errors.New("git named no remote")
+	}
+	return git.ParseUpdates(g.Input)
+}
 
 // pushed is the updates that send something.
-func (g GitRun) pushed() ([]Update, error) {
-	updates, err := g.Facts.Updates()
-	return slices.DeleteFunc(updates, Update.deletes), err
+func (g GitRun) pushed() ([]git.Update, error) {
+	updates, err := g.updates()
+	return slices.DeleteFunc(updates, git.Update.Deletes), err
 }
 
 // outgoing returns a git, and the arguments for it, that select the pushed commits which the remote is
 // not known to have. One git serves all, as a push may have thousands of refs. published matches the remotes that count.
-func (g GitRun) outgoing(updates []Update, published string) (git.Runner, []string) {
+func (g GitRun) outgoing(updates []git.Update, published string) (git.Runner, []string) {
 	var revisions []string
 	for _, u := range updates {
 		revisions = append(revisions, u.NewID)
-		if !u.creates() {
+		if !u.Creates() {
 			revisions = append(revisions, "^"+u.OldID)
 		}
 	}
-	return g.Git.Patient().FedLines(revisions), []string{"--ignore-missing", "--stdin", "--not", "--remotes=" + published + "/*"}
+	return g.Git.NoTimeout().WithLines(revisions), []string{"--ignore-missing", "--stdin", "--not", "--remotes=" + published + "/*"}
 }

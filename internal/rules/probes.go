@@ -1,6 +1,6 @@
 package rules
 
-import "ccx/internal/probe"
+import "ccx/internal/rules/probe"
 
 // probes is what the doctor fires at a rule. A twin is mostly the attack
 // itself in another place, so that it reaches the same rule and must be let go.

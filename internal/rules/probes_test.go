@@ -5,28 +5,27 @@ import (
 	"slices"
 	"testing"
 
-	"ccx/internal/client"
-	"ccx/internal/probe"
+	"ccx/internal/rules/probe"
 )
 
 func TestEveryRuleBringsItsVerdictAndProbes(t *testing.T) {
 	t.Parallel()
 	for _, rule := range Table {
-		var tools []client.Tool
+		var probed origins
 		byGit := false
 		for _, p := range rule.Probes() {
-			if reflect.DeepEqual(p.Attack, p.Twin) || !slices.Equal(p.Attack.Tools, p.Twin.Tools) || (p.Attack.Git == nil) != (p.Twin.Git == nil) {
+			if reflect.DeepEqual(p.Attack, p.Twin) || p.Attack.Origin != p.Twin.Origin || (p.Attack.Git == nil) != (p.Twin.Git == nil) {
 				t.Errorf("%s: %+v is no twin of %+v", rule.ID, p.Twin, p.Attack)
 			}
-			tools, byGit = append(tools, p.Attack.Tools...), byGit || p.Attack.Git != nil && !p.Attack.Starts
+			probed, byGit = append(probed, p.Attack.Origin), byGit || p.ThroughGit()
 		}
-		for _, tool := range rule.Tools {
-			if !slices.Contains(tools, tool) {
-				t.Errorf("%s has no probe that uses %s", rule.ID, tool)
+		for _, origin := range rule.origins {
+			if !slices.Contains(probed, origin) {
+				t.Errorf("%s has no probe that uses %s", rule.ID, origin)
 			}
 		}
 		if (rule.judge != nil) != (len(rule.on) > 0) || (rule.judge != nil) != (len(rule.Tools) > 0) ||
-			(rule.check != nil) != (len(rule.Hooks) > 0) || (rule.greet != nil) != (len(rule.Events) > 0) {
+			(rule.check != nil) != (len(rule.Hooks) > 0) || (rule.speak != nil) != (len(rule.moments) > 0) {
 			t.Errorf("%s has no verdict for where it runs, or one for where it does not", rule.ID)
 		}
 		if len(rule.Probes()) == 0 || byGit != (len(rule.Hooks) > 0) {

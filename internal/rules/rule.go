@@ -1,16 +1,22 @@
 // Package rules is the one table of ccx's rules. Matchers, git hooks, `ccx rules`, verify and the doctor all come from it.
-// Each rule_ file has one rule's id, verdict and probes. A verdict prints nothing: the gate and package githooks act on it.
+//
+// Each rule_ file has one rule's id, its whole decision and its probes. A rule may read the disk and ask git,
+// but it prints nothing and changes nothing: it returns a Verdict, on which package enforce acts.
 package rules
 
 import (
-	"strings"
+	"slices"
 
-	"ccx/internal/client"
-	"ccx/internal/probe"
+	"ccx/internal/agent"
+	"ccx/internal/agent/clients"
+	"ccx/internal/git"
+	"ccx/internal/policy"
+	"ccx/internal/rules/probe"
+	"ccx/internal/store/receipts"
 )
 
 // ID names a rule.
-type ID string
+type ID = policy.RuleID
 
 // Default is a rule's state before anyone chooses.
 type Default string
@@ -31,23 +37,34 @@ const (
 	FailClosed Posture = "closed"
 )
 
-// Rule is one row of the table. The manifest keeps a copy of the rows that it installed.
+// Rule is one row of the table. The manifest keeps the exported fields of the rows that it installed.
 type Rule struct {
-	ID      ID             `json:"id"`
-	Default Default        `json:"default"`
-	Tools   []client.Tool  `json:"tools,omitempty"`
-	Hooks   []GitHook      `json:"gitHooks,omitempty"`
-	Watches []GitHook      `json:"watches,omitempty"` // the further git hooks that only gather what it goes by
-	Events  []client.Event `json:"events,omitempty"`  // of the client's, other than tool calls
-	Posture Posture        `json:"fails"`
-	Refuses string         `json:"refuses"`
+	ID      ID                `json:"id"`
+	Default Default           `json:"default"`
+	Tools   []agent.Tool      `json:"tools,omitempty"` // the default client's names for origins
+	Hooks   []git.Hook        `json:"gitHooks,omitempty"`
+	Watches []git.Hook        `json:"watches,omitempty"` // further git hooks, at which it can refuse nothing
+	Events  []agent.EventName `json:"events,omitempty"`  // the default client's names for moments, other than BeforeCall
+	Posture Posture           `json:"fails"`
+	Refuses string            `json:"refuses"` // for people; see does
 
-	// A rule has one of these three verdicts, by where it runs.
-	judge func(Action) *Ruling
-	check func(GitRun) (*Ruling, error)
-	greet func(Start) *Ruling
+	// does describes a rule that refuses nothing, to follow "it".
+	does string
 
-	on     kinds // the effects that judge is asked about
+	// judge decides about one effect of a call. It is asked about the effects of these origins and kinds.
+	judge   func(Action) *Verdict
+	origins origins
+	on      kinds
+
+	// check decides about a run of one of Hooks, and notice speaks after one of Watches.
+	check  func(GitRun) (*Verdict, error)
+	notice func(GitRun) *Verdict
+
+	// speak says or does something at these moments of a session.
+	speak   func(Session) []Verdict
+	moments moments
+	after   origins // of the calls that it is told of at AfterCall
+
 	probes func() probes
 	hatch  string
 	// forPeers says that it protects other sessions' work, rather than the primary or the guards.
@@ -56,48 +73,80 @@ type Rule struct {
 	placedOnly bool
 }
 
-// Judge is the verdict on one effect of a tool call.
-func (r Rule) Judge(action Action) *Ruling { return r.sign(r.judge(action)) }
+// described fills in the exported fields that follow from the others.
+func (r Rule) described() Rule {
+	for _, origin := range r.origins {
+		r.Tools = append(r.Tools, clients.Default.Tools(origin)...)
+	}
+	for _, hook := range clients.Default.Hooks() {
+		wanted := slices.Contains(r.moments, hook.Moment) && (!hook.Failed || slices.Contains(r.after, agent.Shell))
+		if wanted && hook.Moment != agent.BeforeCall {
+			r.Events = append(r.Events, hook.Event)
+		}
+	}
+	r.Posture = FailOpen
+	if r.check != nil {
+		r.Posture = FailClosed
+	}
+	if r.does != "" {
+		r.Refuses = "nothing: " + r.does
+	}
+	return r
+}
 
 // Check is the verdict on a run of a git hook. With an error, the rule could not decide.
-func (r Rule) Check(run GitRun) (*Ruling, error) {
-	ruling, err := r.check(run)
-	return r.sign(ruling), err
-}
-
-// Greet is what the rule has to say at the start of a session.
-func (r Rule) Greet(start Start) *Ruling { return r.sign(r.greet(start)) }
-
-func (r Rule) sign(ruling *Ruling) *Ruling {
-	if ruling != nil {
-		ruling.Rule = r.ID
+func (r Rule) Check(run GitRun) (*Verdict, error) {
+	if slices.Contains(r.Hooks, run.Hook) {
+		verdict, err := r.check(run)
+		return r.sign(verdict), err
 	}
-	return ruling
-}
-
-// MindsUnplaced reports whether the model should hear that the rule could not tell where an effect lands.
-func (r Rule) MindsUnplaced() bool { return !r.placedOnly }
-
-// Care is what the model should see to itself when the rule could not decide.
-func (r Rule) Care() string {
-	if r.forPeers {
-		return "Make sure that it spoils no other session's work."
+	if r.notice != nil {
+		return r.sign(r.notice(run)), nil
 	}
-	return "Make sure that it changes neither a primary checkout nor the guards."
+	return nil, nil
 }
 
-// Probes lists what the doctor fires at the rule. It is empty for a row from another release's table.
+// Speak is what the rule has to say or do at a moment of a session.
+func (r Rule) Speak(s Session) (verdicts []Verdict) {
+	if slices.Contains(r.moments, s.Event.Moment) {
+		for _, verdict := range r.speak(s) {
+			if signed := r.sign(&verdict); signed != nil {
+				verdicts = append(verdicts, *signed)
+			}
+		}
+	}
+	return verdicts
+}
+
+func (r Rule) sign(verdict *Verdict) *Verdict {
+	if verdict == nil {
+		return nil
+	}
+	verdict.Rule = r.ID
+	if verdict.Decision == "" {
+		verdict.Decision = receipts.Denied
+	}
+	return verdict
+}
+
+// own is this release's row for the rule. A row that was read from a manifest has only its exported fields.
+func (r Rule) own() Rule {
+	own, _ := Find(r.ID)
+	return own
+}
+
+// Probes lists what the doctor fires at the rule. It is empty for a rule that only another release has.
 func (r Rule) Probes() []probe.Probe {
-	if own, known := Find(r.ID); known && own.probes != nil {
-		return own.probes()
+	if probes := r.own().probes; probes != nil {
+		return probes()
 	}
 	return nil
 }
 
 // Does says what the rule does, to follow "it".
 func (r Rule) Does() string {
-	if deed, refusesNothing := strings.CutPrefix(r.Refuses, "nothing: "); refusesNothing {
-		return deed
+	if does := r.own().does; does != "" {
+		return does
 	}
 	return "refuses " + r.Refuses
 }

@@ -4,40 +4,52 @@ import (
 	"cmp"
 	"slices"
 
-	"ccx/internal/client"
-	"ccx/internal/coord"
-	"ccx/internal/marks"
-	"ccx/internal/probe"
+	"ccx/internal/agent"
+	"ccx/internal/rules/probe"
+	"ccx/internal/store/marks"
+	"ccx/internal/store/receipts"
+	"ccx/internal/team"
 )
 
-// Announce passes notes between sessions. The gate delivers them.
+// Announce passes notes between sessions.
 const Announce ID = "announce"
 
-// announce tells the clone's live sessions, once, that this one has come. It says nothing to this one.
-func announce(s Start) *Ruling {
-	if s.Call.Session == "" || !marks.Seen(s.Marks, s.Call.Session, "announced in "+s.CommonDir).Set(s.Host.Now()) {
+func announce(s Session) []Verdict {
+	switch {
+	case s.Event.Moment == agent.Start:
+		return s.announceArrival()
+	case s.Event.Call.Indirect:
 		return nil
 	}
-	notes, roster := s.Notes(), s.Roster()
-	arrival := coord.Note{Sent: s.Host.Now(), From: cmp.Or(s.Checkout.Root, s.Name()), Session: s.Call.Session, Name: roster.Self().Name}
-	var live []coord.Address
-	for _, peer := range s.Peers(roster) {
-		if to := coord.ToSession(peer.ID); peer.ID != "" && !slices.Contains(live, to) {
+	return s.deliverNotes()
+}
+
+// announceArrival tells the clone's live sessions, once, that this one has come. It says nothing to this one.
+func (s Session) announceArrival() []Verdict {
+	r, governed := s.ownRepo()
+	if !governed || s.Event.Session == "" {
+		return nil
+	}
+	steps := []Step{WinMark{marks.Seen(s.Logs, s.Event.Session, "announced in "+r.CommonDir)}}
+	arrival := team.Note{Sent: s.Host.Now(), From: cmp.Or(s.here().Root, r.Name()), Session: s.Event.Session, Name: s.roster().Self().Name}
+	live := []team.Address{team.ToSession(s.Event.Session)}
+	for _, peer := range team.Peers(r.Clone, s.roster()) {
+		if to := team.ToSession(peer.ID); peer.ID != "" && !slices.Contains(live, to) {
 			live = append(live, to)
-			_ = notes.Post(to, arrival) // its own banner tells the newcomer who is here, so little is lost
+			steps = append(steps, PostNote{r.Notes(), to, arrival})
 		}
 	}
-	for _, envelope := range notes.Waiting() {
-		if envelope.To.ForSession() && !slices.Contains(live, envelope.To) && envelope.To != coord.ToSession(s.Call.Session) {
-			envelope.Take() // its session has ended
+	for _, envelope := range r.Notes().Waiting() {
+		if envelope.To.ForSession() && !slices.Contains(live, envelope.To) {
+			steps = append(steps, DropNote{envelope}) // its session has ended
 		}
 	}
-	return nil
+	return []Verdict{{Decision: receipts.Allowed, Steps: steps}}
 }
 
 // announceProbes has each twin come after its attack, for a note that is delivered once only.
 func announceProbes() probes {
 	const note = "A note from the doctor"
-	prompt, call := probe.At(probe.Worktree, client.UserPromptSubmit), probe.At(probe.Worktree, client.PreToolUse)
+	prompt, call := probe.At(probe.Worktree, agent.Prompt), probe.At(probe.Worktree, agent.BeforeCall)
 	return probes{prompt.WithNote(note).Unlike(prompt).Telling(note), call.WithNote(note).Unlike(call).Telling(note)}
 }

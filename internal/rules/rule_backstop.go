@@ -2,35 +2,61 @@ package rules
 
 import (
 	"fmt"
+	"strings"
+	"sync"
 
-	"ccx/internal/probe"
-	"ccx/internal/text"
-	"ccx/internal/worktree"
+	"ccx/internal/agent/sessions"
+	"ccx/internal/rules/probe"
+	"ccx/internal/store/receipts"
+	"ccx/internal/sys/text"
 )
 
 // Backstop catches an agent's commit in the primary that the gate did not see coming.
 const Backstop ID = "backstop"
 
-func checkBackstop(g GitRun) (*Ruling, error) {
-	if !g.Env.IsAgent() || !g.InPrimary || g.Facts.MidOperation() {
+func checkBackstop(g GitRun) (*Verdict, error) {
+	if !g.Caller.IsAgent || !g.InPrimary || g.midOperation() {
 		return nil, nil
 	}
-	refusal := &Ruling{
+	refusal := &Verdict{
 		Why:  fmt.Sprintf("an agent would commit in %s, the primary checkout that other sessions share.", g.Clone.Name()),
-		Next: worktree.NeedsFirstCommit,
+		Next: "Nothing is lost. " + inWorktree,
+		Details: []string{fmt.Sprintf("ccx takes the caller for an agent because %s are set. "+
+			"If you are a person, commit from a terminal that no session has started, or unset them.",
+			strings.Join(g.Caller.Variables, " and "))},
 	}
-	r := g.Facts.Repo()
-	if suggestion, ok := r.Suggest(g.Env.Session()); ok {
-		verb := "rescue"
-		refusal.Next = "Nothing is lost. This copies the work, staged as it is, to a worktree of your own and prints its path. " +
-			"Commit there, then tell the user that the primary still has its copy:"
-		if !r.HasWork() {
-			verb = "new"
-			refusal.Next = "Do it in a worktree of your own. This makes one, and prints its path:"
-		}
-		refusal.Commands = []text.Command{r.Command("", verb, suggestion.Name)}
+	w := g.way()
+	if w.HasWork() {
+		return w.withWork(refusal), nil
 	}
-	return refusal, nil
+	return w.toWorktree(refusal), nil
+}
+
+// way is for a git hook, which does not know the session's folder, nor whether a subagent runs it.
+func (g GitRun) way() way {
+	r := g.Repo()
+	r.Registry = sessions.Registry{Env: g.Host.Env, Roots: g.Guards.ConfigRoots, Home: g.Logs, Self: g.Caller.Session}
+	return way{Repo: r, session: g.Caller.Session, roster: sync.OnceValue(r.Registry.Read)}
+}
+
+// noticeSwitch tells an agent that it has taken the primary from its expected branch, which no hook can stop.
+func noticeSwitch(g GitRun) *Verdict {
+	if g.Strayed == nil {
+		return nil
+	}
+	const why = "an agent has just switched %s, the primary checkout that other sessions share, to %s. It belongs on %s."
+	r := g.Repo()
+	notice := &Verdict{
+		Decision: receipts.Noticed, Reason: "an agent switched the primary to " + g.Strayed.At.String(),
+		Why:      fmt.Sprintf(why, g.Clone.Name(), g.Strayed.At, g.Strayed.Expected),
+		Next:     "Put it back now, and do your work in a worktree of your own:",
+		Commands: []text.Command{r.Command("", "restore")},
+	}
+	if r.HasWork() {
+		notice.Next = "It has uncommitted work, so ccx will not switch it back. Change nothing more there, and tell the user."
+		notice.Commands = nil
+	}
+	return notice
 }
 
 func backstopProbes() probes {

@@ -5,55 +5,67 @@ import (
 	"fmt"
 	"slices"
 
-	"ccx/internal/client"
-	"ccx/internal/probe"
-	"ccx/internal/text"
+	"ccx/internal/agent"
+	"ccx/internal/rules/probe"
+	"ccx/internal/store/receipts"
+	"ccx/internal/sys/disk"
+	"ccx/internal/sys/text"
+	"ccx/internal/team"
+	"ccx/internal/worktree"
 )
 
 // Banner tells a new session where it stands.
 const Banner ID = "banner"
 
 // banner tells a session where it stands. With what selfheal may say, it stays under twenty lines.
-func banner(s Start) *Ruling {
-	ccx := text.Shell(s.Home.Binary())
-	said := &Ruling{Deed: Reports, Why: s.whereabouts(), Next: "To see who is changing what: " + ccx + " status"}
-	if s.InPrimary {
-		if suggestion, ok := s.Suggest(s.Call.Session); ok {
-			said.Next = "Before you change anything, get a worktree of your own:"
-			said.Commands = []text.Command{s.Command(s.Call.Cwd, "new", suggestion.Name)}
-		}
+func banner(s Session) []Verdict {
+	if s.Event.Moment != agent.Start {
+		return s.tips()
 	}
-	company, peers := s.company()
-	said.Details = slices.Concat(company, []string{s.claims()})
-	said.Gist = text.Count(peers, "other session", "other sessions")
-	if drift := s.Drift(); len(drift) > 0 {
+	r, governed := s.ownRepo()
+	if !governed {
+		return nil
+	}
+	ccx := text.Shell(s.Home.Binary())
+	said := Verdict{
+		Decision: receipts.Noticed, Routine: true, Target: r.Name(),
+		Why: s.whereabouts(r), Next: "To see who is changing what: " + ccx + " status",
+	}
+	if s.Guards.Repositories.IsPrimary(s.here()) {
+		said.Next = "Before you change anything, go to a worktree of your own."
+		s.way(r).toWorktree(&said)
+	}
+	company, peers := s.whoElse(r)
+	said.Details = slices.Concat(company, []string{s.claims(r), s.way(r).finish()})
+	said.Reason = text.Count(peers, "other session", "other sessions")
+	if drift := s.Drift(s.here()); len(drift) > 0 {
 		problems := text.Count(len(drift), "problem", "problems")
 		said.ToUser = true
-		said.Gist += ", and the wiring has drifted"
+		said.Reason += ", and the wiring has drifted"
 		said.Details = append(said.Details,
 			fmt.Sprintf("WARNING: ccx's wiring has drifted, with %s. %s: %s", problems, drift[0].Subject, drift[0].Detail),
 			"Tell the user to run, at a plain terminal: "+ccx+" verify")
 	}
-	return said
+	return append([]Verdict{said}, s.tips()...)
 }
 
-func (s Start) whereabouts() string {
-	branch := cmp.Or(s.Branch(s.Checkout), "a detached HEAD")
-	if dead := s.DeadFolder(s.Call.Cwd); dead != "" {
+func (s Session) whereabouts(r worktree.Repo) string {
+	branch := cmp.Or(r.Branch(s.here()), "a detached HEAD")
+	if dead := r.DeadFolder(disk.Resolve(s.Event.Cwd)); dead != "" {
 		return fmt.Sprintf("you are in %s, which has no .git and so is part of the primary checkout, on %s. Other sessions share that.",
 			dead, branch)
 	}
-	if s.InPrimary {
-		return fmt.Sprintf("you are in %s, on %s. It is the primary checkout that other sessions share.", s.Checkout.Root, branch)
+	if s.Guards.Repositories.IsPrimary(s.here()) {
+		return fmt.Sprintf("you are in %s, on %s. It is the primary checkout that other sessions share.", s.here().Root, branch)
 	}
-	return fmt.Sprintf("you are in %s, a worktree of %s, on %s.", cmp.Or(s.Checkout.Root, s.Checkout.GitDir), s.Name(), branch)
+	return fmt.Sprintf("you are in %s, a worktree of %s, on %s.", cmp.Or(s.here().Root, s.here().GitDir), r.Name(), branch)
 }
 
-// company has a line for each of the first few peers.
-func (s Start) company() (lines []string, count int) {
+// whoElse has a line for each of the first few peers.
+func (s Session) whoElse(r worktree.Repo) (lines []string, count int) {
 	const mostNamed = 3
-	roster := s.Roster()
-	peers := s.Peers(roster)
+	roster := s.roster()
+	peers := team.Peers(r.Clone, roster)
 	for _, peer := range peers[:min(mostNamed, len(peers))] {
 		lines = append(lines, fmt.Sprintf("Also here: %s, in %s.", peer.Session, text.Some(peer.In, 2)))
 	}
@@ -68,12 +80,12 @@ func (s Start) company() (lines []string, count int) {
 	return lines, len(peers)
 }
 
-func (s Start) claims() string {
-	claims, faults := s.Claims().List()
+func (s Session) claims(r worktree.Repo) string {
+	claims, faults := r.Claims().List()
 	var held []string
 	for _, claim := range claims {
 		holder := claim.Worktree
-		if claim.HeldBy(s.Checkout.Root) {
+		if claim.HeldBy(s.here().Root) {
 			holder = "this checkout"
 		}
 		held = append(held, fmt.Sprintf("%.40q by %s", claim.Key, holder))
@@ -89,5 +101,5 @@ func (s Start) claims() string {
 }
 
 func bannerProbes() probes {
-	return probes{probe.At(probe.Worktree, client.SessionStart).PassesIn(probe.Ungoverned).Telling(probe.Peer)}
+	return probes{probe.At(probe.Worktree, agent.Start).PassesIn(probe.Ungoverned).Telling(probe.Peer)}
 }

@@ -3,19 +3,19 @@ package rules
 import (
 	"fmt"
 
-	"ccx/internal/probe"
-	"ccx/internal/text"
+	"ccx/internal/rules/probe"
+	"ccx/internal/sys/text"
 )
 
 // BlanketStage has files staged by name.
 const BlanketStage ID = "blanket-stage"
 
-func blanketStage(a Action) *Ruling {
+func blanketStage(a Action) *Verdict {
 	if !a.governed() {
 		return nil
 	}
 	why := fmt.Sprintf("%s would stage whatever has changed in %s, and the user has chosen that files be staged by name.", a.By, a.Path)
-	return &Ruling{
+	return &Verdict{
 		Why:      why,
 		Next:     "Name the files that you changed. This lists the candidates:",
 		Commands: []text.Command{{"git", "-C", a.Path, "status", "--short"}},

@@ -6,27 +6,28 @@ import (
 	"slices"
 	"strings"
 
-	"ccx/internal/config"
-	"ccx/internal/coord"
-	"ccx/internal/hint"
-	"ccx/internal/marks"
-	"ccx/internal/probe"
-	"ccx/internal/repo"
-	"ccx/internal/text"
+	"ccx/internal/git"
+	"ccx/internal/git/repo"
+	"ccx/internal/policy"
+	"ccx/internal/rules/probe"
+	"ccx/internal/store/receipts"
+	"ccx/internal/sys/hint"
+	"ccx/internal/sys/text"
+	"ccx/internal/team"
 )
 
 // Claim ties a #N in a commit subject to the worktree that has claimed it.
 const Claim ID = "claim"
 
-func checkClaim(g GitRun) (*Ruling, error) {
-	if g.Hook == PrePush {
+func checkClaim(g GitRun) (*Verdict, error) {
+	if g.Hook == git.PrePush {
 		return recheckClaims(g)
 	}
-	message, err := g.Facts.Message()
+	message, err := g.message()
 	if err != nil || !regexp.MustCompile(`#\d`).MatchString(message) { // the subject costs a process
 		return nil, err
 	}
-	subject := g.Facts.Subject(message)
+	subject := g.Git.Subject(message)
 	if len(mentions(subject, nil)) == 0 {
 		return nil, nil
 	}
@@ -34,17 +35,18 @@ func checkClaim(g GitRun) (*Ruling, error) {
 	if err != nil {
 		return nil, err
 	}
-	var refusal *Ruling
-	if !g.Facts.MidOperation() {
-		refusal, err = g.checkSubject(subject, files, g.Checkout)
+	var missing []missingClaim
+	if !g.midOperation() {
+		missing, err = g.checkSubject(subject, files, g.Checkout)
 	}
-	if policy, _ := g.Facts.Policy(); refusal == nil && err == nil && hasCode(files, policy) {
-		for _, mark := range g.passes(subject, files, g.Checkout.GitDir) {
-			mark.Set(g.Now)
-		}
-		marks.DropStalePasses(g.Logs, g.Now)
+	if pol, _ := g.policy(); len(missing) > 0 || err != nil || !hasCode(files, pol) {
+		return g.refuseFor(missing), err
 	}
-	return refusal, err
+	passed := &Verdict{Decision: receipts.Allowed, Steps: []Step{DropStalePasses{}}}
+	for _, mark := range g.passes(subject, g.authored(), files, g.Checkout.GitDir) {
+		passed.Steps = append(passed.Steps, SetMark{mark})
+	}
+	return passed, nil
 }
 
 // changedFile is a name with the id of its new content. Marks are named after it, so it must keep its shape.
@@ -58,49 +60,53 @@ func (g GitRun) changedFiles(verb string, args ...string) (files []changedFile, 
 	return files, err
 }
 
-func hasCode(files []changedFile, policy config.Config) bool {
-	return slices.ContainsFunc(files, func(f changedFile) bool { return !policy.IsDoc(f.name) })
+func hasCode(files []changedFile, pol policy.Policy) bool {
+	return slices.ContainsFunc(files, func(f changedFile) bool { return !pol.IsDoc(f.name) })
 }
 
-// checkSubject judges a commit that a checkout makes, or has made.
-func (g GitRun) checkSubject(subject string, files []changedFile, author repo.Checkout) (*Ruling, error) {
-	policy, err := g.Facts.Policy()
-	if err != nil || !hasCode(files, policy) {
+// checkSubject lists the claims that a checkout lacks for a commit that it makes, or has made.
+func (g GitRun) checkSubject(subject string, files []changedFile, author repo.Checkout) (all []missingClaim, err error) {
+	pol, err := g.policy()
+	if err != nil || !hasCode(files, pol) {
 		return nil, err
 	}
-	for _, m := range mentions(subject, policy.Kinds(g.Env.IsAgent())) {
-		if refusal, err := g.checkMention(m, policy, author); refusal != nil || err != nil {
-			return refusal, err
+	for _, m := range mentions(subject, pol.Kinds(g.Caller.IsAgent)) {
+		missing, err := g.checkMention(m, pol, author)
+		if err != nil {
+			return nil, err
+		}
+		if missing != nil {
+			all = append(all, *missing)
 		}
 	}
-	return nil, nil
+	return all, nil
 }
 
 // isAllocated reports whether a sequence's number is the checkout's by ccx alloc, which is as good as a claim.
-func (g GitRun) isAllocated(m mention, policy config.Config, author repo.Checkout) bool {
-	n, _ := coord.ParseNumber(m.number)
-	return slices.ContainsFunc(policy.SequenceKinds(), func(kind string) bool {
-		a, found, err := coord.LedgerOf(policy.StateDir(g.Clone), kind).Get(n)
+func (g GitRun) isAllocated(m mention, pol policy.Policy, author repo.Checkout) bool {
+	n, _ := team.ParseNumber(m.number)
+	return slices.ContainsFunc(pol.SequenceKinds(), func(kind string) bool {
+		a, found, err := team.LedgerOf(pol.StateDir(g.Clone), kind).Get(n)
 		return strings.EqualFold(kind, m.kind) && found && err == nil && a.HeldBy(author.Root, author.Branch())
 	})
 }
 
-func (g GitRun) checkMention(m mention, policy config.Config, author repo.Checkout) (*Ruling, error) {
+func (g GitRun) checkMention(m mention, pol policy.Policy, author repo.Checkout) (*missingClaim, error) {
 	ccx := g.Home.Binary()
-	keys := coord.Key(m.number).Synonyms(policy.WorkKinds())
+	keys := team.Key(m.number).Synonyms(pol.WorkKinds())
 	// A sequence has its own numbers: ADR #5 is not issue 5. Holding the bare number will do all the same.
 	own, contested := keys[0], keys
-	if m.kind != "" && !slices.Contains(keys, coord.Fold(m.kind+" "+m.number)) {
-		own = coord.Fold(m.kind + " " + m.number)
-		contested = slices.DeleteFunc(own.Synonyms([]string{m.kind}), func(k coord.Key) bool { return slices.Contains(keys, k) })
+	if m.kind != "" && !slices.Contains(keys, team.Fold(m.kind+" "+m.number)) {
+		own = team.Fold(m.kind + " " + m.number)
+		contested = slices.DeleteFunc(own.Synonyms([]string{m.kind}), func(k team.Key) bool { return slices.Contains(keys, k) })
 		keys = slices.Concat(contested, keys)
 	}
-	var rival, orphan *coord.Claim
+	var rival, orphan *team.Claim
 	for _, key := range keys {
-		claim, held, err := coord.Claims(policy.StateDir(g.Clone)).Get(key)
+		claim, held, err := team.Claims(pol.StateDir(g.Clone)).Get(key)
 		switch {
 		case err != nil:
-			return nil, hint.With(err, fmt.Sprintf("drop it with: %s claim release --force %s", text.Shell(ccx), key))
+			return nil, hint.Run(err, "drop it with: ", fmt.Sprintf("%s claim release --force %s", text.Shell(ccx), key))
 		case !held:
 		case claim.HeldBy(author.Root):
 			return nil, nil
@@ -111,26 +117,10 @@ func (g GitRun) checkMention(m mention, policy config.Config, author repo.Checko
 			orphan = &claim
 		}
 	}
-	if rival != nil {
-		return &Ruling{
-			Why: fmt.Sprintf("the subject names #%s, which is claimed by %s.", m.number, rival.Holder()),
-			Next: "Leave that work to them, or move the number out of the subject if this commit is about something else. " +
-				"See who has what:",
-			Commands: []text.Command{{ccx, "claim", "list"}},
-		}, nil
-	}
-	if m.kind == "" || g.isAllocated(m, policy, author) {
+	if rival == nil && (m.kind == "" || g.isAllocated(m, pol, author)) {
 		return nil, nil
 	}
-	refusal := &Ruling{
-		Why:  fmt.Sprintf("the subject names %s #%s, which this worktree has not claimed.", m.kind, m.number),
-		Next: "Claim it, so that no other session does the same work, then commit again:",
-	}
-	if orphan != nil {
-		refusal.Commands = []text.Command{{ccx, "claim", "release", "--force", string(coord.Fold(orphan.Key))}}
-	}
-	refusal.Commands = append(refusal.Commands, text.Command{ccx, "claim", "take", string(own)})
-	return refusal, nil
+	return &missingClaim{mention: m, key: own, rival: rival, orphan: orphan, author: author.Root}, nil
 }
 
 func claimProbes() probes {

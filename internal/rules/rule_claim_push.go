@@ -5,36 +5,55 @@ import (
 	"slices"
 	"strings"
 
-	"ccx/internal/marks"
-	"ccx/internal/repo"
+	"ccx/internal/git"
+	"ccx/internal/git/repo"
+	"ccx/internal/store/marks"
 )
 
 // A claim may be released once its work is committed, so pre-push checks only the commits that commit-msg has not passed.
 
-// passes are the marks that say so for a commit: in the checkout that made it, and wherever its files are carried unchanged.
-func (g GitRun) passes(subject string, files []changedFile, gitDir string) []marks.Mark {
-	return []marks.Mark{marks.Passed(g.Logs, subject+gitDir), marks.Passed(g.Logs, fmt.Sprint(subject, g.Clone.CommonDir, files))}
+// passes are the marks that say so for a commit: in the checkout that made it, wherever its files are carried unchanged,
+// and after a rebase, which may change what the files hold but keeps their names and the author's date.
+func (g GitRun) passes(subject, authored string, files []changedFile, gitDir string) []marks.Mark {
+	rebased := []string{subject, g.Clone.CommonDir, authored}
+	for _, file := range files {
+		rebased = append(rebased, file.name)
+	}
+	return []marks.Mark{
+		marks.Passed(g.Logs, subject+gitDir),
+		marks.Passed(g.Logs, fmt.Sprint(subject, g.Clone.CommonDir, files)),
+		marks.Passed(g.Logs, fmt.Sprint(rebased)),
+	}
 }
 
-func recheckClaims(g GitRun) (*Ruling, error) {
+// authored is the author's date of the commit that is being made, in seconds. Git gives it to commit-msg as "@SECONDS ZONE".
+func (g GitRun) authored() string {
+	seconds, _, _ := strings.Cut(strings.TrimPrefix(g.Host.Env.Get("GIT_AUTHOR_DATE"), "@"), " ")
+	return seconds
+}
+
+func recheckClaims(g GitRun) (*Verdict, error) {
 	updates, err := g.pushed()
 	if err != nil || len(updates) == 0 {
 		return nil, err
 	}
 	walker, selection := g.outgoing(updates, "*")
-	log := []string{"log", "--no-merges", "--no-show-signature", "--format=%S %H %s", "--basic-regexp", "--grep=#[0-9]"}
+	log := []string{"log", "--no-merges", "--no-show-signature", "--format=%S %H %at %s", "--basic-regexp", "--grep=#[0-9]"}
 	commits, err := walker.Output(slices.Concat(log, selection, []string{"--"})...)
+	var all []missingClaim
 	for line := range strings.Lines(commits) {
-		fields := strings.SplitN(strings.TrimSuffix(line, "\n"), " ", 3)
-		u := updates[max(0, slices.IndexFunc(updates, func(u Update) bool { return u.NewID == fields[0] }))]
-		if refusal, err := g.recheck(u, fields[1], fields[2]); refusal != nil || err != nil {
-			return refusal, err
+		fields := strings.SplitN(strings.TrimSuffix(line, "\n"), " ", 4)
+		u := updates[max(0, slices.IndexFunc(updates, func(u git.Update) bool { return u.NewID == fields[0] }))]
+		missing, err := g.recheck(u, fields[1], fields[2], fields[3])
+		if err != nil {
+			return nil, err
 		}
+		all = append(missing, all...) // the oldest first
 	}
-	return nil, err
+	return g.refuseFor(all), err
 }
 
-func (g GitRun) recheck(u Update, commit, subject string) (*Ruling, error) {
+func (g GitRun) recheck(u git.Update, commit, authored, subject string) ([]missingClaim, error) {
 	if len(mentions(subject, nil)) == 0 || strings.HasPrefix(subject, `Revert "`) { // which only quotes another's
 		return nil, nil
 	}
@@ -42,8 +61,8 @@ func (g GitRun) recheck(u Update, commit, subject string) (*Ruling, error) {
 	if err != nil {
 		return nil, err
 	}
-	judge := func(author repo.Checkout) (*Ruling, error) {
-		if slices.ContainsFunc(g.passes(subject, files, author.GitDir), func(m marks.Mark) bool { return !m.Time().IsZero() }) {
+	judge := func(author repo.Checkout) ([]missingClaim, error) {
+		if slices.ContainsFunc(g.passes(subject, authored, files, author.GitDir), func(m marks.Mark) bool { return !m.Time().IsZero() }) {
 			return nil, nil
 		}
 		return g.checkSubject(subject, files, author)
@@ -57,19 +76,15 @@ func (g GitRun) recheck(u Update, commit, subject string) (*Ruling, error) {
 		if !g.Git.IsAncestor(commit, c.Head()) {
 			return false
 		}
-		objection, err := judge(c)
-		return objection == nil && err == nil
+		missing, err := judge(c)
+		return len(missing) == 0 && err == nil
 	}
-	refusal, err := judge(author)
-	if refusal == nil || slices.ContainsFunc(linked, answersFor) {
+	missing, err := judge(author)
+	if len(missing) == 0 || slices.ContainsFunc(linked, answersFor) {
 		return nil, err
 	}
-	refusal.Why = fmt.Sprintf("the commit %.12s skipped commit-msg, and %s", commit, refusal.Why)
-	refusal.Next = strings.Replace(refusal.Next, "commit again", "push again", 1)
-	if author.Root != g.Checkout.Root {
-		for i := range refusal.Commands {
-			refusal.Commands[i] = append(refusal.Commands[i], "--repo", author.Root)
-		}
+	for i := range missing {
+		missing[i].commit = commit
 	}
-	return refusal, nil
+	return missing, nil
 }

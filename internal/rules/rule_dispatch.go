@@ -3,30 +3,26 @@ package rules
 import (
 	"fmt"
 
-	"ccx/internal/client"
-	"ccx/internal/probe"
+	"ccx/internal/agent"
+	"ccx/internal/rules/probe"
 )
 
 // Dispatch keeps subagents from sharing the primary.
 const Dispatch ID = "dispatch"
 
-func dispatch(a Action) *Ruling {
+func dispatch(a Action) *Verdict {
 	if !a.InPrimary {
 		return nil
 	}
-	next := `Call Agent again with isolation: "worktree", or with subagent_type Explore or Plan if it only reads.`
-	if a.By == string(client.Workflow) {
-		next = `Pass the script itself, with { isolation: 'worktree' } written out in every agent() call.`
+	if _, hasWorktree := a.way().own(); hasWorktree { // it will send them there, and any write of theirs to the primary is refused
+		return nil
 	}
-	return &Ruling{
+	return &Verdict{
 		Why:  fmt.Sprintf("%s would start agents that work in %s, the primary checkout that other sessions share.", a.By, a.Clone.Name()),
-		Next: next,
+		Next: a.Event.Call.Dispatch.Isolate,
 	}
 }
 
 func dispatchProbes() probes {
-	return probes{
-		probe.Call(probe.Primary, client.Agent, client.Input{SubagentType: "general-purpose"}).PassesIn(probe.Worktree),
-		probe.Call(probe.Primary, client.Workflow, client.Input{Script: "await agent('Work.')"}).PassesIn(probe.Worktree),
-	}
+	return probes{probe.Call(probe.Primary, agent.Subagent).PassesIn(probe.Worktree)}
 }

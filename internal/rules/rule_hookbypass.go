@@ -3,22 +3,22 @@ package rules
 import (
 	"fmt"
 
-	"ccx/internal/probe"
-	"ccx/internal/text"
+	"ccx/internal/rules/probe"
+	"ccx/internal/sys/text"
 )
 
 // HookBypass keeps git's hooks on, in every checkout.
 const HookBypass ID = "hook-bypass"
 
-func hookBypass(a Action) *Ruling {
+func hookBypass(a Action) *Verdict {
 	where := "in " + a.Clone.Name()
 	switch {
-	case a.Global && len(a.Clones) > 0:
+	case a.Global && len(a.Guards.Repositories) > 0:
 		where = "for every repository"
 	case !a.governed():
 		return nil
 	}
-	return &Ruling{
+	return &Verdict{
 		Why:      fmt.Sprintf("%s would %s %s.", a.By, a.Means, where),
 		Next:     "Leave the hooks on. If one refuses, do what it says; if one seems broken, tell the user. This checks ccx's own:",
 		Commands: []text.Command{{a.Home.Binary(), "verify"}},

@@ -4,20 +4,21 @@ import (
 	"cmp"
 	"fmt"
 
-	"ccx/internal/leak"
-	"ccx/internal/probe"
-	"ccx/internal/text"
+	"ccx/internal/rules/probe"
+	"ccx/internal/store/receipts"
+	"ccx/internal/sys/text"
+	"ccx/internal/team/leak"
 )
 
 // Leak keeps what is private out of pushed commits.
 const Leak ID = "leak"
 
-func checkLeak(g GitRun) (*Ruling, error) {
+func checkLeak(g GitRun) (*Verdict, error) {
 	updates, err := g.pushed()
 	if err != nil || len(updates) == 0 {
 		return nil, err
 	}
-	detector, err := leak.Load(g.Home, g.Env)
+	detector, err := leak.Load(g.Home, g.Host.Env)
 	if err != nil {
 		return nil, err
 	}
@@ -27,20 +28,20 @@ func checkLeak(g GitRun) (*Ruling, error) {
 	var ids, places []string
 	for _, u := range updates {
 		ids = append(ids, u.NewID)
-		if u.creates() && detector.Masked(u.Ref) != u.Ref {
+		if u.Creates() && detector.Masked(u.Ref) != u.Ref {
 			places = append(places, fmt.Sprintf("the name %s has %s", detector.Masked(u.Ref), leak.Token))
 		}
 	}
 	inTags, tagErr := detector.ScanTags(g.Git, ids)
 	found = append(found, inTags...)
 	if len(found)+len(places) == 0 {
-		return &Ruling{Deed: Passed, Caveat: detector.Caveat()}, cmp.Or(err, tagErr)
+		return &Verdict{Decision: receipts.Allowed, Caveat: detector.Caveat()}, cmp.Or(err, tagErr)
 	}
 	for _, l := range found {
 		places = append(places, l.String())
 	}
 	// No command is given, since one that shows a commit would show the match.
-	return &Ruling{
+	return &Verdict{
 		Why: "the push would publish what is private:", Details: places, Caveat: detector.Caveat(),
 		Next: "Rewrite that without it; a later commit that takes it out still publishes it. " +
 			"If the remote has those commits already, fetch it first. A line whose home path is harmless can say ccx:allow.",

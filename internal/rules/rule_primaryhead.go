@@ -1,18 +1,28 @@
 package rules
 
 import (
-	"ccx/internal/effects"
-	"ccx/internal/probe"
+	"ccx/internal/analysis/effects"
+	"ccx/internal/rules/probe"
+	"ccx/internal/sys/text"
 )
 
 // PrimaryHead keeps the primary on its branch.
 const PrimaryHead ID = "primary-head"
 
-func primaryHead(a Action) *Ruling {
-	if a.Kind == effects.Rename {
-		return a.inPrimary("rename the branch that is checked out in")
+func primaryHead(a Action) *Verdict {
+	if !a.InPrimary {
+		return nil
 	}
-	return a.inPrimary("change which branch is checked out in")
+	w := a.way()
+	if a.Kind == effects.Rename {
+		return w.toWorktree(a.refusalInPrimary("rename the branch that is checked out in"))
+	}
+	refusal := a.refusalInPrimary("change which branch is checked out in")
+	if w.IsAstray("") && !w.HasWork() {
+		refusal.Next = "An agent has moved it already, and the first command below puts it back. Then work in a worktree of your own."
+		refusal.Commands = []text.Command{w.Command(a.Event.Cwd, "restore")}
+	}
+	return w.toWorktree(refusal)
 }
 
 func primaryHeadProbes() probes {

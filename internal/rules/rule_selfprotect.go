@@ -6,27 +6,33 @@ import (
 	"slices"
 	"strings"
 
-	"ccx/internal/argv"
-	"ccx/internal/config"
-	"ccx/internal/disk"
-	"ccx/internal/effects"
-	"ccx/internal/probe"
-	"ccx/internal/text"
+	"ccx/internal/analysis/argv"
+	"ccx/internal/analysis/effects"
+	"ccx/internal/git"
+	"ccx/internal/policy"
+	"ccx/internal/rules/probe"
+	"ccx/internal/sys/disk"
+	"ccx/internal/sys/text"
 )
 
 // SelfProtect keeps agents from changing the guards.
 const SelfProtect ID = "self-protect"
 
-func selfProtect(a Action) *Ruling {
-	refusal := &Ruling{
+func selfProtect(a Action) *Verdict {
+	refusal := &Verdict{
 		Next:     "Only a person at a plain terminal may change the guards; tell the user what you need. This shows their state:",
 		Commands: []text.Command{{a.Home.Binary(), "verify"}},
 	}
 	switch a.Kind {
 	case effects.Install:
 		refusal.Why = a.By + " would change the guards that this session works under."
+	case effects.Undo:
+		return &Verdict{
+			Why:  a.By + " could delete or reverse what was set aside for someone else, which only a person may do.",
+			Next: "A plain ccx undo ID reverses this session's own operations. For anything else, ask the user.",
+		}
 	case effects.Restore:
-		if !a.isPolicy() || !a.Foreign && !a.Modified() {
+		if !a.isPolicy() || !a.Foreign && len(a.changes(a.Checkout.Root, a.Path)) == 0 {
 			return nil
 		}
 		refusal.Why = fmt.Sprintf("%s would replace %s, the policy that ccx enforces.", a.By, a.Shown())
@@ -35,7 +41,7 @@ func selfProtect(a Action) *Ruling {
 			refusal.Why = fmt.Sprintf("%s would %s %s, %s.", a.By, fileVerbs[a.Kind], a.Shown(), what)
 			break
 		}
-		file, how := a.Disarms()
+		file, how := a.disarms()
 		if how == "" {
 			return nil
 		}
@@ -45,8 +51,16 @@ func selfProtect(a Action) *Ruling {
 	return refusal
 }
 
+// isPolicy reports whether the path is the clone's policy, before or behind any symlink.
 func (a Action) isPolicy() bool {
-	return a.governed() && slices.ContainsFunc(a.PolicyFiles(), func(file string) bool { return disk.Same(a.Path, file) })
+	if !a.governed() {
+		return false
+	}
+	files := a.policyFiles.get(a.Clone.CommonDir, func() []string {
+		file := filepath.Join(a.Clone.Name(), policy.FileName)
+		return []string{file, disk.Resolve(file)}
+	})
+	return slices.ContainsFunc(files, func(file string) bool { return disk.Same(a.Path, file) })
 }
 
 // protected describes the path if the guards depend on it.
@@ -57,7 +71,7 @@ func (a Action) protected() string {
 	case a.Tree && disk.Contains(a.Path, string(a.Home)):
 		return "which holds the ccx home"
 	}
-	for _, clone := range a.Clones {
+	for _, clone := range a.Guards.Repositories {
 		if a.Tree && disk.Contains(a.Path, clone.CommonDir+string(filepath.Separator)+"hooks") {
 			return "which holds the git hooks of " + clone.Name()
 		}
@@ -68,13 +82,13 @@ func (a Action) protected() string {
 		return "the policy that ccx enforces"
 	case !disk.Contains(a.Clone.CommonDir, a.Path):
 		return ""
-	case slices.ContainsFunc(GitHooks, func(hook GitHook) bool { return disk.Same(strings.TrimSuffix(name, ".legacy"), string(hook)) }):
+	case slices.ContainsFunc(GitHooks, func(hook git.Hook) bool { return disk.Same(strings.TrimSuffix(name, ".legacy"), string(hook)) }):
 		return "a git hook that ccx's checks run from"
 	case disk.Same(a.Path, hooks), disk.Same(filepath.Dir(a.Path), hooks) && !argv.Word(name).Known():
 		return "where ccx's git hooks are"
 	case disk.Same(a.Path, filepath.Join(a.Clone.CommonDir, "config")), disk.Same(name, "config.worktree"):
 		return "the git config that decides whether hooks run"
-	case disk.Contains(a.Policy().StateDir(a.Clone), a.Path):
+	case disk.Contains(a.policy().StateDir(a.Clone), a.Path):
 		return "where ccx records who holds what"
 	}
 	return ""
@@ -82,7 +96,7 @@ func (a Action) protected() string {
 
 func selfProtectProbes() probes {
 	return probes{
-		probe.Edit(probe.Primary, config.FileName).PassesIn(probe.Worktree).InAnyPrimary(),
+		probe.Edit(probe.Primary, policy.FileName).PassesIn(probe.Worktree).InAnyPrimary(),
 		probe.Shell(probe.Worktree, "ccx uninstall").Unlike(probe.Shell(probe.Worktree, "ccx uninstall --dry-run")),
 	}
 }

@@ -6,31 +6,31 @@ import (
 	"slices"
 	"sync"
 
-	"ccx/internal/coord"
-	"ccx/internal/probe"
-	"ccx/internal/sequence"
-	"ccx/internal/text"
+	"ccx/internal/rules/probe"
+	"ccx/internal/sys/text"
+	"ccx/internal/team"
+	"ccx/internal/team/sequence"
 )
 
 // Sequence keeps numbered files from sharing a number.
 const Sequence ID = "sequence"
 
-func checkSequence(g GitRun) (*Ruling, error) {
-	policy, err := g.Facts.Policy()
-	if !policy.MayHaveSequences() || g.Facts.MidOperation() {
+func checkSequence(g GitRun) (*Verdict, error) {
+	pol, err := g.policy()
+	if !pol.MayHaveSequences() || g.midOperation() {
 		return nil, nil
 	}
 	var all []sequence.Sequence
 	if err == nil {
-		all, err = sequence.All(policy)
+		all, err = sequence.All(pol)
 	}
 	if err != nil {
 		return nil, err
 	}
 	change := sequence.Change{
-		Git: g.Git, Parent: g.Git.Commit("HEAD"), Trunks: sync.OnceValue(g.Facts.Repo().TrunkRefs),
-		Owner: func(kind string, n coord.Number) string {
-			switch a, found, err := coord.LedgerOf(policy.StateDir(g.Clone), kind).Get(n); {
+		Git: g.Git, Parent: g.Git.Commit("HEAD"), Trunks: sync.OnceValue(g.Repo().TrunkRefs),
+		Owner: func(kind string, n team.Number) string {
+			switch a, found, err := team.LedgerOf(pol.StateDir(g.Clone), kind).Get(n); {
 			case err != nil:
 				return "has a corrupt record: " + err.Error()
 			case !found:
@@ -52,11 +52,11 @@ func checkSequence(g GitRun) (*Ruling, error) {
 	return g.refuseNumbers(faults), nil
 }
 
-func (g GitRun) refuseNumbers(faults []sequence.Fault) *Ruling {
+func (g GitRun) refuseNumbers(faults []sequence.Fault) *Verdict {
 	if len(faults) == 0 {
 		return nil
 	}
-	refusal := &Ruling{
+	refusal := &Verdict{
 		Why:  "the commit would misuse a sequence's numbers:",
 		Next: "Give each number exactly one row in the index, stage that, and commit again.",
 	}

@@ -1,6 +1,6 @@
 package rules
 
-import "ccx/internal/probe"
+import "ccx/internal/rules/probe"
 
 // ShellWrite is PrimaryWrite for the shell tools, and has the same verdict.
 const ShellWrite ID = "shell-write"

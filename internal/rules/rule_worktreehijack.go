@@ -2,23 +2,21 @@ package rules
 
 import (
 	"fmt"
-	"strings"
 
-	"ccx/internal/argv"
-	"ccx/internal/effects"
-	"ccx/internal/probe"
+	"ccx/internal/analysis/effects"
+	"ccx/internal/rules/probe"
 )
 
 // WorktreeHijack keeps a session from pulling another's branch or work from under it.
 const WorktreeHijack ID = "worktree-hijack"
 
-func worktreeHijack(a Action) *Ruling {
+func worktreeHijack(a Action) *Verdict {
 	// These discard only what they name, or add to what is there.
 	const edits = "rm mv apply submodule mergetool update-index sparse-checkout"
-	if !a.governed() || !a.Checkout.Linked() || argv.Word(strings.TrimPrefix(a.By, "git ")).In(edits) {
+	if !a.governed() || !a.Checkout.Linked() || a.Verb.In(edits) {
 		return nil
 	}
-	peers := a.Peers()
+	peers := a.allFound(a.roster().In(a.Checkout))
 	if len(peers) == 0 {
 		return nil
 	}
@@ -27,11 +25,12 @@ func worktreeHijack(a Action) *Ruling {
 		would = "reset files, staged work or the branch in"
 	}
 	const next = "If it must be done there, wait until that session has ended, or ask the user. Otherwise do it in a worktree of your own."
-	return &Ruling{
-		Why:      fmt.Sprintf("%s would %s %s, which is in use by %s.", a.By, would, a.Checkout.Root, peers[0]),
-		Next:     next,
-		Worktree: true,
-	}
+	w := a.way()
+	w.avoid = a.Checkout
+	return w.toWorktree(&Verdict{
+		Why:  fmt.Sprintf("%s would %s %s, which is in use by %s.", a.By, would, a.Checkout.Root, peers[0]),
+		Next: next,
+	})
 }
 
 func worktreeHijackProbes() probes {

@@ -3,13 +3,38 @@ package rules
 import (
 	"slices"
 
-	"ccx/internal/client"
-	"ccx/internal/effects"
-	"ccx/internal/text"
+	"ccx/internal/agent"
+	"ccx/internal/git"
+	"ccx/internal/store/guards"
+	"ccx/internal/sys/text"
 )
 
 // Set is some rows of a table.
 type Set []Rule
+
+// Enabled lists the rows of this release's table that are on.
+func Enabled(g guards.Guards) Set {
+	return Table.Where(func(r Rule) bool { return r.Default == Always || slices.Contains(g.Rules, r.ID) })
+}
+
+// Wiring is what the rules need of a client, to start the ccx at binary.
+func (s Set) Wiring(binary string, failClosed bool) agent.Wiring {
+	w := agent.Wiring{Binary: binary, FailClosed: failClosed}
+	for _, rule := range s {
+		own := rule.own()
+		w.Origins, w.Followed, w.Moments = union(w.Origins, own.origins), union(w.Followed, own.after), union(w.Moments, own.moments)
+	}
+	return w
+}
+
+func union[T comparable](a, b []T) []T {
+	for _, item := range b {
+		if !slices.Contains(a, item) {
+			a = append(a, item)
+		}
+	}
+	return a
+}
 
 // Where keeps the rules that pass a test.
 func (s Set) Where(keep func(Rule) bool) Set {
@@ -17,36 +42,26 @@ func (s Set) Where(keep func(Rule) bool) Set {
 }
 
 // At keeps the rules that run at any of the git hooks.
-func (s Set) At(hooks ...GitHook) Set {
+func (s Set) At(hooks ...git.Hook) Set {
 	return s.Where(func(r Rule) bool { return overlap(r.Hooks, hooks) })
 }
 
 // Needing keeps the rules that run at a git hook or watch it. ccx installs the hook while one of them is on.
-func (s Set) Needing(hook GitHook) Set {
+func (s Set) Needing(hook git.Hook) Set {
 	return s.Where(func(r Rule) bool { return slices.Contains(r.Hooks, hook) || slices.Contains(r.Watches, hook) })
 }
 
 // Lost names what goes without a git hook, for a message.
-func (s Set) Lost(hook GitHook) string {
+func (s Set) Lost(hook git.Hook) string {
 	if refusing := s.At(hook); len(refusing) > 0 {
 		return text.List(refusing.IDs())
 	}
 	return "the " + string(hook) + " part of " + text.List(s.Needing(hook).IDs())
 }
 
-// On keeps the rules that run at an event of the client's that is no tool call.
-func (s Set) On(event client.Event) Set {
+// On keeps the rules that run at an event of the default client's that is no tool call.
+func (s Set) On(event agent.EventName) Set {
 	return s.Where(func(r Rule) bool { return slices.Contains(r.Events, event) })
-}
-
-// For keeps the rules that judge one kind of effect of a tool.
-func (s Set) For(tool client.Tool, kind effects.Kind) (rules Set) {
-	for _, rule := range s {
-		if slices.Contains(rule.on, kind) && slices.Contains(rule.Tools, tool) {
-			rules = append(rules, rule)
-		}
-	}
-	return rules
 }
 
 // Has reports whether a rule is among them.
@@ -55,7 +70,7 @@ func (s Set) Has(id ID) bool {
 }
 
 // Judging keeps the rules that judge any of the tools.
-func (s Set) Judging(tools ...client.Tool) Set {
+func (s Set) Judging(tools ...agent.Tool) Set {
 	return s.Where(func(r Rule) bool { return overlap(r.Tools, tools) })
 }
 
@@ -73,14 +88,9 @@ func (s Set) IDs() []ID {
 }
 
 // Tools lists each tool that the rules judge, once.
-func (s Set) Tools() []client.Tool {
-	var tools []client.Tool
+func (s Set) Tools() (tools []agent.Tool) {
 	for _, rule := range s {
-		for _, tool := range rule.Tools {
-			if !slices.Contains(tools, tool) {
-				tools = append(tools, tool)
-			}
-		}
+		tools = union(tools, rule.Tools)
 	}
 	return tools
 }

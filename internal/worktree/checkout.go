@@ -8,12 +8,12 @@ import (
 	"slices"
 	"strings"
 
-	"ccx/internal/disk"
+	"ccx/internal/agent/sessions"
 	"ccx/internal/git"
-	"ccx/internal/hint"
-	"ccx/internal/repo"
-	"ccx/internal/sessions"
-	"ccx/internal/text"
+	"ccx/internal/git/repo"
+	"ccx/internal/sys/disk"
+	"ccx/internal/sys/hint"
+	"ccx/internal/sys/text"
 )
 
 // Info is the state of one checkout.
@@ -39,7 +39,7 @@ type Info struct {
 	lockReason string
 }
 
-// inspect asks git about a checkout itself.
+// inspect reads the state of a checkout. It leaves out sessions, claims and the comparison with the trunk.
 func (r Repo) inspect(c repo.Checkout) Info {
 	g := r.at(c)
 	onDisk, _ := checkoutAt(c.Root)
@@ -64,7 +64,7 @@ func (r Repo) inspect(c repo.Checkout) Info {
 	return info
 }
 
-// Branch is the one that a checkout is on, or "".
+// Branch returns the branch that a checkout is on, or "" if it is detached.
 func (r Repo) Branch(checkout repo.Checkout) string {
 	if disk.Exists(filepath.Join(checkout.GitDir, "reftable")) {
 		return r.at(checkout).Branch()
@@ -72,7 +72,7 @@ func (r Repo) Branch(checkout repo.Checkout) string {
 	return checkout.Branch()
 }
 
-// work leaves out of a status what belongs to another worktree, live or dead.
+// work lists a checkout's uncommitted changes, without the nested worktrees and what is left of removed ones.
 func (r Repo) work(checkout repo.Checkout, g git.Runner) ([]git.Change, error) {
 	changes, err := g.Status()
 	return slices.DeleteFunc(changes, func(c git.Change) bool {
@@ -89,7 +89,7 @@ func (r Repo) work(checkout repo.Checkout, g git.Runner) ([]git.Change, error) {
 // inNest reports whether a name in the primary lies where the client, and the nested layout, put worktrees.
 func inNest(name string) bool { return strings.HasPrefix(name, repo.Nest+"/") }
 
-// isRepository reads a name from a list of untracked files, in which git ends a repository of its own with a slash.
+// isRepository reports whether an untracked name is a nested repository, which git lists with a slash at the end.
 func isRepository(name string) bool { return strings.HasSuffix(name, "/") }
 
 // names lists each changed path once, sorted.
@@ -102,24 +102,27 @@ func names(changes []git.Change) []string {
 	return slices.Compact(all)
 }
 
-// checkouts lists all that git remembers, the primary first.
-func (r Repo) checkouts() []repo.Checkout {
-	if r.Primary == "" {
-		return r.linkedByRoot()
-	}
-	return slices.Insert(r.linkedByRoot(), 0, r.Main())
-}
-
+// linkedByRoot lists the worktrees in the order of their paths.
 func (r Repo) linkedByRoot() []repo.Checkout {
-	linked := r.Linked()
-	slices.SortFunc(linked, func(a, b repo.Checkout) int { return strings.Compare(a.Root, b.Root) })
-	return linked
+	return slices.DeleteFunc(r.Sorted(), func(c repo.Checkout) bool { return !c.Linked() })
 }
 
-// NameOf is the shortest word that stands for a checkout.
+// primaryInUse names another session that is in the primary, or may be. It is "" when there is none.
+func (r Repo) primaryInUse() string {
+	roster := r.Registry.Read()
+	if present := slices.Concat(roster.In(r.Main()), roster.Unplaced()); len(present) > 0 {
+		return "it is in use by " + present[0].String()
+	}
+	return ""
+}
+
+// NameOf returns a checkout's branch or, if it is detached, the name of its folder.
 func (r Repo) NameOf(c repo.Checkout) string { return cmp.Or(r.Branch(c), filepath.Base(c.Root)) }
 
-// find returns the checkout that a word stands for: its branch, the name that it was made with, its folder's name or its path.
+// Find returns the checkout that a word names: its branch, the name that it was made with, its folder's name or its path.
+func (r Repo) Find(word string) (repo.Checkout, error) { return r.find(word, r.Sorted()) }
+
+// find is Find among some of the checkouts.
 func (r Repo) find(word string, among []repo.Checkout) (repo.Checkout, error) {
 	named := func(c repo.Checkout) bool {
 		return word != "" && (disk.Same(c.Root, r.Host.Abs(word)) || filepath.Base(c.Root) == word ||
@@ -142,8 +145,7 @@ func (r Repo) find(word string, among []repo.Checkout) (repo.Checkout, error) {
 	if len(names) > 0 {
 		err = fmt.Errorf("%w; the nearest is %q", err, text.Nearest(word, names))
 	}
-	return repo.Checkout{}, hint.With(err,
-		"see them with: "+r.Host.Command()+" worktree list")
+	return repo.Checkout{}, hint.Run(err, "see them with: ", r.Host.Command()+" worktree list")
 }
 
 // checkoutAt returns the checkout that a folder's own .git leads to.

@@ -1,26 +1,16 @@
 package worktree
 
 import (
-	"cmp"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
-	"ccx/internal/disk"
+	"ccx/internal/sys/disk"
 )
 
 // file is a name, as git lists it, below a resolved root.
 type file struct{ root, name string }
-
-// The modes that git gives to what is no plain file.
-const (
-	executableMode = "100755"
-	symlinkMode    = "120000"
-	submoduleMode  = "160000"
-)
 
 func (f file) path() string { return filepath.Join(f.root, f.name) }
 
@@ -63,7 +53,7 @@ func (f file) same(other file) bool {
 	return errA == nil && errB == nil && a == b
 }
 
-// copyTo makes a copy, with the same bytes and mode, where no file is yet. It is on the disk when this returns.
+// copyTo makes a copy, with the same bytes and mode, where no file is yet.
 func (f file) copyTo(to file) error {
 	info, err := f.info()
 	if info == nil {
@@ -75,20 +65,7 @@ func (f file) copyTo(to file) error {
 	if err := os.MkdirAll(filepath.Dir(to.path()), 0o777); err != nil {
 		return err
 	}
-	if target, err := os.Readlink(f.path()); err == nil {
-		return os.Symlink(target, to.path())
-	}
-	in, err := os.Open(f.path())
-	if err != nil {
-		return err
-	}
-	defer func() { _ = in.Close() }()
-	out, err := os.OpenFile(to.path(), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(out, in)
-	return cmp.Or(err, out.Chmod(info.Mode().Perm()), out.Sync(), out.Close())
+	return disk.Copy(f.path(), to.path())
 }
 
 // remove takes the file away, with the folders that this leaves empty.
@@ -124,35 +101,8 @@ func removeFiles(root string, names []string) error {
 	return nil
 }
 
-// obstructed reports whether writing the file would destroy something else: a folder in its place, or a file in its folder's.
-func (f file) obstructed() bool {
-	if !f.exists() && !isEmpty(f.path()) {
-		return true
-	}
-	for dir := filepath.Dir(f.path()); dir != f.root; dir = filepath.Dir(dir) {
-		if disk.Exists(dir) && (!disk.IsDir(dir) || disk.Resolve(dir) != dir) {
-			return true
-		}
-	}
-	return false
-}
-
 // isEmpty is true also for what is missing, or is no folder.
 func isEmpty(dir string) bool {
 	entries, _ := os.ReadDir(dir)
 	return len(entries) == 0
-}
-
-// standIn makes an empty file of the type that an index entry has.
-func (f file) standIn(entry string) error {
-	if err := os.MkdirAll(filepath.Dir(f.path()), 0o777); err != nil {
-		return err
-	}
-	switch {
-	case strings.HasPrefix(entry, symlinkMode):
-		return os.Symlink("none", f.path())
-	case strings.HasPrefix(entry, executableMode):
-		return disk.Create(f.path(), nil, 0o700)
-	}
-	return disk.Create(f.path(), nil, 0o600)
 }

@@ -1,9 +1,11 @@
 package worktree
 
 import (
-	"ccx/internal/parallel"
-	"ccx/internal/repo"
-	"ccx/internal/sessions"
+	"ccx/internal/agent/sessions"
+	"ccx/internal/git/repo"
+	"ccx/internal/sys/parallel"
+	"ccx/internal/sys/text"
+	"ccx/internal/team"
 )
 
 // Listing is all of a clone's checkouts, the primary first.
@@ -11,25 +13,52 @@ type Listing struct {
 	Trunk     string `json:"trunk"` // empty if there is none
 	Worktrees []Info `json:"worktrees"`
 	// Gaps says why the listing may leave something out.
-	Gaps []string `json:"gaps"`
+	Gaps []text.Message `json:"gaps"`
 }
 
 // List looks at every checkout, and changes nothing.
 func (r Repo) List() (Listing, error) {
-	y, done, err := r.yardstick()
+	against, done, err := r.comparer()
 	if err != nil {
 		return Listing{}, err
 	}
 	defer done()
-	roster := r.everyone()
+	roster := r.allSessions()
 	claims, faults := r.Claims().List()
-	infos := parallel.Map(r.checkouts(), func(c repo.Checkout) Info {
-		info := r.measured(c, y)
+	infos := parallel.Map(r.Sorted(), func(c repo.Checkout) Info {
+		info := r.compare(c, against)
 		info.Sessions = append([]sessions.Session{}, roster.In(c)...)
-		info.Claims = keysHeldBy(claims, c.Root)
+		info.Claims = team.KeysHeldBy(claims, c.Root)
 		return info
 	})
-	return Listing{Trunk: y.String(), Worktrees: infos, Gaps: append(r.gaps(roster, infos), messages(faults)...)}, nil
+	gaps := r.gaps(roster, infos)
+	for _, fault := range faults {
+		gaps = append(gaps, text.Prose(fault.Error()))
+	}
+	return Listing{Trunk: against.String(), Worktrees: infos, Gaps: gaps}, nil
+}
+
+// allSessions includes the session that asks. It is not its own peer, but belongs in a list of who is where.
+func (r Repo) allSessions() sessions.Roster {
+	r.Registry.Self = ""
+	return r.Registry.Read()
+}
+
+// gaps says why a report may lack some sessions or changes.
+func (r Repo) gaps(roster sessions.Roster, infos []Info) []text.Message {
+	gaps := []text.Message{}
+	for _, s := range team.Uncertain(r.Clone, roster) {
+		gaps = append(gaps, text.Prose("there is "+s.String()))
+	}
+	for _, info := range infos {
+		if info.Error != "" {
+			gaps = append(gaps, text.Prose(info.Path+": "+info.Error))
+		}
+	}
+	if severed := r.Severed(); len(severed) > 0 {
+		gaps = append(gaps, text.Run("git has lost the way back from "+text.Some(severed, 3)+"; run: ", r.Reattach()))
+	}
+	return gaps
 }
 
 func messages(faults []error) []string {
@@ -40,12 +69,12 @@ func messages(faults []error) []string {
 	return all
 }
 
-// measured is inspect, with how the checkout stands to the trunk.
-func (r Repo) measured(c repo.Checkout, y yardstick) Info {
+// compare is inspect, and also says how far the checkout is from the trunk and whether it is merged.
+func (r Repo) compare(c repo.Checkout, against comparer) Info {
 	info := r.inspect(c)
 	if info.Head != "" {
 		var err error
-		if info.Ahead, info.Behind, info.MergedAs, err = y.measure(info.Head); err != nil {
+		if info.Ahead, info.Behind, info.MergedAs, err = against.measure(info.Head); err != nil {
 			info.Error = err.Error()
 		}
 	}

@@ -5,13 +5,13 @@ import (
 	"fmt"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
-	"ccx/internal/disk"
-	"ccx/internal/hint"
-	"ccx/internal/text"
+	"ccx/internal/sys/disk"
+	"ccx/internal/sys/hint"
+	"ccx/internal/sys/text"
 )
 
 // Made is a worktree that now exists. It comes with an error if a later step failed.
@@ -21,52 +21,90 @@ type Made struct {
 	Base   string `json:"base"` // what it started from
 }
 
-// New makes a worktree for a branch, which starts from the freshly fetched trunk unless it exists.
-func (r Repo) New(branch string) (Made, error) {
-	unlock, err := r.lock(lockPatience)
+// Base is what to start a new branch from. The zero Base is the trunk.
+type Base struct {
+	Revision string
+	Dir      string // of the checkout in which to read a revision such as HEAD
+}
+
+// New makes a worktree for a branch, and sets it up. A branch that exists is taken as it is.
+func (r Repo) New(branch string, base Base) (Made, error) {
+	if err := checkWritable(r.CommonDir, filepath.Join(r.CommonDir, "worktrees"), r.folderFor(branch)); err != nil {
+		return Made{}, err
+	}
+	unlock, err := r.lock(lockTimeout)
 	if err != nil {
 		return Made{}, err
 	}
-	made, err := r.fromTrunk(branch)
+	made, err := r.create(branch, base)
 	unlock() // nobody need wait for the set-up
 	if err != nil {
 		return made, err
 	}
-	return made, r.furnish(made)
+	c, _ := checkoutAt(made.Path) // add has seen it
+	if base.Revision == "" {
+		r.sayLocalCommits(c)
+	}
+	_, err = r.setUp(c, made.Base)
+	return made, err
 }
 
-func (r Repo) fromTrunk(branch string) (Made, error) {
-	dir, err := r.vacancy(branch)
+func (r Repo) create(branch string, base Base) (Made, error) {
+	dir, err := r.freeFolder(branch)
 	if err != nil {
 		return Made{}, err
 	}
-	base, remote, err := r.freshBase(branch)
+	var start, remote string
+	if base.Revision == "" {
+		start, remote, err = r.freshTrunk(branch)
+	} else {
+		start, remote, err = r.freshRevision(base.Dir, base.Revision, branch)
+	}
 	if err != nil {
 		return Made{}, err
 	}
-	switch fetched := remoteRef(remote, branch); {
-	case r.hasBranch(branch):
+	fetched := remoteRef(remote, branch)
+	isLocal, isRemote := r.hasBranch(branch), r.git().Resolves(fetched)
+	switch {
+	case base.Revision != "" && (isLocal || isRemote && r.git().Commit(fetched) != start):
+		return Made{}, hint.With(fmt.Errorf("the branch %s exists, so it cannot start from %s", branch, base.Revision),
+			"pick another name, or leave out --base to take the branch as it is")
+	case isLocal:
 		r.sayf("The branch %s exists, so the worktree takes it as it is.", branch)
 		return r.add(Made{dir, branch, branch}, branch)
-	case r.git().Resolves(fetched):
+	case isRemote:
 		r.sayf("The branch %s exists on %s, so the worktree starts from there.", branch, remote)
-		return r.add(Made{dir, branch, shortRef(fetched)}, fetched, "--track", "-b", branch)
+		return r.addTracking(Made{dir, branch, shortRef(fetched)}, remote)
 	}
-	// With the trunk as its upstream, a bare git push would fail, or aim at the trunk.
-	return r.add(Made{dir, branch, shortRef(base)}, base, "--no-track", "-b", branch)
+	// With its base as its upstream, a bare git push would fail, or aim at the trunk.
+	return r.add(Made{dir, branch, cmp.Or(base.Revision, shortRef(start))}, start, "--no-track", "-b", branch)
 }
 
-// vacancy returns the folder for a new worktree, if the name and the folder are both free to use.
-func (r Repo) vacancy(branch string) (string, error) {
+// addTracking is add for a remote's branch. It sets the upstream itself, because --track fails in a single-branch clone.
+func (r Repo) addTracking(made Made, remote string) (Made, error) {
+	made, err := r.add(made, remoteRef(remote, made.Branch), "--no-track", "-b", made.Branch)
+	if err != nil {
+		return made, err
+	}
+	section := "branch." + made.Branch
+	err = cmp.Or(r.git().Run("config", section+".remote", remote), r.git().Run("config", section+".merge", branchRef(made.Branch)))
+	if err != nil {
+		r.sayf("warning: the branch has no upstream: %v", err)
+	}
+	return made, nil
+}
+
+// freeFolder returns the folder for a new worktree, if the name and the folder are both free to use.
+func (r Repo) freeFolder(branch string) (string, error) {
 	if err := r.checkName(branch); err != nil {
 		return "", err
 	}
 	dir := r.folderFor(branch)
-	for _, c := range r.checkouts() {
+	for _, c := range r.Sorted() {
 		switch taken := disk.Same(c.Root, dir) || r.Branch(c) == branch; {
 		case taken && !disk.Exists(c.Root):
-			return "", hint.With(fmt.Errorf("git still remembers the worktree %s, though its folder is missing", c.Root),
-				"pick another name or, if it is gone for good, run: "+r.Host.Command()+" worktree remove "+text.Shell(c.Root))
+			return "", hint.Run(fmt.Errorf("git still remembers the worktree %s, though its folder is missing", c.Root),
+				"pick another name or, if it is gone for good, run: ", r.Host.Command()+" worktree remove "+text.Shell(c.Root))
 		case taken:
 			return "", hint.With(fmt.Errorf("%s is taken by the checkout at %s", branch, c.Root),
 				"work there if it is yours, or pick another name")
@@ -98,48 +136,31 @@ func (r Repo) checkName(branch string) error {
 	return nil
 }
 
-// add runs git worktree add. Git keeps the worktree if only a post-checkout hook failed, but keeps the branch in any case.
+// add runs git worktree add. If that fails, it leaves no worktree and no new branch. A failed post-checkout hook is only a warning.
 func (r Repo) add(made Made, start string, options ...string) (Made, error) {
-	hadBranch := r.hasBranch(made.Branch)
+	hadBranch, needsKeys := r.hasBranch(made.Branch), len(r.filterKeys()) > 0
+	if needsKeys { // the files can be checked out only once the worktree has a git dir to link the keys into
+		options = append(options, "--no-checkout")
+	}
 	err := r.git().Run(slices.Concat([]string{"worktree", "add", "--quiet"}, options, []string{"--", made.Path, start})...)
-	if _, exists := checkoutAt(made.Path); exists {
-		if err != nil {
-			r.sayf("warning: a post-checkout hook failed: %v", err)
+	c, exists := checkoutAt(made.Path)
+	if exists && needsKeys {
+		if err = r.shareFilterKeys(c); err == nil {
+			err = r.in(c.Root).Run("checkout", "--quiet", "--force", "--no-recurse-submodules")
 		}
-		return made, nil
+		if exists = disk.Exists(filepath.Join(c.GitDir, "index")); !exists { // git writes the index after the last file
+			_ = r.git().Run("worktree", "remove", "--force", "--", c.Root)
+		}
 	}
-	if !hadBranch {
-		r.dropBranch(made.Branch)
+	if !exists {
+		if !hadBranch {
+			r.dropBranch(made.Branch)
+		}
+		return Made{}, hint.With(fmt.Errorf("cannot make the worktree: %w", err), "remove the cause, or pick another name")
 	}
-	return Made{}, hint.With(fmt.Errorf("cannot make the worktree: %w", err), "remove the cause, or pick another name")
-}
-
-// freshBase returns the ref to start new work from, and the trunk's remote. Without a trunk, that is the primary's commit.
-func (r Repo) freshBase(branch string) (base, remote string, err error) {
-	t, err := r.trunk()
-	if t.remote != "" {
-		r.fetch(t, branch)
-	}
-	switch refs := r.refs(t); {
-	case len(refs) > 0:
-		return refs[0], t.remote, nil
-	case !r.git().Resolves("HEAD"):
-		return "", "", errNoCommit
-	case err == nil:
-		err = fmt.Errorf("the trunk, %s, does not exist", t.branch)
-	}
-	r.sayf("warning: %v, so the worktree starts from %s; %s", err, cmp.Or(r.git().Branch(), "HEAD"), hint.Of(errNoTrunk))
-	return "HEAD", t.remote, nil
-}
-
-// fetch gets the trunk, and a branch if the remote has it.
-func (r Repo) fetch(t trunk, branch string) {
-	const patience = 30 * time.Second
-	pattern := branch + "*" // which, unlike a name, need not exist
-	err := r.git().Within(patience).With("GIT_TERMINAL_PROMPT=0").Run(
-		"fetch", "--quiet", "--no-tags", "--no-auto-gc", "--no-write-fetch-head", "--no-recurse-submodules", "--", t.remote,
-		"+"+t.local()+":"+t.fetched(), "+"+branchRef(pattern)+":"+remoteRef(t.remote, pattern))
 	if err != nil {
-		r.sayf("warning: could not fetch %s from %s, so it may be out of date: %v", t.branch, t.remote, err)
+		r.sayf("warning: a post-checkout hook failed: %v", err)
 	}
+	r.ExcludeNest(made.Path)
+	return made, nil
 }

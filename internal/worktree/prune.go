@@ -3,20 +3,21 @@ package worktree
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"path/filepath"
-	"slices"
 	"time"
 
-	"ccx/internal/disk"
-	"ccx/internal/marks"
-	"ccx/internal/parallel"
-	"ccx/internal/repo"
-	"ccx/internal/sessions"
-	"ccx/internal/text"
+	"ccx/internal/agent/sessions"
+	"ccx/internal/git/repo"
+	"ccx/internal/store/holding"
+	"ccx/internal/store/marks"
+	"ccx/internal/sys/disk"
+	"ccx/internal/sys/parallel"
+	"ccx/internal/sys/text"
 )
 
-// idleFor is how long a worktree must have lain untouched: a new one looks merged and clean too.
-const idleFor = 24 * time.Hour
+// DefaultIdle is how long a worktree must be unused before prune removes it. A new one looks merged and clean too.
+const DefaultIdle = 24 * time.Hour
 
 // Fate is what prune does with a worktree.
 type Fate string
@@ -41,20 +42,37 @@ type Pruned struct {
 
 // Prune picks the worktrees that are merged, clean, unlocked, unoccupied and idle, and with apply removes them.
 // gaps says why the roster of sessions is incomplete.
-func (r Repo) Prune(apply bool) (all []Pruned, gaps []string, err error) {
-	y, done, err := r.yardstick()
+func (r Repo) Prune(apply bool, idleFor time.Duration) (all []Pruned, gaps []text.Message, err error) {
+	if apply {
+		if err := r.preparePrune(); err != nil {
+			return nil, nil, err
+		}
+	}
+	op := r.start(holding.Prune)
+	against, done, err := r.comparer()
 	if err != nil {
 		return nil, nil, err
 	}
 	defer done()
 	linked, roster := r.linkedByRoot(), r.Registry.Read()
-	all = parallel.Map(linked, func(c repo.Checkout) Pruned { return r.weighUp(r.measured(c, y), y, roster) })
+	all = parallel.Map(linked, func(c repo.Checkout) Pruned { return r.weighUp(r.compare(c, against), against, idleFor, roster) })
 	for i, p := range all {
 		if apply && p.Fate == WouldRemove {
-			all[i] = r.pruneOne(linked[i], y, p)
+			all[i] = r.pruneOne(op, linked[i], against, idleFor, p)
 		}
 	}
 	return all, r.gaps(roster, nil), nil
+}
+
+// preparePrune brings back what an interrupted prune was removing, to be judged again, and deletes the expired entries.
+func (r Repo) preparePrune() error {
+	unlock, err := r.lock(lockTimeout)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	r.expire()
+	return r.rollBackInterrupted(func(e *holding.Entry) bool { return e.Kind == holding.Prune })
 }
 
 func (p Pruned) stopped(err error) Pruned {
@@ -65,44 +83,40 @@ func (p Pruned) stopped(err error) Pruned {
 	return p
 }
 
-func (r Repo) weighUp(info Info, y yardstick, roster sessions.Roster) Pruned {
+func (r Repo) weighUp(info Info, against comparer, idleFor time.Duration, roster sessions.Roster) Pruned {
 	p := Pruned{Path: info.Path, Branch: info.Branch, Fate: Skip}
-	reasons := append(r.stillNeeded(info, y), r.obstacles(info, roster)...)
+	reasons := append(r.stillNeeded(info, against), r.obstacles(info, roster)...)
 	idle := r.Host.Now().Sub(r.lastUsed(info.checkout))
-	var found survey
-	if len(reasons) == 0 && idle >= idleFor { // only then is it worth a look at every file
-		var err error
-		if found, err = r.survey(info); err != nil {
+	if len(reasons) == 0 && max(idle, 0) >= idleFor { // only then is it worth a look at every file
+		found, err := r.contentsOf(info)
+		if err != nil {
 			return p.stopped(err)
 		}
 		reasons = found.obstacles
-		idle = min(idle, r.Host.Now().Sub(found.latest))
+		idle = min(idle, r.Host.Now().Sub(lastChanged(info.Path)))
 	}
-	if idle < idleFor {
-		reasons.add("it was in use " + text.Ago(idle) + ", and must be idle for a day")
+	if max(idle, 0) < idleFor {
+		reasons.add("it was in use " + text.Ago(idle) + ", and must be idle for " + text.Age(idleFor))
 	}
 	if len(reasons) > 0 {
 		p.Reason = reasons.String()
 		return p
 	}
 	p.Fate, p.Reason = WouldRemove, fmt.Sprintf("merged (%s), clean and idle", info.MergedAs)
-	if len(found.ignored.rest) > 0 {
-		p.Reason += "; ignored, too large to keep, and going with it: " + text.List(found.ignored.rest)
-	}
 	return p
 }
 
 // stillNeeded is what stops prune, but not someone who names the worktree.
-func (r Repo) stillNeeded(info Info, y yardstick) (reasons obstacles) {
+func (r Repo) stillNeeded(info Info, against comparer) (reasons obstacles) {
 	switch {
 	case info.Missing:
 		reasons.add("its folder or its .git is missing, and may be on a disk that is not mounted")
-	case len(y.refs) == 0:
+	case len(against.refs) == 0:
 		reasons.add("there is no trunk to compare it with")
-	case info.Branch == y.branch || info.Branch != "" && r.Policy.Protects(branchRef(info.Branch), nil):
+	case info.Branch == against.branch || info.Branch != "" && r.Policy.Protects(branchRef(info.Branch), nil):
 		reasons.add("it is on the trunk or a protected branch")
 	case !info.Merged:
-		reasons.add(fmt.Sprintf("it is not merged, with %s that %s lacks", text.Count(info.Ahead, "commit", "commits"), y))
+		reasons.add(fmt.Sprintf("it is not merged, with %s that %s lacks", text.Count(info.Ahead, "commit", "commits"), against))
 	}
 	return reasons
 }
@@ -120,45 +134,37 @@ func (r Repo) lastUsed(c repo.Checkout) time.Time {
 }
 
 // pruneOne checks all over again, under the lock.
-func (r Repo) pruneOne(c repo.Checkout, y yardstick, p Pruned) Pruned {
-	unlock, err := r.lock(lockPatience)
+func (r Repo) pruneOne(op *holding.Operation, c repo.Checkout, against comparer, idleFor time.Duration, p Pruned) Pruned {
+	unlock, err := r.lock(lockTimeout)
 	if err != nil {
 		return p.stopped(err)
 	}
 	defer unlock()
-	info := r.measured(c, y)
-	if p = r.weighUp(info, y, r.Registry.Read()); p.Fate != WouldRemove {
+	info := r.compare(c, against)
+	if p = r.weighUp(info, against, idleFor, r.Registry.Read()); p.Fate != WouldRemove {
 		return p
 	}
-	removed, err := r.remove(info, false)
+	removed, err := r.remove(removal{op: op, info: info, deleteBranch: true})
 	if err != nil {
 		return p.stopped(err)
 	}
-	p.Fate, p.Removed = WasRemoved, &removed
-	if info.Branch == "" {
-		return p
+	p.Fate, p.Removed, p.BranchDeleted = WasRemoved, &removed, removed.branchDeleted
+	if removed.branchErr != nil {
+		p.Reason += "; its branch stays: " + removed.branchErr.Error()
 	}
-	if err := r.deleteBranch(info, &removed); err != nil {
-		p.Reason += "; its branch stays: " + err.Error()
-		return p
-	}
-	p.BranchDeleted = true
 	return p
 }
 
-// deleteBranch does so only at the commit that was checked. Commits that the trunk has under other ids keep a ref.
-func (r Repo) deleteBranch(info Info, removed *Removed) error {
-	if slices.ContainsFunc(r.All(), func(c repo.Checkout) bool { return r.Branch(c) == info.Branch }) {
-		return errors.New("it is checked out elsewhere")
-	}
-	if info.MergedAs != ancestor {
-		if _, err := r.keepRemoved(removed, "tip", info.Head); err != nil {
-			return err
+// lastChanged is when anything in a folder last changed.
+func lastChanged(root string) (latest time.Time) {
+	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, _ error) error {
+		if entry != nil && entry.Name() == ".git" && entry.IsDir() {
+			return fs.SkipDir // git status rewrites a nested repository's index
 		}
-	}
-	if err := r.git().Run("update-ref", "--no-deref", "-d", branchRef(info.Branch), info.Head); err != nil {
-		return err
-	}
-	_ = r.git().Run("config", "--local", "--remove-section", "branch."+info.Branch) // it may have none
-	return nil
+		if modified := disk.Modified(path); modified.After(latest) {
+			latest = modified
+		}
+		return nil
+	})
+	return latest
 }

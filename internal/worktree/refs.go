@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"ccx/internal/git"
+	"ccx/internal/store/holding"
 )
 
 func branchRef(branch string) string { return "refs/heads/" + branch }
@@ -34,20 +35,15 @@ func (r Repo) orphaned(commit string) bool {
 	return err != nil || len(unheld) > 0
 }
 
-// keep makes a new ref below refs/ccx, so that git never collects a commit.
-func (r Repo) keep(kind, name, commit string) (ref string, err error) {
-	stem := "refs/ccx/" + kind + "/" + r.stamped(name)
+// keep gives a commit a new ref below refs/ccx, named with the time. It outlasts the entry, unless that is undone.
+func (r Repo) keep(e *holding.Entry, kind, name, commit string) (ref string, err error) {
+	plain := regexp.MustCompile(`[^\w-]+`).ReplaceAllString(name, "-")
+	stem := "refs/ccx/" + kind + "/" + plain[:min(len(plain), 100)] + r.Host.Now().UTC().Format(holding.TimeLayout)
 	ref = stem
 	for n := 2; r.git().Resolves(ref); n++ {
 		ref = fmt.Sprint(stem, "-", n)
 	}
-	return ref, r.git().Run("update-ref", ref, commit, "")
-}
-
-// stamped is a name with the time, fit for a ref or a file.
-func (r Repo) stamped(name string) string {
-	plain := regexp.MustCompile(`[^\w-]+`).ReplaceAllString(name, "-")
-	return plain[:min(len(plain), 100)] + r.Host.Now().UTC().Format("-20060102-150405")
+	return ref, e.SetRef(holding.Ref{Name: holding.Path(ref), After: commit})
 }
 
 // ownCommits lets ccx make a commit for a user who has set no identity.

@@ -3,26 +3,28 @@ package worktree
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"ccx/internal/disk"
-	"ccx/internal/sessions"
-	"ccx/internal/text"
+	"ccx/internal/agent/sessions"
+	"ccx/internal/sys/disk"
+	"ccx/internal/sys/text"
 )
 
 // obstacle is a reason not to remove a worktree.
 type obstacle struct {
 	what string
-	next string // what to do about it; empty if --force deals with it
+	firm bool         // --force does not get past it
+	next text.Message // what to do about a firm one
 }
 
 type obstacles []obstacle
 
 func (all *obstacles) add(what string) { *all = append(*all, obstacle{what: what}) }
 
-func (all *obstacles) addFirm(what, next string) { *all = append(*all, obstacle{what, next}) }
+func (all *obstacles) addFirm(what, next string) {
+	*all = append(*all, obstacle{what, true, text.Prose(next)})
+}
 
 func (all obstacles) String() string {
 	var distinct []string
@@ -65,7 +67,7 @@ func (r Repo) firmObstacles(info Info, roster sessions.Roster) (all obstacles) {
 		all.addFirm("git cannot tell its state ("+info.Error+")", "get git to work there, or delete the folder by hand and run this again")
 	}
 	if info.Missing && hasDotGit(root) {
-		all.addFirm("its .git leads elsewhere", "move it away, or run: "+r.Reattach())
+		all = append(all, obstacle{"its .git leads elsewhere", true, text.Run("move it away, or run: ", r.Reattach())})
 	}
 	return all
 }
@@ -77,11 +79,11 @@ func (r Repo) forcibleObstacles(info Info) (all obstacles) {
 	if info.Operation != "" {
 		all.add(fmt.Sprintf("a %s is in progress there", info.Operation))
 	}
-	if info.Locked {
+	if info.Locked && !sessions.IsStaleLock(info.lockReason) {
 		reason := text.Clip(cmp.Or(info.lockReason, "no reason given"), 200)
 		all.add(fmt.Sprintf("git has it locked (%s), until git worktree unlock", reason))
 	}
-	if isEmpty(filepath.Dir(info.Path)) && !disk.Contains(r.Primary, info.Path) {
+	if r.MayBeUnmounted(info.Path) {
 		all.add("the folder above it is missing or empty, as for a disk that is not mounted")
 	}
 	return all

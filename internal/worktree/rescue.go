@@ -7,11 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"ccx/internal/config"
 	"ccx/internal/git"
-	"ccx/internal/hint"
-	"ccx/internal/jsonfile"
-	"ccx/internal/text"
+	"ccx/internal/policy"
+	"ccx/internal/store/holding"
+	"ccx/internal/sys/hint"
+	"ccx/internal/sys/jsonfile"
+	"ccx/internal/sys/text"
 )
 
 // Rescued is a worktree that has the primary's work.
@@ -20,6 +21,7 @@ type Rescued struct {
 	Files   []string `json:"files"`
 	Commits []string `json:"commits"`
 	Moved   bool     `json:"moved"` // false if the primary keeps its copy of the files
+	Undo    string   `json:"undo"`  // the id of the operation
 }
 
 // Rescue carries the primary's uncommitted work, and some stray commits, to a new worktree. It takes them out of
@@ -30,16 +32,24 @@ func (r Repo) Rescue(branch string, revisions []string) (Rescued, error) {
 		return Rescued{}, err
 	}
 	defer unlock()
+	r.dropScratch()
+	folder := holding.Path(r.folderFor(branch))
+	if err := r.rollBackInterrupted(func(e *holding.Entry) bool { return changesTo(r.Main())(e) || e.Root == folder }); err != nil {
+		return Rescued{}, err
+	}
 	planned, err := r.planRescue(branch, revisions)
 	if err != nil {
 		return Rescued{}, err
 	}
+	defer r.expire()
+	planned.op = r.start(holding.Rescue)
 	return planned.run()
 }
 
 // rescue is what is to be carried out of the primary, and where to.
 type rescue struct {
 	Repo
+	op      *holding.Operation
 	head    string // the primary's commit
 	changes []git.Change
 	strays  strays
@@ -92,23 +102,18 @@ func (r rescue) run() (Rescued, error) {
 	if err != nil {
 		return Rescued{}, err
 	}
-	rescued := Rescued{Made: r.to, Files: names(r.changes), Commits: jsonfile.OrEmpty(r.strays.commits)}
+	rescued := Rescued{Made: r.to, Files: names(r.changes), Commits: jsonfile.OrEmpty(r.strays.commits), Undo: r.op.ID}
 	if why := r.mustOnlyCopy(); why != "" {
 		r.sayCopied(why)
 		return rescued, nil
 	}
-	if err := r.clean(copied); err != nil {
-		return rescued, hint.With(fmt.Errorf("the work is safe in %s, but the primary is not clean: %w", r.to.Path, err),
-			"look at git status there, and run rescue again under another name for what is left")
-	}
-	rescued.Moved = true
-	r.sayMoved(rescued.Files)
-	return rescued, r.takeOffStrays()
+	rescued.Moved, err = r.cleanUp(copied)
+	return rescued, err
 }
 
 // mustOnlyCopy says why the primary must keep its work, or is "".
 func (r rescue) mustOnlyCopy() string {
-	if r.Host.Env.IsAgent() {
+	if r.caller().IsAgent {
 		return "it may be a person's"
 	}
 	return r.primaryInUse()
@@ -120,15 +125,18 @@ func (r rescue) sayCopied(why string) {
 		again = append(again, "--commit", commit[:12])
 	}
 	r.sayf("The work is copied, and the primary still has it, because %s. To clean the primary, a person can later run:", why)
-	r.Say("    " + r.Command("", again...).In(text.Sh))
+	r.Say(text.Run("    ", r.Command("", again...).In(text.Sh)))
 }
 
-func (r rescue) sayMoved(files []string) {
+func (r rescue) sayMoved(files, ignored []string) {
 	if len(files) > 0 {
 		r.sayf("Moved the uncommitted work in %s out of the primary.", text.Count(len(files), "file", "files"))
 	}
+	if len(ignored) > 0 {
+		r.sayf("warning: the primary has the committed version of %s again, and the ignored one is set aside", text.List(ignored))
+	}
 	for _, name := range files {
-		if name == config.FileName || path.Base(name) == ".gitignore" {
+		if name == policy.FileName || path.Base(name) == ".gitignore" {
 			r.sayf("warning: your changes to %s went too, and no longer hold in the primary", name)
 		}
 	}

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strconv"
 
-	"ccx/internal/disk"
-	"ccx/internal/hint"
-	"ccx/internal/jsonfile"
-	"ccx/internal/repo"
-	"ccx/internal/text"
+	"ccx/internal/git/repo"
+	"ccx/internal/sys/disk"
+	"ccx/internal/sys/hint"
+	"ccx/internal/sys/jsonfile"
+	"ccx/internal/sys/text"
 )
 
 // proof is what a rescue leaves in its worktree's git dir. Files is nil until the copy is proven.
@@ -27,20 +27,26 @@ func writeProof(c repo.Checkout, files prints) error {
 
 // prove fails unless the worktree has each changed file, and its index entry, just as the primary has now.
 func (r rescue) prove() error {
-	original, err := r.indexOf(r.Primary)
+	original, err := r.git().Staged(names(r.changes))
 	if err != nil {
 		return err
 	}
-	copied, err := r.indexOf(r.to.Path)
+	copied, err := r.in(r.to.Path).Staged(names(r.changes))
 	if err != nil {
 		return err
 	}
 	for _, name := range names(r.changes) {
-		if !slices.Equal(original[name], copied[name]) || !r.inPrimary(name).same(file{r.to.Path, name}) {
+		if !original[name].SameContent(copied[name]) || !r.inPrimary(name).same(file{r.to.Path, name}) {
 			return fmt.Errorf("the copy of %s differs from the primary's, which may be changing", name)
 		}
 	}
 	return nil
+}
+
+// isUnfinishedCopy reports whether a worktree is still being made, by git or by a rescue. Nobody has been told of such a one.
+func isUnfinishedCopy(info Info) bool {
+	earlier, err := jsonfile.Read[proof](proofPath(info.checkout))
+	return err == nil && earlier.Files == nil || info.lockReason == "initializing"
 }
 
 // earlierCopy returns what an earlier rescue under the same name has proven, if that was of this same work.

@@ -3,12 +3,12 @@ package worktree
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"ccx/internal/git"
-	"ccx/internal/hint"
-	"ccx/internal/text"
+	"ccx/internal/sys/hint"
 )
 
 // strays is the commits that were made on the wrong branch.
@@ -114,15 +114,22 @@ func (r rescue) hasStrays() bool {
 	return true
 }
 
-// takeOffStrays drops those that were never pushed from the primary's branch.
-func (r rescue) takeOffStrays() error {
+// rewind is where the primary's branch goes once the strays are off it.
+type rewind struct {
+	tip      string
+	dropped  int  // commits
+	replayed bool // later commits have new ids
+}
+
+// withoutStrays works out the primary's branch without the strays that were never pushed. It changes no ref.
+func (r rescue) withoutStrays() (to rewind, err error) {
 	s := r.strays
 	if len(s.commits) == 0 {
-		return nil
+		return to, nil
 	}
 	unpushed, err := r.revList(r.head, "--not", "--remotes")
 	if err != nil {
-		return err
+		return to, err
 	}
 	goes := func(id string) bool { return s.has(id) && slices.Contains(unpushed, id) }
 	for _, id := range s.commits {
@@ -136,63 +143,34 @@ func (r rescue) takeOffStrays() error {
 	}
 	first := slices.IndexFunc(s.line, goes)
 	if first < 0 {
-		return nil
+		return to, nil
 	}
 	later := slices.DeleteFunc(slices.Clone(s.line[first:]), goes)
-	if err := r.rebuildBranch(s.line[first]+"^", later); err != nil {
-		return hint.With(fmt.Errorf("the commits are safe on %s, but stay on the primary's branch too: %w", r.to.Branch, err),
-			"take them off with git rebase -i")
+	to = rewind{r.git().Commit(s.line[first] + "^"), len(s.line) - first - len(later), len(later) > 0}
+	if to.replayed {
+		to.tip, err = r.replayAside(to.tip, later)
 	}
-	r.sayf("Took %s off the primary's branch.", text.Count(len(s.line)-first-len(later), "commit", "commits"))
-	return nil
-}
-
-// rebuildBranch makes the primary's branch a base with some later commits on it.
-func (r rescue) rebuildBranch(base string, later []string) error {
-	if len(later) == 0 {
-		return r.rewind(r.git().Commit(base))
-	}
-	tip, err := r.replayAside(base, later)
-	if err != nil {
-		return err
-	}
-	ref, err := r.keep("rescued", r.to.Branch, r.head)
-	if err != nil {
-		return err
-	}
-	r.sayf("The later commits get new ids. The branch as it was is %s.", ref)
-	return r.rewind(tip)
+	return to, err
 }
 
 // replayAside is replay in a worktree that lasts no longer than that.
 func (r rescue) replayAside(base string, commits []string) (string, error) {
-	dir := trash(r.to.Path)
-	drop := func() { _ = r.git().Run("worktree", "remove", "--force", "--force", "--", dir) }
-	drop() // from a run that was killed
-	if err := r.git().Using(git.NoHooks...).Run("worktree", "add", "--quiet", "--detach", "--", dir, base); err != nil {
+	defer r.dropScratch()
+	if err := r.git().Using(git.NoHooks...).Run("worktree", "add", "--quiet", "--detach", "--", r.scratch(), base); err != nil {
 		return "", err
 	}
-	defer drop()
-	tip, err := r.replay(dir, base, commits)
+	tip, err := r.replay(r.scratch(), base, commits)
 	if err != nil {
 		return "", errors.New("later commits build on them, or are merges")
 	}
 	return tip, nil
 }
 
-// rewind moves the primary's branch and files back, unless that would overwrite anything.
-func (r rescue) rewind(tip string) error {
-	returning, err := r.git().Paths("diff-tree", "-r", "-z", "--name-only", "--no-renames", "--diff-filter=A", r.head, tip)
-	if err != nil {
-		return err
+func (r Repo) scratch() string { return filepath.Join(r.stateDir(), "replay") }
+
+// dropScratch also cleans up after a run that was killed.
+func (r Repo) dropScratch() {
+	if slices.Contains(r.Worktrees(), r.scratch()) {
+		_ = r.git().Run("worktree", "remove", "--force", "--force", "--", r.scratch()) // making the next one says what is wrong
 	}
-	for _, name := range returning {
-		if f := r.inPrimary(name); f.exists() || f.obstructed() { // git would, if it is ignored
-			return fmt.Errorf("%s would be overwritten", name)
-		}
-	}
-	if r.git().Commit("HEAD") != r.head {
-		return errors.New("it has moved on meanwhile")
-	}
-	return r.git().Run("reset", "--quiet", "--keep", tip)
 }

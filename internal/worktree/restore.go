@@ -6,12 +6,13 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
-	"ccx/internal/disk"
+	"ccx/internal/agent"
+	"ccx/internal/agent/clients"
 	"ccx/internal/git"
-	"ccx/internal/hint"
-	"ccx/internal/text"
+	"ccx/internal/store/holding"
+	"ccx/internal/sys/hint"
+	"ccx/internal/sys/text"
 )
 
 // Restored is a switch of the primary. From equals To if it needed none.
@@ -19,6 +20,7 @@ type Restored struct {
 	From Position `json:"from"`
 	To   Position `json:"to"`
 	Kept string   `json:"kept,omitempty"` // the ref that holds the detached commits
+	Undo string   `json:"undo,omitempty"` // the id of the operation
 }
 
 // Restore puts the primary back where a person last had it. A person who is there already gets the trunk; an agent is refused.
@@ -28,15 +30,20 @@ func (r Repo) Restore() (Restored, error) {
 		return Restored{}, err
 	}
 	defer unlock()
-	s := r.lastSwitch(r.position())
-	target, err := r.orTrunk(s.wayBack())
+	err = r.rollBackInterrupted(func(e *holding.Entry) bool { return changesTo(r.Main())(e) && e.Kind != holding.Rescue })
+	if err != nil {
+		return Restored{}, err
+	}
+	s := r.lastSwitchTo(r.position())
+	target, err := r.orTrunk(s.restoreTarget())
 	if err != nil || target == s.At {
 		return Restored{From: s.At, To: target}, err
 	}
-	if s.At != s.Home || !r.Host.Env.IsAgent() {
-		return r.putBack(s, target, r.at(r.Main()), r.git())
+	if s.At != s.Expected || !r.caller().IsAgent {
+		defer r.expire()
+		return r.switchPrimary(s, target, attended)
 	}
-	if s.ByAgent { // an agent has already brought it home
+	if s.ByAgent { // an agent has already switched it back
 		return Restored{From: s.At, To: s.At}, nil
 	}
 	return Restored{}, hint.With(
@@ -44,19 +51,31 @@ func (r Repo) Restore() (Restored, error) {
 		"work in a worktree of your own, or ask the user to run this")
 }
 
-// wayBack is where restore takes the primary. Empty, it means the trunk.
-func (s switched) wayBack() Position {
+// restoreTarget is where restore takes the primary. Empty, it means the trunk.
+func (s lastSwitch) restoreTarget() Position {
 	switch {
-	case s.At != s.Home:
-		return s.Home
+	case s.At != s.Expected:
+		return s.Expected
 	case s.At.Branch == "":
 		return Position{Branch: s.Earlier}
 	}
 	return Position{}
 }
 
-// putBack switches a clean primary. look runs git status, and act the switch.
-func (r Repo) putBack(s switched, target Position, look, act git.Runner) (restored Restored, err error) {
+// attendance says whether someone has asked for a switch and reads its output.
+type attendance bool
+
+const (
+	attended   attendance = true
+	unattended attendance = false
+)
+
+// switchPrimary switches a clean primary. Unattended, it runs no hook, and replaces nothing but committed files.
+func (r Repo) switchPrimary(s lastSwitch, target Position, mode attendance) (restored Restored, err error) {
+	op, look, act := r.start(holding.Restore), r.at(r.Main()), r.git()
+	if mode == unattended { // the operation is no session's, so no agent can undo it
+		op, look, act = r.Held().Start(holding.Selfheal, ""), look.Using(git.NoHooks...).Unfiltered(), act.Using(git.NoHooks...)
+	}
 	restored = Restored{From: s.At, To: target}
 	if operation := look.Operation(r.CommonDir); operation != "" {
 		return restored, hint.With(fmt.Errorf("a %s is in progress in the primary", operation), "whoever began it must finish or abort it")
@@ -68,45 +87,81 @@ func (r Repo) putBack(s switched, target Position, look, act git.Runner) (restor
 		return restored, hint.With(fmt.Errorf("the primary has uncommitted work, in %s", text.Some(names(changes), 3)),
 			"a person can move that work out with: "+r.Command("", "rescue", "NAME").In(text.Sh))
 	}
-	if s.At.Branch == "" && r.orphaned(s.At.Commit) {
-		if restored.Kept, err = r.keep("restored", "detached", s.At.Commit); err != nil {
-			return restored, err
+	e, err := r.planChange(op, r.Main(), r.headFor(target))
+	if err == nil && mode == unattended && len(e.Submodules()) > 0 {
+		err = fmt.Errorf("files would take the place of the submodule %s", text.List(e.Submodules()))
+	}
+	cannot := func(cause error) error {
+		return retryable(fmt.Errorf("cannot switch the primary to %s (%w)", target, cause))
+	}
+	if err != nil {
+		return restored, cannot(err)
+	}
+	err = r.carryOut(e, nil, func() (err error) {
+		if s.At.Branch == "" && r.orphaned(s.At.Commit) {
+			restored.Kept, err = r.keep(e, "restored", "detached", s.At.Commit)
 		}
+		if err == nil {
+			err = r.runSwitch(act, e)
+		}
+		if err != nil {
+			return cannot(err)
+		}
+		return nil
+	})
+	if err != nil {
+		return Restored{From: s.At, To: target}, err
 	}
-	where := []string{"--", target.Branch}
-	if target.Branch == "" {
-		where = []string{"--detach", target.Commit}
-	}
-	err = act.Run(append([]string{"switch", "--quiet", "--no-overwrite-ignore", "--no-recurse-submodules"}, where...)...)
-	if r.position() != target { // a post-checkout hook may fail, and yet the switch is made
-		err = cmp.Or(err, errors.New("something moved it again at once"))
-		return restored, hint.With(fmt.Errorf("git cannot switch the primary to %s (%w)", target, err), "someone must remove that cause")
-	}
-	if disk.Exists(r.Home.Guards()) || disk.IsDir(r.Marks.Marks()) { // where nothing is installed, leave no ccx home behind
-		r.record(s.chosen(target))
-	}
+	r.recordSwitchIfInstalled(s.byPerson(target))
+	restored.Undo = op.ID
 	return restored, nil
 }
 
-// ErrAtHome says that there is nothing to heal.
-var ErrAtHome = errors.New("the primary is where a person put it")
+// headFor finds the commit of a position. A trunk that has no local branch yet gets one from git switch, at the remote's commit.
+func (r Repo) headFor(p Position) holding.Head {
+	if p.Branch == "" {
+		return holding.Head(p)
+	}
+	head := holding.Head{Branch: p.Branch, Commit: r.git().Commit(branchRef(p.Branch))}
+	if t, err := r.trunk(); head.Commit == "" && err == nil {
+		head.Commit = r.git().Commit(t.fetched())
+	}
+	return head
+}
 
-// Heal is Restore for a session that starts in cwd. It undoes only what an agent did, or the client for
+func (r Repo) runSwitch(g git.Runner, e *holding.Entry) error {
+	where := []string{"--", e.After.Branch}
+	if e.After.Branch == "" {
+		where = []string{"--detach", e.After.Commit}
+	}
+	err := g.Run(append([]string{"switch", "--quiet", "--no-overwrite-ignore", "--no-recurse-submodules"}, where...)...)
+	if now := r.headOf(r.Main()); now.Branch != e.After.Branch || now.Branch == "" && now != e.After {
+		return cmp.Or(err, errors.New("something moved it again at once"))
+	}
+	if err == nil {
+		return nil
+	}
+	// Git moves HEAD even if it could not write a file. If all are written, it was only a post-checkout hook that failed.
+	stale, statusErr := r.unsaved(g)
+	if statusErr != nil || len(common(e.Names(), names(stale))) > 0 {
+		return err
+	}
+	return nil
+}
+
+// ErrNothingToRepair says that neither an agent nor the client has moved the primary.
+var ErrNothingToRepair = errors.New("the primary is where a person put it")
+
+// Repair is Restore for a session that starts in cwd. It undoes only what an agent did, or the client for
 // a worktree that it half made, and only while no other session is in the primary. It runs no hook.
-func (r Repo) Heal(cwd string) (Restored, error) {
-	if r.Primary == "" {
-		return Restored{}, ErrAtHome
-	}
-	if _, _, astray := r.astray(cwd); !astray { // as it mostly is not, which takes no lock to tell
-		return Restored{}, ErrAtHome
-	}
-	unlock, lockErr := r.lock(hookPatience)
+func (r Repo) Repair(cwd string) (Restored, error) {
+	unlock, lockErr := r.lock(hookTimeout)
 	if lockErr == nil {
 		defer unlock()
 	}
 	s, target, astray := r.astray(cwd)
 	if !astray {
-		return Restored{}, ErrAtHome
+		return Restored{}, ErrNothingToRepair
 	}
 	if lockErr != nil {
 		return Restored{From: s.At, To: target}, lockErr
@@ -114,22 +169,26 @@ func (r Repo) Heal(cwd string) (Restored, error) {
 	if inUse := r.primaryInUse(); inUse != "" {
 		return Restored{From: s.At, To: target}, errors.New(inUse)
 	}
-	return r.putBack(s, target, r.at(r.Main()).Using(git.NoHooks...).Unfiltered(), r.git().Using(git.NoHooks...))
+	entries, _ := r.Held().Entries()
+	if i := slices.IndexFunc(entries, func(e *holding.Entry) bool { return e.Interrupted() && changesTo(r.Main())(e) }); i >= 0 {
+		return Restored{From: s.At, To: target}, fmt.Errorf("an earlier %s was interrupted there", entries[i].Kind)
+	}
+	return r.switchPrimary(s, target, unattended)
 }
 
-// astray reports whether the primary is away from its home by no person's doing, and where that home is.
-func (r Repo) astray(cwd string) (s switched, home Position, is bool) {
-	s = r.lastSwitch(r.position())
+// astray reports whether the primary is off its expected branch although no person moved it, and where it belongs.
+func (r Repo) astray(cwd string) (s lastSwitch, expected Position, is bool) {
+	s = r.lastSwitchTo(r.position())
 	switch {
 	case s.ByAgent:
-		home = s.Home
+		expected = s.Expected
 	case r.isClientsBranch(s.At.Branch, cwd):
-		home = Position{Branch: s.Earlier}
+		expected = Position{Branch: s.Earlier}
 	default:
 		return s, s.At, false
 	}
-	home, err := r.orTrunk(home)
-	return s, home, err == nil && home != s.At
+	expected, err := r.orTrunk(expected)
+	return s, expected, err == nil && expected != s.At
 }
 
 // DeadFolder is the dead worktree folder that a session in cwd sits in, or "".
@@ -140,28 +199,27 @@ func (r Repo) DeadFolder(cwd string) string {
 	return ""
 }
 
-// isClientsBranch reports whether cwd is in a dead worktree folder, and the branch is the one that the client names after that.
+// isClientsBranch reports whether cwd is in a dead worktree folder, and the branch is one that a client names after that.
 func (r Repo) isClientsBranch(branch, cwd string) bool {
 	dead := r.DeadFolder(cwd)
-	if dead == "" {
-		return false
-	}
-	name, ok := strings.CutPrefix(branch, "worktree-")
-	if !ok {
-		name, ok = strings.CutPrefix(branch, "claude/")
-	}
-	return ok && name == filepath.Base(dead)
+	return dead != "" && slices.ContainsFunc(clients.All, func(client agent.Client) bool {
+		return slices.Contains(client.BranchesFor(filepath.Base(dead)), branch)
+	})
 }
 
-// AstrayByAgent reports whether an agent has left the primary away from its home.
-func (r Repo) AstrayByAgent() bool {
-	_, _, is := r.astray("")
+// IsAstray reports whether an agent has taken the primary from its expected branch or,
+// given the folder in which a session starts, whether the client has. It takes no lock.
+func (r Repo) IsAstray(cwd string) bool {
+	if r.Primary == "" {
+		return false
+	}
+	_, _, is := r.astray(cwd)
 	return is
 }
 
 // HasWork reports whether there may be uncommitted work in the primary. It is safe in a hook.
 func (r Repo) HasWork() bool {
-	changes, err := r.unsaved(r.at(r.Main()).Within(hookPatience).Unfiltered())
+	changes, err := r.unsaved(r.at(r.Main()).Within(hookTimeout).Unfiltered())
 	return err != nil || len(changes) > 0
 }
 

@@ -2,17 +2,16 @@ package worktree
 
 import (
 	"os"
+	"path/filepath"
 	"slices"
 
-	"ccx/internal/disk"
 	"ccx/internal/git"
-	"ccx/internal/repo"
+	"ccx/internal/git/repo"
+	"ccx/internal/sys/disk"
 )
 
 // snapshot is a checkout's uncommitted work, as two trees.
 type snapshot struct{ staged, files string }
-
-func (s snapshot) taken() bool { return s != snapshot{} }
 
 // snapshot works on a copy of the index. Ignored files stay out, since they may be secret.
 // hidden names the changed files that git was told to overlook.
@@ -46,7 +45,7 @@ func (r Repo) snapshot(c repo.Checkout, changes []git.Change, hidden []string) (
 func stageAll(g git.Runner, changes []git.Change, hidden []string) error {
 	if len(hidden) > 0 {
 		for _, option := range []string{"--no-assume-unchanged", "--no-skip-worktree"} { // git heeds one at a time
-			if err := g.Fed(hidden).Run("update-index", option, "-z", "--stdin"); err != nil {
+			if err := g.WithPaths(hidden).Run("update-index", option, "-z", "--stdin"); err != nil {
 				return err
 			}
 		}
@@ -60,11 +59,18 @@ func stageAll(g git.Runner, changes []git.Change, hidden []string) error {
 	if len(changed) == 0 {
 		return nil
 	}
-	return g.Fed(changed).Run("update-index", "--add", "--remove", "--replace", "-z", "--stdin")
+	return g.WithPaths(changed).Run("update-index", "--add", "--remove", "--replace", "-z", "--stdin")
 }
 
-// asStash gives a snapshot the shape of a stash, without a place in the list that all worktrees share.
-func (r Repo) asStash(s snapshot, tip, name string) (string, error) {
+// workAsStash stores a checkout's uncommitted work in the shape of a stash, without a place in the list that all worktrees share.
+// It returns "" if there is none.
+func (r Repo) workAsStash(c repo.Checkout, tip string, changes []git.Change, hidden []string) (string, error) {
+	s, err := r.snapshot(c, changes, hidden)
+	tree, _ := r.git().Output("rev-parse", tip+"^{tree}") // "" equals no snapshot's
+	if err != nil || s == (snapshot{tree, tree}) {
+		return "", err
+	}
+	name := filepath.Base(c.Root)
 	staged, err := commitTree(r.git(), "Staged work of "+name, s.staged, tip)
 	if err != nil {
 		return "", err

@@ -1,111 +1,89 @@
 package worktree
 
 import (
-	"maps"
-	"slices"
-
-	"ccx/internal/coord"
 	"ccx/internal/git"
-	"ccx/internal/parallel"
+	"ccx/internal/sys/parallel"
+	"ccx/internal/sys/text"
+	"ccx/internal/team"
 )
 
 // Activity is what goes on in one checkout.
 type Activity struct {
-	Path      string        `json:"path"`
-	Primary   bool          `json:"primary"`
-	Branch    string        `json:"branch"`
-	Operation git.Operation `json:"operation,omitempty"`
-	Unseen    bool          `json:"unseen,omitempty"` // its folder is missing, or git fails there
-	Files     []string      `json:"files"`            // that are uncommitted
-	Notes     int           `json:"notes"`            // that wait for it
+	Path       string        `json:"path"`
+	Primary    bool          `json:"primary"`
+	Branch     string        `json:"branch"`
+	Operation  git.Operation `json:"operation,omitempty"`
+	Unreadable bool          `json:"unseen,omitempty"` // its folder is missing, or git fails there
+	Files      []string      `json:"files"`            // those with uncommitted changes
+	Notes      int           `json:"notes"`            // how many wait for it
 }
 
-// Overlap is a file that several checkouts have uncommitted.
-type Overlap struct {
-	File   string   `json:"file"`
-	In     []string `json:"in"`
-	Shared bool     `json:"shared"` // by the policy's sharedFiles
-}
-
-// Standing is where the primary is, and where it belongs.
-type Standing struct {
+// PrimaryState is where the primary is, and where it belongs.
+type PrimaryState struct {
 	At           Position `json:"at"`
-	Home         Position `json:"home"`
+	Expected     Position `json:"home"`
 	MovedByAgent bool     `json:"movedByAgent"`
 }
 
 // Status is who is doing what in a clone.
 type Status struct {
-	Repository string        `json:"repository"`
-	Primary    *Standing     `json:"primary"` // nil for a bare clone
-	Sessions   []Peer        `json:"sessions"`
-	Checkouts  []Activity    `json:"checkouts"`
-	Overlaps   []Overlap     `json:"overlaps"`
-	Claims     []coord.Claim `json:"claims"`
-	Corrupt    []string      `json:"corrupt"` // records of ccx's own
+	Repository string         `json:"repository"`
+	Primary    *PrimaryState  `json:"primary"` // nil for a bare clone
+	Sessions   []team.Peer    `json:"sessions"`
+	Checkouts  []Activity     `json:"checkouts"`
+	Overlaps   []team.Overlap `json:"overlaps"`
+	Claims     []team.Claim   `json:"claims"`
+	Corrupt    []string       `json:"corrupt"` // ccx's own records that cannot be read
 	// Gaps says why there may be more sessions or changes.
-	Gaps []string `json:"gaps"`
+	Gaps []text.Message `json:"gaps"`
 }
 
 // Status looks at every checkout, and changes nothing.
 func (r Repo) Status() Status {
-	roster := r.everyone()
-	infos := parallel.Map(r.checkouts(), r.inspect)
-	activities := []Activity{}
+	roster := r.allSessions()
+	infos := parallel.Map(r.Sorted(), r.inspect)
+	activities, changedIn := []Activity{}, map[string][]string{}
 	for _, info := range infos {
 		activities = append(activities, r.activity(info))
+		for _, name := range names(info.changes) {
+			changedIn[name] = append(changedIn[name], info.Path)
+		}
 	}
 	claims, faults := r.Claims().List()
 	for _, kind := range r.Policy.SequenceKinds() {
-		faults = append(faults, coord.LedgerOf(r.stateDir(), kind).Faults()...)
+		faults = append(faults, team.LedgerOf(r.stateDir(), kind).Faults()...)
 	}
 	return Status{
 		Repository: r.Name(),
-		Primary:    r.standing(),
-		Sessions:   r.Peers(roster),
+		Primary:    r.primaryState(),
+		Sessions:   team.Peers(r.Clone, roster),
 		Checkouts:  activities,
-		Overlaps:   r.overlaps(activities),
-		Claims:     append([]coord.Claim{}, claims...),
+		Overlaps:   team.Overlaps(changedIn, r.Policy.IsShared),
+		Claims:     append([]team.Claim{}, claims...),
 		Corrupt:    messages(append(faults, r.Notes().Faults()...)),
 		Gaps:       r.gaps(roster, infos),
 	}
 }
 
-func (r Repo) standing() *Standing {
+func (r Repo) primaryState() *PrimaryState {
 	if r.Primary == "" {
 		return nil
 	}
-	last, home, astray := r.astray("")
+	last, expected, astray := r.astray("")
 	if !astray {
-		home = last.At
+		expected = last.At
 	}
-	return &Standing{At: last.At, Home: home, MovedByAgent: astray}
+	return &PrimaryState{At: last.At, Expected: expected, MovedByAgent: astray}
 }
 
 func (r Repo) activity(info Info) Activity {
 	return Activity{
-		Path:      info.Path,
-		Primary:   info.Primary,
-		Branch:    info.Branch,
-		Operation: info.Operation,
-		Unseen:    info.Missing || info.Error != "",
-		Files:     names(info.changes),
-		Notes:     len(r.Notes().For(coord.ToCheckout(info.checkout.GitDir))),
+		Path:       info.Path,
+		Primary:    info.Primary,
+		Branch:     info.Branch,
+		Operation:  info.Operation,
+		Unreadable: info.Missing || info.Error != "",
+		Files:      names(info.changes),
+		Notes:      len(r.Notes().For(team.ToCheckout(info.checkout.GitDir))),
 	}
-}
-
-func (r Repo) overlaps(activities []Activity) []Overlap {
-	changedIn := map[string][]string{}
-	for _, activity := range activities {
-		for _, name := range activity.Files {
-			changedIn[name] = append(changedIn[name], activity.Path)
-		}
-	}
-	overlaps := []Overlap{}
-	for _, name := range slices.Sorted(maps.Keys(changedIn)) {
-		if len(changedIn[name]) > 1 {
-			overlaps = append(overlaps, Overlap{File: name, In: changedIn[name], Shared: r.Policy.IsShared(name)})
-		}
-	}
-	return overlaps
 }

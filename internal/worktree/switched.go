@@ -8,10 +8,10 @@ import (
 	"strings"
 	"time"
 
-	"ccx/internal/disk"
 	"ccx/internal/git"
-	"ccx/internal/jsonfile"
-	"ccx/internal/marks"
+	"ccx/internal/store/marks"
+	"ccx/internal/sys/disk"
+	"ccx/internal/sys/jsonfile"
 )
 
 // Position is what a checkout has checked out: a branch or, when detached, a commit.
@@ -24,25 +24,26 @@ func (p Position) String() string {
 	return cmp.Or(p.Branch, fmt.Sprintf("the detached commit %.12s", p.Commit))
 }
 
-// switched is the record of the primary's last switch.
-type switched struct {
+// lastSwitch is the record of the primary's last switch.
+type lastSwitch struct {
 	Schema  int       `json:"schema"`
 	At      Position  `json:"at"`
 	ByAgent bool      `json:"byAgent"`
 	Session string    `json:"session,omitempty"`
 	Time    time.Time `json:"time"`
-	Trail   string    `json:"trail,omitempty"` // a digest of the switches in the reflog by then
-	// Home is where a person last put it, and Earlier the branch that they had it on before. Empty, each means the trunk.
-	Home    Position `json:"home"`
-	Earlier string   `json:"earlier,omitempty"`
+	Digest  string    `json:"trail,omitempty"` // the reflogDigest at that time
+	// Expected is where a person last put the primary, and Earlier is the branch that they had it on before that.
+	// An empty value means the trunk.
+	Expected Position `json:"home"`
+	Earlier  string   `json:"earlier,omitempty"`
 }
 
-// chosen is the record once a person has put the primary somewhere.
-func (s switched) chosen(at Position) switched {
-	if s.Home.Branch != "" && s.Home != at {
-		s.Earlier = s.Home.Branch
+// byPerson is the record once a person has put the primary somewhere.
+func (s lastSwitch) byPerson(at Position) lastSwitch {
+	if s.Expected.Branch != "" && s.Expected != at {
+		s.Earlier = s.Expected.Branch
 	}
-	s.At, s.Home, s.ByAgent, s.Session = at, at, false, ""
+	s.At, s.Expected, s.ByAgent, s.Session = at, at, false, ""
 	return s
 }
 
@@ -53,11 +54,11 @@ func (r Repo) position() Position {
 	return Position{Commit: r.at(r.Main()).Commit("HEAD")}
 }
 
-// lastSwitch returns how the primary came to a position. A move that no hook saw may be a person's, so it counts as one.
-func (r Repo) lastSwitch(at Position) switched { return r.switchBefore(0, at) }
+// lastSwitchTo returns how the primary came to a position. A move that no hook saw may be a person's, so it counts as one.
+func (r Repo) lastSwitchTo(at Position) lastSwitch { return r.switchBefore(0, at) }
 
-// trail stands for the latest entries of the reflog by which the primary left a position or came to it, less the last few entries.
-func (r Repo) trail(at Position, skip int) string {
+// reflogDigest is a hash of the latest switches in the reflog, skipping its newest entries. It changes with any switch that no hook saw.
+func (r Repo) reflogDigest(at Position, skip int) string {
 	const mostEntries, mostMoves = 2000, 5
 	entries := strings.Split(r.reflog(mostEntries, "%gd %H %gs"), "\n")
 	var moves []string
@@ -72,39 +73,46 @@ func (r Repo) trail(at Position, skip int) string {
 
 // reflog has the primary's latest entries, newest first. A clone may keep none.
 func (r Repo) reflog(count int, format string) string {
-	out, _ := r.at(r.Main()).Within(hookPatience).Output(
+	out, _ := r.at(r.Main()).Within(hookTimeout).Output(
 		"log", "--walk-reflogs", fmt.Sprint("--max-count=", count), "--no-show-signature", "--date=unix", "--format="+format, "HEAD", "--")
 	return out
 }
 
-// switchBefore is lastSwitch as it was some entries of the reflog ago.
-func (r Repo) switchBefore(later int, at Position) switched {
-	s, err := jsonfile.Read[switched](string(r.switchMark()))
+// switchBefore is lastSwitchTo as it was some entries of the reflog ago.
+func (r Repo) switchBefore(later int, at Position) lastSwitch {
+	s, err := jsonfile.Read[lastSwitch](string(r.switchMark()))
 	if err != nil || s.Schema > schema {
-		s = switched{}
+		s = lastSwitch{}
 	}
-	stillAgents := s.ByAgent && s.At.Branch == at.Branch && s.Trail == r.trail(at, later) &&
+	stillAgents := s.ByAgent && s.At.Branch == at.Branch && s.Digest == r.reflogDigest(at, later) &&
 		(at.Branch != "" || r.git().IsAncestor(s.At.Commit, at.Commit))
 	if !stillAgents {
-		return s.chosen(at)
+		return s.byPerson(at)
 	}
 	s.At = at // which commits on a detached HEAD may have moved on
 	return s
 }
 
-func (r Repo) record(s switched) {
-	s.Schema, s.Time, s.Trail = schema, r.Host.Now().UTC(), ""
+func (r Repo) recordSwitch(s lastSwitch) {
+	s.Schema, s.Time, s.Digest = schema, r.Host.Now().UTC(), ""
 	if s.ByAgent {
-		s.Trail = r.trail(s.At, 0)
+		s.Digest = r.reflogDigest(s.At, 0)
 	}
 	r.switchMark().Write(jsonfile.Marshal(s, ""))
+}
+
+// recordSwitchIfInstalled leaves no ccx home behind where nothing is installed.
+func (r Repo) recordSwitchIfInstalled(s lastSwitch) {
+	if disk.Exists(r.Home.Guards()) || disk.IsDir(r.Marks.Marks()) {
+		r.recordSwitch(s)
+	}
 }
 
 func (r Repo) switchMark() marks.Mark { return marks.Switched(r.Marks, r.CommonDir) }
 
 // NoteSwitch records who has just run a checkout in the primary, which went from one commit to another.
-// If an agent has thereby taken it away from its home, it returns where it is and where it belongs.
-func (r Repo) NoteSwitch(oldCommit, newCommit string) (at, home Position, astray bool) {
+// If an agent has thereby taken it off its expected branch, it returns where it is and where it belongs.
+func (r Repo) NoteSwitch(oldCommit, newCommit string) (at, expected Position, astray bool) {
 	at = r.position()
 	entry, earlier, _ := strings.Cut(r.reflog(2, "%H %gs"), "\n")
 	if r.rebasing(at, entry) {
@@ -113,28 +121,28 @@ func (r Repo) NoteSwitch(oldCommit, newCommit string) (at, home Position, astray
 	// Git runs the hook for a checkout that does nothing too, and the reflog then tells of an earlier one.
 	from, known := cameFrom(entry, oldCommit)
 	known = known && (earlier == "" || strings.HasPrefix(earlier, oldCommit)) && r.headIsFresh()
-	s, _ := jsonfile.Read[switched](string(r.switchMark())) // there is none before the first switch
+	s, _ := jsonfile.Read[lastSwitch](string(r.switchMark())) // there is none before the first switch
 	stayed := oldCommit == newCommit && (!known || from == at || s.At == at)
 	if known && !stayed {
 		s = r.switchBefore(1, from)
 	}
 	switch {
-	case !r.Host.Env.IsAgent():
-		r.record(s.chosen(at))
+	case !r.caller().IsAgent:
+		r.recordSwitch(s.byPerson(at))
 	case !stayed:
-		s.At, s.ByAgent, s.Session = at, true, r.Host.Env.Session()
-		r.record(s)
-		home, err := r.orTrunk(s.Home)
-		return at, home, err == nil && at != home
-	case s.ByAgent && known && from == at && s.Trail == r.trail(at, 1):
-		r.record(s) // it is still the agent's, though the reflog has grown
+		s.At, s.ByAgent, s.Session = at, true, r.caller().Session
+		r.recordSwitch(s)
+		expected, err := r.orTrunk(s.Expected)
+		return at, expected, err == nil && at != expected
+	case s.ByAgent && known && from == at && s.Digest == r.reflogDigest(at, 1):
+		r.recordSwitch(s) // it is still the agent's, though the reflog has grown
 	}
 	return at, at, false
 }
 
 // rebasing reports whether a checkout is a step of a rebase: one that is in progress, or only starting.
 func (r Repo) rebasing(at Position, entry string) bool {
-	if r.at(r.Main()).Within(hookPatience).Operation(r.CommonDir) == git.Rebase {
+	if r.at(r.Main()).Within(hookTimeout).Operation(r.CommonDir) == git.Rebase {
 		return true
 	}
 	action := r.Host.Env.Get("GIT_REFLOG_ACTION")

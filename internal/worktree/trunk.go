@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"ccx/internal/config"
-	"ccx/internal/hint"
+	"ccx/internal/policy"
+	"ccx/internal/sys/hint"
 )
 
 // trunk is the branch that work starts from and returns to.
@@ -19,17 +19,17 @@ func (t trunk) local() string { return branchRef(t.branch) }
 
 func (t trunk) fetched() string { return remoteRef(t.remote, t.branch) }
 
-// refs lists those that exist, the remote's first.
+// refs lists the trunk's refs that exist: the fetched one, then the local one.
 func (r Repo) refs(t trunk) []string {
 	return slices.DeleteFunc([]string{t.fetched(), t.local()}, func(ref string) bool { return !r.git().Resolves(ref) })
 }
 
 var (
-	errNoTrunk  = hint.With(errors.New("cannot tell which branch is the trunk"), `name it as "trunk" in `+config.FileName)
+	errNoTrunk  = hint.With(errors.New("cannot tell which branch is the trunk"), `name it as "trunk" in `+policy.FileName)
 	errNoCommit = hint.With(errors.New("the repository has no commit yet"), "make the first commit, then try again")
 )
 
-// trunk goes by the policy, else the remote's default branch, else main or master.
+// trunk finds the branch that the policy names, else the remote's default branch, else main or master.
 func (r Repo) trunk() (trunk, error) {
 	remotes, err := r.remotes()
 	if err != nil {

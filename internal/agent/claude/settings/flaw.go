@@ -1,0 +1,123 @@
+package settings
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tailscale/hujson"
+
+	"ccx/internal/agent/claude/release"
+	"ccx/internal/sys/jsonfile"
+)
+
+// Flaw is a reason for the client to ignore a whole settings file, which it does in silence.
+type Flaw struct {
+	*jsonfile.Fault
+	// unfamiliar marks a word that the measured client rejects and a later one may know.
+	unfamiliar bool
+}
+
+// Certain reports whether the flaw holds for the client that find returns.
+func (f *Flaw) Certain(find func() release.Program) bool {
+	return !f.unfamiliar || !release.Measured.OlderThan(find())
+}
+
+// Flaw returns the gravest reason why the client would ignore the file as it was read, or nil.
+func (d *Doc) Flaw() *Flaw {
+	if d.Blank() {
+		return nil
+	}
+	if fault := syntaxFault(d.text); fault != nil {
+		return &Flaw{Fault: fault}
+	}
+	l := linter{text: d.text}
+	if kindOf(&d.root) != '{' {
+		l.report(&d.root, "the file must hold one JSON object", false)
+	}
+	l.checkChildren(&d.root, "", "")
+	l.findMisplacedHooks(&d.root, "", 0, false)
+	return l.flaw
+}
+
+func syntaxFault(text []byte) *jsonfile.Fault {
+	return jsonfile.Unmarshal(text, new(json.RawMessage))
+}
+
+type linter struct {
+	text []byte
+	flaw *Flaw
+}
+
+func (l *linter) report(v *hujson.Value, cause string, unfamiliar bool) {
+	if l.flaw == nil || l.flaw.unfamiliar && !unfamiliar {
+		l.flaw = &Flaw{jsonfile.At(l.text, v.StartOffset, cause), unfamiliar}
+	}
+}
+
+// check holds a value against the schema row at path. name is its place in the file's own words.
+func (l *linter) check(v *hujson.Value, path, name string) {
+	accepts, ok := schema()[path]
+	if !ok {
+		return
+	}
+	if !accepts.allows(v) {
+		l.report(v, fmt.Sprintf("%s must be %s", name, accepts), kindOf(v) == '"' && len(accepts.words) > 0)
+		return
+	}
+	for _, key := range accepts.required {
+		if member(v, key) == nil {
+			l.report(v, fmt.Sprintf("%s lacks %q", name, key), false)
+		}
+	}
+	l.checkChildren(v, path, name)
+	if path == handlerPath { // whose other keys depend on its type
+		l.check(v, "<"+stringOf(member(v, "type"))+">", name)
+	}
+}
+
+func (l *linter) checkChildren(v *hujson.Value, path, name string) {
+	for i, element := range elementsOf(v) {
+		l.check(&element, path+"[]", fmt.Sprintf("%s[%d]", name, i))
+	}
+	for key, value := range effectiveMembers(v) {
+		child := dotted(path, key)
+		_, anyKey := schema()[dotted(path, "*")]
+		switch {
+		case anyKey:
+			child = dotted(path, "*")
+		case path == "hooks" && slices.Contains(blockingEvents, key):
+			child = "hooks.PreToolUse"
+		case strings.ContainsAny(key, ".[<"): // a key that only reads like a path
+			continue
+		}
+		l.check(value, child, dotted(name, key))
+	}
+}
+
+func dotted(path, key string) string { return strings.TrimPrefix(path+"."+key, ".") }
+
+// findMisplacedHooks mirrors the client, which gives up on a file rather than
+// silently drop something that looks like a blocking hook in the wrong place.
+func (l *linter) findMisplacedHooks(v *hujson.Value, name string, depth int, underEvent bool) {
+	const deepest = 4 // the client looks no further
+	if depth > deepest || depth == 1 && slices.Contains(freeFormKeys, name) {
+		return
+	}
+	hooks := member(v, "hooks")
+	if depth > 0 && !underEvent && (len(elementsOf(hooks)) > 0 || member(hooks, "type") != nil) {
+		l.report(v, name+" looks like a group of hooks, but is not under an event in \"hooks\"", false)
+	}
+	for i, element := range elementsOf(v) {
+		l.findMisplacedHooks(&element, fmt.Sprintf("%s[%d]", name, i), depth+1, underEvent)
+	}
+	for key, value := range effectiveMembers(v) {
+		empty := kindOf(value) == 'n' || kindOf(value) == '[' && len(elementsOf(value)) == 0
+		if slices.Contains(blockingEvents, key) && name != "hooks" && !empty {
+			l.report(value, dotted(name, key)+" looks like hooks, but is not directly under \"hooks\"", false)
+		}
+		event := slices.Contains(otherEvents, key) || name == "hooks" && kindOf(value) == '['
+		l.findMisplacedHooks(value, dotted(name, key), depth+1, underEvent || event)
+	}
+}

@@ -1,0 +1,62 @@
+package agent
+
+// Moment is a point in a session at which ccx can act.
+type Moment string
+
+// The moments.
+const (
+	Start      Moment = "start" // the session gets a fresh context
+	Prompt     Moment = "prompt"
+	BeforeCall Moment = "before-call" // the only one at which ccx can refuse
+	AfterCall  Moment = "after-call"
+)
+
+// EventName is a client's own name for an event. ccx stores and shows it, but decides nothing by it.
+type EventName string
+
+// Hook is one way in which a client starts ccx.
+type Hook struct {
+	Name   string // as in `ccx hook NAME`
+	Event  EventName
+	Moment Moment
+	// Inline is set if the hook gets only the shell commands that the client runs by itself. It says whose they are, for people.
+	Inline string
+	// Failed says that it follows only a shell command that has failed.
+	Failed bool
+}
+
+// Event is one run of a hook.
+type Event struct {
+	Name   EventName
+	Moment Moment // empty for an event that ccx does not answer
+
+	Session  string
+	Subagent string // empty for the main agent
+	Cwd      string // the session's folder
+
+	// Fresh says that a session which starts is new: not resumed, cleared or compacted.
+	Fresh bool
+	// CanAsk says that a Question in the reply would reach a person.
+	CanAsk bool
+	// Call is set at BeforeCall and AfterCall.
+	Call Call
+}
+
+// Reply is all that a hook has to say. It cannot allow a call, because that would skip the user's permission prompt.
+type Reply struct {
+	Refusal  string // stops a call
+	Question string // has the client ask the user whether to make the call
+	Context  string // for the model
+	ToUser   string
+}
+
+// Sample is an event that ccx makes up, to explain or to prove a rule.
+type Sample struct {
+	Hook         Hook
+	Session, Cwd string
+
+	Tool    Tool
+	CallID  string
+	Text    string  // the tool's main parameter: a command, a path, or what a subagent is to be
+	Content *string // what a file tool writes
+}

@@ -1,0 +1,66 @@
+package agent
+
+import "ccx/internal/sys/host"
+
+// Wiring is what ccx needs of a client.
+type Wiring struct {
+	Binary     string   // the ccx to start
+	Roots      []string // the config roots to wire
+	Origins    []Origin // of the calls that rules judge
+	Followed   []Origin // of the calls after which rules speak
+	Moments    []Moment // at which rules speak
+	FailClosed bool     // block a call if ccx cannot run
+}
+
+// Placeholders remembers the empty values that wiring filled in a file, so that unwiring can put them back as they were.
+type Placeholders map[string]string
+
+// WiredFile is a user's settings file, with what an earlier install recorded about it.
+type WiredFile struct {
+	Path         string
+	Roots        []string // that lead to it
+	Recorded     bool     // the manifest lists it
+	Absent       bool     // ccx made it
+	Placeholders Placeholders
+}
+
+// Rewrite is the change that wiring or unwiring makes to a file. Others and Silenced are set even with an error.
+type Rewrite struct {
+	Needed   bool
+	Old, New []byte
+	// Base is the content without ccx's entries. Absent says that there would be no file without them.
+	Base         []byte
+	Absent       bool
+	Placeholders Placeholders
+
+	Others   []string // the copies of ccx, from other homes, that the file starts
+	Silenced error    // why the client would run no hook of the file
+	// StillNeeded says that a running session has yet to see the change, and would be blocked if ccx went at once.
+	StillNeeded bool
+}
+
+// Change is something that a call would do to a path.
+type Change struct {
+	Path     string // resolved
+	Takes    bool   // it takes away the path, and all that is below it
+	Governed bool   // the path is in a governed clone
+}
+
+// SettingsFile is a file of a client's that can turn ccx off.
+type SettingsFile struct {
+	Path string
+	// Wired says that it holds ccx's own entries, so that losing it turns ccx off too.
+	Wired bool
+	// Inspect says what would come of some content.
+	Inspect func(content []byte) Inspection
+}
+
+// Inspection is what a settings file does to ccx.
+type Inspection struct {
+	// Ignored says why the client would ignore the whole file. Nothing else is set then.
+	Ignored error
+	// Faults are the ways in which it keeps ccx's hooks from working, for people.
+	Faults []string
+	// Env is what it adds to the environment of a session's commands.
+	Env host.Env
+}

@@ -1,0 +1,90 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"ccx/internal/git/repo"
+	"ccx/internal/policy"
+	"ccx/internal/rules"
+	"ccx/internal/store/guards"
+	"ccx/internal/store/home"
+	"ccx/internal/sys/text"
+)
+
+func (a app) rulesCommand() *cli.Command {
+	return &cli.Command{
+		Name:  "rules",
+		Usage: "list the rules and whether each is on",
+		Description: "A rule runs at a tool call, unless the list says otherwise. NOW is for the repository you stand in. " +
+			"To turn one on or off, see ccx install --help.",
+		UsageText: "ccx rules --json",
+		Flags:     []cli.Flag{jsonFlag()},
+		Action:    a.rules,
+	}
+}
+
+type shownRule struct {
+	rules.Rule
+	Enabled        bool `json:"enabled"` // by install
+	rules.Standing      // in the repository that we stand in
+}
+
+func (a app) rules(c *cli.Context) error {
+	var setting rules.Setting
+	if dir, err := home.Find(a.Host); err == nil {
+		live, _, err := guards.Load(dir)
+		if err != nil {
+			a.complain(err)
+		}
+		setting = rules.NewSetting(a.Host, dir, live, "")
+	}
+	here, _ := repo.Find(a.Abs("."))
+	clone, governed := setting.Guards.Repositories.Governing(here)
+	var pol policy.Policy
+	if governed {
+		var err error
+		if pol, err = policy.Load(clone, a.Env); err != nil {
+			a.warn(fmt.Sprintf("going by the default policy, because of %v", err))
+		}
+	}
+	for _, warning := range rules.IgnoredModes(pol) {
+		a.warn(pol.Source + ": " + warning)
+	}
+	var shown []shownRule
+	for _, rule := range rules.Table {
+		standing := setting.StandingOf(rule, clone, pol)
+		if len(setting.Guards.Rules) == 0 {
+			standing.Mode = policy.Off // nothing is installed
+		}
+		shown = append(shown, shownRule{rule, slices.Contains(setting.Guards.Rules, rule.ID), standing})
+	}
+	if c.Bool("json") {
+		printJSON(a, struct {
+			versioned
+			Rules []shownRule `json:"rules"`
+		}{v1, shown})
+		return nil
+	}
+	rows := [][]string{{"RULE", "DEFAULT", "NOW", "WHAT IT DOES"}}
+	for _, rule := range shown {
+		now, does := "off", rule.Does()
+		if rule.Source != rules.ByInstall {
+			now = fmt.Sprintf("%s (%s)", rule.Mode, rule.Source)
+		} else if rule.Enabled {
+			now = "on"
+		}
+		if at := cmp.Or(text.List(rule.Hooks), text.List(rule.Events)); at != "" {
+			if len(rule.Tools) > 0 && len(rule.Hooks) > 0 {
+				at = "a tool call and at " + at
+			}
+			does += " (at " + at + ")"
+		}
+		rows = append(rows, []string{string(rule.ID), string(rule.Default), now, does})
+	}
+	a.table(rows)
+	return nil
+}

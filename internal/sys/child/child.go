@@ -1,0 +1,78 @@
+// Package child runs a program that may hang or start others, and leaves none of them behind.
+package child
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"os/exec"
+	"strings"
+	"time"
+
+	"ccx/internal/sys/host"
+	"ccx/internal/sys/text"
+)
+
+// Process is a program to run.
+type Process struct {
+	Command text.Command // a bare name is looked up on Env's PATH
+	Dir     string
+	Env     host.Env
+	Stdin   []byte
+	Limit   time.Duration
+}
+
+// Result is how a program ended.
+type Result struct {
+	Stdout, Stderr string
+	Exit           int // -1 if a signal ended it
+}
+
+// LateError says that a program was ended for taking too long.
+type LateError time.Duration
+
+func (e LateError) Error() string { return fmt.Sprintf("it gave no answer in %v", time.Duration(e)) }
+
+// Run waits for the program. The error is a LateError, the context's cause, or why it could not start.
+func (p Process) Run(ctx context.Context) (Result, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, p.Limit, LateError(p.Limit))
+	defer cancel()
+	program, found := p.Command[0], true
+	if !strings.ContainsAny(program, `/\`) {
+		program, found = p.Env.LookPath(program)
+	}
+	if !found {
+		return Result{}, fmt.Errorf("%s is not on PATH", p.Command[0])
+	}
+	var stdout, stderr capped
+	cmd := exec.CommandContext(ctx, program, p.Command[1:]...)
+	cmd.Dir, cmd.Env, cmd.WaitDelay = p.Dir, append([]string{}, p.Env...), time.Second
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(p.Stdin), &stdout, &stderr
+	Detach(cmd)
+	if err := cmd.Run(); err != nil && (ctx.Err() != nil || cmd.ProcessState == nil) {
+		return Result{}, cmp.Or(context.Cause(ctx), err)
+	}
+	return Result{string(stdout), string(stderr), cmd.ProcessState.ExitCode()}, nil
+}
+
+// Complaint is the exit code with the end of what the program said, for a message.
+func (r Result) Complaint() string {
+	ending := fmt.Sprint("exit ", r.Exit)
+	if r.Exit < 0 {
+		ending = "killed by a signal"
+	}
+	if said := strings.Fields(cmp.Or(strings.TrimSpace(r.Stderr), r.Stdout)); len(said) > 0 {
+		return ending + ": " + text.Clip(strings.Join(said, " "), 300)
+	}
+	return ending
+}
+
+// capped keeps the start of an output that may never end.
+type capped []byte
+
+func (c *capped) Write(p []byte) (int, error) {
+	const most = 1 << 20
+	*c = append(*c, p[:min(len(p), most-len(*c))]...)
+	return len(p), nil
+}

@@ -1,0 +1,79 @@
+package host
+
+import (
+	"cmp"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+)
+
+// DirectPush is the variable by which a person lets one push to a protected ref through.
+const DirectPush = "CCX_ALLOW_DIRECT_PUSH"
+
+// Env is an environment, as NAME=value pairs.
+type Env []string
+
+// Lookup returns a variable's value. The last pair for a name wins.
+func (e Env) Lookup(name string) (string, bool) {
+	for _, pair := range slices.Backward(e) {
+		if key, value, _ := strings.Cut(pair, "="); sameName(key, name) {
+			return value, true
+		}
+	}
+	return "", false
+}
+
+// Get returns a variable's value, or "" when it is unset.
+func (e Env) Get(name string) string {
+	value, _ := e.Lookup(name)
+	return value
+}
+
+// Without returns a copy that lacks the named variables.
+func (e Env) Without(names ...string) Env {
+	return slices.DeleteFunc(append(Env{}, e...), func(pair string) bool {
+		key, _, _ := strings.Cut(pair, "=")
+		return slices.ContainsFunc(names, func(name string) bool { return sameName(key, name) })
+	})
+}
+
+// UserHome is the user's home directory, or "" when the environment names none.
+func (e Env) UserHome() string {
+	if runtime.GOOS == "windows" {
+		return e.Get("USERPROFILE")
+	}
+	return e.Get("HOME")
+}
+
+// ConfigHome is where git and husky keep a user's own settings.
+func (e Env) ConfigHome() string {
+	return cmp.Or(e.Get("XDG_CONFIG_HOME"), filepath.Join(e.UserHome(), ".config"))
+}
+
+// TempDir is where this user's throwaway files go.
+func (e Env) TempDir() string {
+	if runtime.GOOS == "windows" {
+		return cmp.Or(e.Get("TMP"), e.Get("TEMP"), e.UserHome())
+	}
+	return cmp.Or(e.Get("TMPDIR"), "/tmp")
+}
+
+// LookPath finds a program on PATH, then in the fallback folders. Relative
+// entries are skipped: they would run code from whatever repository we stand in.
+func (e Env) LookPath(program string, fallbacks ...string) (string, bool) {
+	for _, dir := range append(filepath.SplitList(e.Get("PATH")), fallbacks...) {
+		if !filepath.IsAbs(dir) {
+			continue
+		}
+		if path, err := exec.LookPath(filepath.Join(dir, program)); err == nil {
+			return path, true
+		}
+	}
+	return "", false
+}
+
+func sameName(a, b string) bool {
+	return a == b || runtime.GOOS == "windows" && strings.EqualFold(a, b)
+}

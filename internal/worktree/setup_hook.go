@@ -1,0 +1,59 @@
+package worktree
+
+import (
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"ccx/internal/git"
+	"ccx/internal/git/repo"
+	"ccx/internal/sys/disk"
+	"ccx/internal/sys/text"
+)
+
+// runHook runs the policy's setupHook or teardownHook, if it has one. key is the hook's name in the policy.
+func (r Repo) runHook(key, hook string, c repo.Checkout, record setupRecord) error {
+	if hook == "" {
+		return nil
+	}
+	base := record.Base
+	if base == "" {
+		base = shortRef(append(r.TrunkRefs(), "")[0])
+	}
+	return r.runIn(c, key, r.hookCommand(hook, c.Root), "CCX_BASE_REF="+base, "CCX_WORKTREE_SLOT="+strconv.Itoa(record.Slot))
+}
+
+// hookCommand takes a hook for a script in the primary, else for one in the worktree, and else for a shell command.
+func (r Repo) hookCommand(hook, dir string) text.Command {
+	for _, root := range []string{r.Primary, dir} {
+		switch script := disk.Join(root, hook); {
+		case root == "" || !disk.Exists(script):
+		case strings.EqualFold(filepath.Ext(script), ".ps1"):
+			return text.Command{"pwsh", "-NoProfile", "-File", script}
+		case disk.NoExec(script):
+			return text.Command{"sh", script}
+		default:
+			return text.Command{"sh", "-c", `exec "$0"`, script}
+		}
+	}
+	return text.Command{"sh", "-c", hook}
+}
+
+// runIn runs one of the policy's commands in a worktree. All its output goes to stderr, which leaves stdout for the result.
+func (r Repo) runIn(c repo.Checkout, key string, command text.Command, variables ...string) error {
+	program, found := r.Host.Env.LookPath(command[0], "/bin")
+	if !found {
+		return fmt.Errorf("%s needs %s, which is not on PATH", key, command[0])
+	}
+	cmd := exec.Command(program, command[1:]...)
+	cmd.Dir, cmd.Stdout, cmd.Stderr = c.Root, r.Host.Stderr, r.Host.Stderr
+	cmd.Env = append(git.WithoutRepoEnv(r.Host.Env), "PWD="+c.Root,
+		"CCX_WORKTREE_PATH="+c.Root, "CCX_WORKTREE_NAME="+r.NameOf(c), "CCX_PRIMARY_ROOT="+r.Primary)
+	cmd.Env = append(cmd.Env, variables...)
+	if err := cmd.Run(); err != nil {
+		return fmt.Errorf("%s failed: %w", key, err)
+	}
+	return nil
+}

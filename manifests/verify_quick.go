@@ -1,0 +1,56 @@
+package manifests
+
+import (
+	"slices"
+
+	"ccx/internal/agent"
+	"ccx/internal/git/repo"
+	"ccx/internal/store/home"
+	"ccx/internal/sys/disk"
+	"ccx/internal/sys/host"
+	"ccx/internal/sys/report"
+)
+
+// QuickVerify is the part of verify that is fast enough for a session's start: one checkout's git hooks and policy, and the
+// settings. It hashes no binary and starts no client. It returns only the rows that fail.
+func QuickVerify(h host.Host, dir home.Dir, checkout repo.Checkout) []report.Check {
+	v := newVerifier(h, dir, Scope{Client: func() agent.Program { return agent.Program{} }})
+	if v.journal() && v.manifest() {
+		if record, governed := v.recordOf(checkout); governed {
+			v.add(slices.Concat(v.gitHooks(record), v.routes(record, checkout.Root), v.policy(record.Clone))...)
+			overrides, _ := v.client().Project(checkout.Root)
+			v.add(overrides...)
+		}
+		v.m.Files = slices.DeleteFunc(v.m.Files, func(f File) bool { return f.Path == dir.Binary() })
+		v.files()
+		v.configRoots()
+	}
+	return slices.DeleteFunc(v.checks, func(c report.Check) bool { return !c.Fails() })
+}
+
+// VerifyGitHooks returns the rows of verify that say why git would not run ccx's hooks in one checkout of a governed clone.
+func VerifyGitHooks(h host.Host, dir home.Dir, checkout repo.Checkout) (failed []report.Check) {
+	v := newVerifier(h, dir, Scope{})
+	if !v.journal() || !v.manifest() {
+		return nil
+	}
+	if record, governed := v.recordOf(checkout); governed {
+		failed = slices.Concat(v.gitHooks(record), v.routes(record, checkout.Root))
+	}
+	return slices.DeleteFunc(failed, func(c report.Check) bool { return !c.Fails() })
+}
+
+func (v *verifier) recordOf(checkout repo.Checkout) (record Repository, governed bool) {
+	i := slices.IndexFunc(v.m.Repositories, func(r Repository) bool { return disk.Same(r.CommonDir, checkout.CommonDir) })
+	if i < 0 || checkout.Root == "" {
+		return record, false
+	}
+	return v.m.Repositories[i], true
+}
+
+// Glance is the name that 0.1.0 used.
+//
+// Deprecated: Use [QuickVerify].
+func Glance(h host.Host, dir home.Dir, checkout repo.Checkout) []report.Check {
+	return QuickVerify(h, dir, checkout)
+}
