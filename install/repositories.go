@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"ccx/githooks"
+	"ccx/internal/git"
 	"ccx/internal/git/repo"
 	"ccx/internal/policy"
 	"ccx/internal/rules"
@@ -49,7 +50,7 @@ func (p *planner) governAll(paths []string) error {
 				records = slices.Delete(records, i, i+1)
 			}
 			records = append(records, record)
-		} else if clone.Primary != "" || clone.Bare {
+		} else if clone.Primary != "" || clone.Bare && !records[i].HasTurnedBare() {
 			records[i].Clone = clone
 		}
 	}
@@ -58,6 +59,9 @@ func (p *planner) governAll(paths []string) error {
 		// A missing repository may be on a disk that is not mounted, so its record stays.
 		if record.Present() {
 			record = p.govern(record)
+			if git.HasTurnedBare(record.CommonDir) {
+				p.warnOfBare(record.Clone)
+			}
 			if severed := record.Severed(); len(severed) > 0 {
 				lead := "git does not work in " + text.Some(severed, 3) + ", as after a move of the repository; run: "
 				p.warnOf(text.Run(lead, record.Reattach()))
@@ -66,6 +70,16 @@ func (p *planner) governAll(paths []string) error {
 		p.Manifest.Repositories = append(p.Manifest.Repositories, record)
 	}
 	return nil
+}
+
+func (p *planner) warnOfBare(clone repo.Clone) {
+	if clone.Bare {
+		const lead = " has core.bare set, so ccx guards no primary there. If that is an accident, run this and install again: "
+		p.warnOf(text.Run(clone.Name()+lead, clone.Unbare()))
+		return
+	}
+	const lead = " has turned bare. ccx still guards its primary; if you meant that, uninstall it with --repo first. Otherwise run: "
+	p.warnOf(text.Run(clone.Name()+lead, clone.Unbare()))
 }
 
 // openRepository refuses to start governing a repository whose policy would block its pushes.

@@ -86,9 +86,7 @@ func (v *verifier) repository(record Repository) findings {
 	case err != nil:
 		return only(r.Advises(report.Undetermined, err.Error(), hint.Advice(err)))
 	case live.Bare != record.Bare:
-		fix := fmt.Sprintf("git config --file %s core.bare %t", text.Shell(filepath.Join(record.CommonDir, "config")), record.Bare)
-		f.checks = append(f.checks, r.Advises(report.Red, fmt.Sprintf("core.bare has become %t since install", live.Bare),
-			text.Run("", fix)))
+		f.checks = append(f.checks, bareChanged(record))
 	case record.Bare:
 		f.checks = append(f.checks, r.OK("governed; it is bare, so it has no primary to guard"))
 	default:
@@ -116,6 +114,13 @@ func (v *verifier) repository(record Repository) findings {
 	})...)
 	f.checks = foldRoutes(f.checks)
 	return f
+}
+
+// bareChanged is the row for a clone whose core.bare is no longer what install found.
+func bareChanged(record Repository) report.Check {
+	fix := fmt.Sprintf("git config --file %s core.bare %t", text.Shell(filepath.Join(record.CommonDir, "config")), record.Bare)
+	return report.Row(report.Installed, report.CheckRepository, record.Name()).
+		Advises(report.Red, fmt.Sprintf("core.bare has become %t since install", !record.Bare), text.Run("", fix))
 }
 
 // vanished is the row for a missing repository. If the current one is not governed but has ccx's hooks, it may be the same one, moved.

@@ -18,6 +18,9 @@ func QuickVerify(h host.Host, dir home.Dir, checkout repo.Checkout) []report.Che
 	if v.journal() && v.manifest() {
 		if record, governed := v.recordOf(checkout); governed {
 			v.add(slices.Concat(v.gitHooks(record), v.routes(record, checkout.Root), v.policy(record.Clone))...)
+			if record.HasTurnedBare() {
+				v.add(bareChanged(record))
+			}
 			overrides, _ := v.client().Project(checkout.Root)
 			v.add(overrides...)
 		}

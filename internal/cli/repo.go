@@ -80,8 +80,8 @@ func (a app) open(path string) (w openRepo, err error) {
 	}
 	w.here, _ = repo.Find(path)
 	w.guards, _, _ = guards.Load(w.Home) // without it, the usual config roots must do
-	if known, governed := w.guards.Repositories.Governing(w.Main()); governed && !w.Bare {
-		w.Primary = cmp.Or(w.Primary, known.Primary)
+	if known, governed := w.guards.Repositories.Governing(w.Main()); governed && (!w.Bare || known.HasTurnedBare()) {
+		w.Primary, w.Bare = cmp.Or(w.Primary, known.Primary), false
 	}
 	w.Marks = w.Home
 	w.Registry = sessions.Registry{Env: a.Env, Roots: w.guards.ConfigRoots, Home: w.Home, Self: a.caller().Session}

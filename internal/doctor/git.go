@@ -116,13 +116,22 @@ func (s scene) prepare(act probe.Act) (err error) {
 			err = cmp.Or(err, s.change(act.In))
 		}
 		if err == nil {
-			_, err = s.git(act.In, slices.Concat(git.NoHooks, args)...)
+			_, err = s.git(act.In, slices.Concat(withoutOwnHooks(), args)...)
 		}
 	}
 	if len(steps) == 0 {
 		err = s.change(act.In)
 	}
 	return err
+}
+
+// withoutOwnHooks is the options that keep a scene's git from starting ccx.
+func withoutOwnHooks() []string {
+	options := slices.Clone(git.NoHooksFolder)
+	for _, hook := range rules.GitHooks {
+		options = append(options, "-c", githooks.ConfigHook{Hook: hook}.Name()+".enabled=false")
+	}
+	return options
 }
 
 func (d *doctor) fireRoutes(g group[traced]) results {

@@ -10,7 +10,6 @@ import (
 	"io"
 	"log/slog"
 	"math"
-	"os"
 	"os/exec"
 	"slices"
 	"strings"
@@ -30,13 +29,6 @@ var repositoryVariables = []string{
 	"GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_NAMESPACE",
 }
 
-// NoHooks are the options that keep a checkout or a commit from running any hook, from the hooks folder or from git's config.
-var NoHooks = []string{
-	"-c", "core.hooksPath=" + os.DevNull, "-c", "hook.post-checkout.enabled=false", "-c", "hook.reference-transaction.enabled=false",
-	"-c", "hook.post-index-change.enabled=false", "-c", "hook.prepare-commit-msg.enabled=false", "-c", "hook.commit-msg.enabled=false",
-	"-c", "hook.post-commit.enabled=false",
-}
-
 // Runner asks git about one checkout.
 type Runner struct {
 	dir     string
@@ -45,6 +37,8 @@ type Runner struct {
 	options []string // go before the verb
 	limit   time.Duration
 	detach  bool
+	inHook  bool
+	noHooks bool
 }
 
 // In returns a Runner for the checkout that holds dir.
@@ -57,7 +51,7 @@ func WithoutRepoEnv(env host.Env) host.Env { return env.Without(repositoryVariab
 
 // InHook returns a Runner that sees what the git that started this hook sees,
 // its temporary index included.
-func InHook(h host.Host) Runner { return Runner{dir: h.Dir, env: h.Env, limit: timeout} }
+func InHook(h host.Host) Runner { return Runner{dir: h.Dir, env: h.Env, limit: timeout, inHook: true} }
 
 // WithPaths returns a Runner that gives git paths on its stdin, as -z wants them.
 func (r Runner) WithPaths(paths []string) Runner {
@@ -155,8 +149,9 @@ func (r Runner) run(stdout io.Writer, args []string) error {
 	ctx, cancel := context.WithTimeout(context.Background(), r.limit)
 	defer cancel()
 	// A repository's fsmonitor is a program of its choosing, so it stays off.
-	cmd := exec.CommandContext(ctx, program, slices.Concat([]string{"-C", r.dir, "-c", "core.fsmonitor="}, r.options, args)...)
-	cmd.Env = append(r.env.Without("LC_ALL"), "LC_ALL=C", "GIT_OPTIONAL_LOCKS=0")
+	options := slices.Concat([]string{"-C", r.dir, "-c", "core.fsmonitor="}, r.placement(), r.options, r.configHooksOff(args[0]))
+	cmd := exec.CommandContext(ctx, program, append(options, args...)...)
+	cmd.Env = append(r.env.Without("LC_ALL"), "LC_ALL=C", "GIT_OPTIONAL_LOCKS=0", falseVariable+"=false")
 	var stderr bytes.Buffer
 	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = stdout, &stderr, time.Second
 	if r.stdin != "" {

@@ -2,6 +2,8 @@ package git
 
 import (
 	"fmt"
+	"os"
+	"slices"
 	"strings"
 )
 
@@ -45,3 +47,32 @@ func ParseUpdates(input string) (updates []Update, err error) {
 	}
 	return updates, nil
 }
+
+// NoHooksFolder are the options that keep git from running any hook in the hooks folder.
+var NoHooksFolder = []string{"-c", "core.hooksPath=" + os.DevNull}
+
+// WithoutHooks returns a Runner whose commands run no hook, from the hooks folder or from git's config.
+func (r Runner) WithoutHooks() Runner {
+	r.noHooks = true
+	return r.Using(NoHooksFolder...)
+}
+
+// verbsWithoutHooks neither write the index nor move a ref, so they need not pay for a look at the config.
+var verbsWithoutHooks = strings.Fields("cat-file check-ignore config diff-files diff-index diff-tree for-each-ref hash-object log " +
+	"ls-files ls-tree merge-base mktree commit-tree rev-list rev-parse status")
+
+// configHooksOff is the options that turn off each hook in git's config, by its name. Git 2.54.0 has no switch for a whole event.
+func (r Runner) configHooksOff(verb string) (options []string) {
+	if !r.noHooks || slices.Contains(verbsWithoutHooks, verb) {
+		return nil
+	}
+	r.stdin = ""
+	keys, _ := r.Paths("config", "-z", "--name-only", "--get-regexp", `^hook\..*\.event$`) // most clones have none
+	for _, key := range keys {
+		// Unlike -c, this takes a name that has an equals sign in it.
+		options = append(options, "--config-env="+strings.TrimSuffix(key, "event")+"enabled="+falseVariable)
+	}
+	return options
+}
+
+const falseVariable = "CCX_FALSE"

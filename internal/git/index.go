@@ -13,6 +13,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -61,57 +62,103 @@ func (f Format) BlobID(content []byte) string {
 
 var errIndexForm = errors.New("the index is in a form that only git reads")
 
-// LookUp finds one path in a checkout's index, with no process and no lock. A library would
-// decode every entry, which in a large repository takes longer than a whole hook may.
-func (f Format) LookUp(gitDir, name string) (Entry, error) {
-	file, err := os.Open(filepath.Join(gitDir, "index"))
-	if disk.Absent(err) {
-		return Entry{}, nil
-	} else if err != nil {
-		return Entry{}, err
+// LookUp finds some paths in a checkout's index, in one pass, with no process and no lock. It leaves out each path that only git can
+// tell about. A library would decode every entry, which in a large repository takes longer than a whole hook may.
+func (f Format) LookUp(gitDir string, names ...string) map[string]Entry {
+	found := make(map[string]Entry, len(names))
+	r, err := openIndex(gitDir, f)
+	if r != nil {
+		defer func() { _ = r.file.Close() }()
 	}
-	defer func() { _ = file.Close() }()
-	r := indexReader{Reader: bufio.NewReaderSize(file, 64<<10), format: f}
-	count, ok := r.header()
-	if isSplit := len(disk.List(gitDir, "sharedindex.*")) > 0; !ok || isSplit {
-		return Entry{}, errIndexForm
-	}
-	for range count {
-		switch err := r.next(); {
-		case err != nil:
-			return Entry{}, errIndexForm
-		case string(r.name) == name:
-			return r.entry(), nil
-		case string(r.name) > name: // the entries are sorted
-			return Entry{}, nil
-		case bytes.HasSuffix(r.name, []byte("/")) && strings.HasPrefix(name, string(r.name)): // a sparse index has folded its folder
-			return Entry{}, errIndexForm
+	for _, name := range slices.Sorted(slices.Values(names)) { // as the entries are
+		if err == nil {
+			err = r.advanceTo(name)
+		}
+		switch {
+		case err != nil && !errors.Is(err, io.EOF) && !disk.Absent(err):
+			return found
+		case err == nil && string(r.name) == name:
+			found[name] = r.entry()
+		case r == nil || !r.isFolded(name):
+			found[name] = Entry{}
 		}
 	}
-	return Entry{}, nil
+	return found
 }
 
 // indexReader holds one entry at a time, as gitformat-index(5) lays it out.
 type indexReader struct {
 	*bufio.Reader
+	file    *os.File
+	size    int64
 	format  Format
 	version uint32
 
-	fixed [statSize + sha256.Size + 4]byte
-	flags uint32 // the extended ones in the upper half
-	name  []byte
+	fixed  [statSize + sha256.Size + 4]byte
+	flags  uint32 // the extended ones in the upper half
+	name   []byte
+	folded string // the last folder that a sparse index has one entry for
 }
 
-const statSize = 40
+const (
+	headerSize = 12
+	statSize   = 40
+	windowSize = 8 << 10 // of one read
+)
 
-// header returns the number of entries, and whether the index is of a version that next can read.
-func (r *indexReader) header() (count uint32, ok bool) {
-	var header [12]byte
-	if _, err := io.ReadFull(r, header[:]); err != nil || string(header[:4]) != "DIRC" {
-		return 0, false
+func openIndex(gitDir string, format Format) (*indexReader, error) {
+	file, err := os.Open(filepath.Join(gitDir, "index"))
+	if err != nil {
+		return nil, err
 	}
-	r.version = binary.BigEndian.Uint32(header[4:])
-	return binary.BigEndian.Uint32(header[8:]), 2 <= r.version && r.version <= 4
+	r := &indexReader{Reader: bufio.NewReaderSize(file, windowSize), file: file, format: format}
+	info, err := file.Stat()
+	var header [headerSize]byte
+	if _, readErr := io.ReadFull(r, header[:]); err != nil || readErr != nil || string(header[:4]) != "DIRC" {
+		return r, errIndexForm
+	}
+	r.size, r.version = info.Size(), binary.BigEndian.Uint32(header[4:])
+	if isSplit := len(disk.List(gitDir, "sharedindex.*")) > 0; isSplit || r.version < 2 || r.version > 4 {
+		return r, errIndexForm
+	}
+	return r, nil
+}
+
+// advanceTo stops at the first entry that does not sort before a name, or returns io.EOF.
+func (r *indexReader) advanceTo(name string) error {
+	if string(r.name) < name && r.version < 4 { // from version 4 on, each name depends on the one before
+		r.skipTowards(name)
+	}
+	for string(r.name) < name {
+		if start, _ := r.Peek(statSize); !hasEntryMode(start) {
+			return r.end(start)
+		}
+		if err := r.next(); err != nil {
+			return err
+		}
+		if bytes.HasSuffix(r.name, []byte("/")) {
+			r.folded = string(r.name)
+		}
+	}
+	return nil
+}
+
+func (r *indexReader) isFolded(name string) bool {
+	return r.folded != "" && strings.HasPrefix(name, r.folded)
+}
+
+func (r *indexReader) offset() int64 {
+	read, _ := r.file.Seek(0, io.SeekCurrent) // a regular file can always tell
+	return read - int64(r.Buffered())
+}
+
+// end returns io.EOF if what follows the entries is the checksum or an extension, as it must be.
+func (r *indexReader) end(rest []byte) error {
+	left := r.size - r.offset() - int64(r.format)
+	if left == 0 || left >= 8 && len(rest) >= 8 && int64(binary.BigEndian.Uint32(rest[4:])) <= left-8 {
+		return io.EOF
+	}
+	return errIndexForm
 }
 
 func (r *indexReader) next() error {
@@ -134,7 +181,7 @@ func (r *indexReader) next() error {
 	}
 	r.name = append(r.name[:shared], rest[:len(rest)-1]...)
 	if r.version < 4 {
-		_, err = r.Discard((8 - (size+len(rest))%8) % 8)
+		_, err = r.Discard(padded(size+len(rest)) - size - len(rest))
 	}
 	return err
 }

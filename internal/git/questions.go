@@ -1,6 +1,11 @@
 package git
 
-import "strings"
+import (
+	"bytes"
+	"maps"
+	"slices"
+	"strings"
+)
 
 // Config returns the effective value of a key, or "" when it is unset or git cannot say.
 func (r Runner) Config(key string) string {
@@ -47,6 +52,31 @@ func (r Runner) IDs(names []string) ([]string, error) {
 	return ids, err
 }
 
+// Unlike lists the files whose content, after git's filters, does not have the id that is given for them.
+func (r Runner) Unlike(ids map[string]string) (unlike []string) {
+	names := slices.Sorted(maps.Keys(ids))
+	quoter := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`)
+	for len(names) > 0 {
+		var quoted []string
+		for _, name := range names {
+			quoted = append(quoted, `"`+quoter.Replace(name)+`"`)
+		}
+		var out bytes.Buffer
+		_ = r.WithLines(quoted).run(&out, []string{"hash-object", "--stdin-paths"})
+		// Git stops at a file that it cannot read, which counts as unlike.
+		for _, id := range append(strings.Fields(out.String()), "") {
+			if len(names) == 0 {
+				break
+			}
+			if id != ids[names[0]] {
+				unlike = append(unlike, names[0])
+			}
+			names = names[1:]
+		}
+	}
+	return unlike
+}
+
 // Difference is one file of a diff.
 type Difference struct {
 	Path, RenamedFrom string
@@ -57,7 +87,24 @@ type Difference struct {
 // Diff runs one of git's diff commands.
 func (r Runner) Diff(verb string, args ...string) (all []Difference, err error) {
 	fields, err := r.Paths(append([]string{verb, "--raw", "-z", "--no-abbrev"}, args...)...)
-	for len(fields) >= 2 {
+	all, _ = cutDifferences(fields)
+	return all, err
+}
+
+// DiffEach returns what each of some commits has changed, from one git.
+func (r Runner) DiffEach(commits []string, args ...string) (map[string][]Difference, error) {
+	diff := []string{"diff-tree", "--stdin", "-r", "--root", "--raw", "-z", "--no-abbrev"}
+	fields, err := r.WithLines(commits).Paths(append(diff, args...)...)
+	changes := map[string][]Difference{}
+	for len(fields) > 0 {
+		commit := fields[0]
+		changes[commit], fields = cutDifferences(fields[1:])
+	}
+	return changes, err
+}
+
+func cutDifferences(fields []string) (all []Difference, rest []string) {
+	for len(fields) >= 2 && fields[0][0] == ':' {
 		meta := strings.Fields(fields[0]) // two modes, two ids and a letter
 		d := Difference{Path: fields[1], ID: meta[3], Status: meta[4][0]}
 		fields = fields[2:]
@@ -66,5 +113,5 @@ func (r Runner) Diff(verb string, args ...string) (all []Difference, err error) 
 		}
 		all = append(all, d)
 	}
-	return all, err
+	return all, fields
 }

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/Masterminds/semver/v3"
-	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
 
+	"ccx/internal/git/ignore"
 	"ccx/internal/git/repo"
 	"ccx/internal/sys/hint"
 )
@@ -67,11 +67,7 @@ func (p Policy) IsShared(rel string) bool {
 }
 
 func matches(list []string, rel string) bool {
-	patterns := make([]gitignore.Pattern, len(list))
-	for i, pattern := range list {
-		patterns[i] = gitignore.ParsePattern(pattern, nil)
-	}
-	return gitignore.NewMatcher(patterns).Match(strings.Split(filepath.ToSlash(rel), "/"), false)
+	return ignore.Parse("", list).Match(filepath.ToSlash(rel))
 }
 
 // MayHaveSequences reports whether the policy has any, or had before it became corrupt.

@@ -32,7 +32,7 @@ type cache struct {
 	ignored     memo[map[string]bool]
 	unignored   memo[[]string]
 	unsaved     memo[int]
-	company     memo[[]collision.Rival]
+	searches    memo[*collision.Search]
 	rivals      memo[collision.Finding]
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"log/slog"
 	"slices"
+	"time"
 
 	"ccx/internal/analysis/effects"
 	"ccx/internal/git"
@@ -17,6 +18,7 @@ import (
 type judging struct {
 	Session
 	cache
+	started   time.Time
 	unchecked []Verdict // at most one: the first reason why something could not be judged
 	notices   []Verdict
 	bent      []Verdict // objections that a mode or a person has let through
@@ -38,7 +40,7 @@ func (s Session) Judge() ([]effects.Effect, []Verdict) {
 	for _, e := range s.Effects {
 		slog.Debug("effect", "kind", e.Kind, "by", e.By, "path", e.Shown(), "checkout", e.Checkout.Root)
 	}
-	j := &judging{Session: s, objected: map[ruleIn]bool{}}
+	j := &judging{Session: s, started: s.Host.Now(), objected: map[ruleIn]bool{}}
 	for refusal := range j.refusals {
 		return s.Effects, []Verdict{refusal}
 	}
@@ -50,15 +52,19 @@ func (s Session) Judge() ([]effects.Effect, []Verdict) {
 
 // OtherRefusals lists what else would refuse the call, which Judge has found to have the session's Effects.
 func (s Session) OtherRefusals(first Verdict) []Verdict {
-	j := &judging{Session: s, objected: map[ruleIn]bool{{first.Rule, first.commonDir}: true}}
+	j := &judging{Session: s, started: s.Host.Now(), objected: map[ruleIn]bool{{first.Rule, first.commonDir}: true}}
 	return slices.Collect(j.refusals)
 }
 
 // refusals puts the effects before the rules. The graver rules see all the effects first,
-// so that following one refusal does not lead to a worse one.
+// so that following one refusal does not lead to a worse one. The slow rules come last, so that they cannot use up the others' time.
 func (j *judging) refusals(yield func(Verdict) bool) {
-	for _, tier := range []Default{Always, On, OptIn} {
-		set := Table.Where(func(r Rule) bool { return r.Default == tier })
+	type tier struct {
+		byDefault Default
+		slow      bool
+	}
+	for _, t := range []tier{{Always, false}, {On, false}, {OptIn, false}, {On, true}} {
+		set := Table.Where(func(r Rule) bool { return t == tier{r.Default, r.slow} })
 		for i := range j.Effects {
 			for _, rule := range set {
 				if refusal := j.refusal(rule, i); refusal != nil && !yield(*refusal) {

@@ -71,6 +71,8 @@ type Rule struct {
 	forPeers bool
 	// placedOnly says that an effect whose place is unknown is not worth a notice for this rule's sake.
 	placedOnly bool
+	// slow says that its work grows with the number of sessions.
+	slow bool
 }
 
 // described fills in the exported fields that follow from the others.

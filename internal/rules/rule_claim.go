@@ -31,10 +31,11 @@ func checkClaim(g GitRun) (*Verdict, error) {
 	if len(mentions(subject, nil)) == 0 {
 		return nil, nil
 	}
-	files, err := g.changedFiles("diff", "--cached", "--no-relative")
+	staged, err := g.Git.Diff("diff", append([]string{"--cached", "--no-relative"}, everyChange...)...)
 	if err != nil {
 		return nil, err
 	}
+	files := changedFiles(staged)
 	var missing []missingClaim
 	if !g.midOperation() {
 		missing, err = g.checkSubject(subject, files, g.Checkout)
@@ -52,12 +53,14 @@ func checkClaim(g GitRun) (*Verdict, error) {
 // changedFile is a name with the id of its new content. Marks are named after it, so it must keep its shape.
 type changedFile struct{ name, id string }
 
-func (g GitRun) changedFiles(verb string, args ...string) (files []changedFile, err error) {
-	all, err := g.Git.Diff(verb, append([]string{"--no-renames", "--ignore-submodules=none"}, args...)...)
-	for _, d := range all {
+// everyChange are the options with which a diff lists each changed path by itself.
+var everyChange = []string{"--no-renames", "--ignore-submodules=none"}
+
+func changedFiles(diff []git.Difference) (files []changedFile) {
+	for _, d := range diff {
 		files = append(files, changedFile{d.Path, d.ID})
 	}
-	return files, err
+	return files
 }
 
 func hasCode(files []changedFile, pol policy.Policy) bool {

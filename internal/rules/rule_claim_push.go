@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -32,59 +33,110 @@ func (g GitRun) authored() string {
 	return seconds
 }
 
+// outgoingCommit is a commit of a push, whose subject names a number.
+type outgoingCommit struct {
+	id, authored, subject string
+	source                string // the ref that is pushed with it, as typed
+	files                 []changedFile
+}
+
 func recheckClaims(g GitRun) (*Verdict, error) {
 	updates, err := g.pushed()
 	if err != nil || len(updates) == 0 {
 		return nil, err
 	}
-	walker, selection := g.outgoing(updates, "*")
-	log := []string{"log", "--no-merges", "--no-show-signature", "--format=%S %H %at %s", "--basic-regexp", "--grep=#[0-9]"}
-	commits, err := walker.Output(slices.Concat(log, selection, []string{"--"})...)
-	var all []missingClaim
-	for line := range strings.Lines(commits) {
-		fields := strings.SplitN(strings.TrimSuffix(line, "\n"), " ", 4)
-		u := updates[max(0, slices.IndexFunc(updates, func(u git.Update) bool { return u.NewID == fields[0] }))]
-		missing, err := g.recheck(u, fields[1], fields[2], fields[3])
-		if err != nil {
-			return nil, err
-		}
-		all = append(missing, all...) // the oldest first
-	}
-	return g.refuseFor(all), err
-}
-
-func (g GitRun) recheck(u git.Update, commit, authored, subject string) ([]missingClaim, error) {
-	if len(mentions(subject, nil)) == 0 || strings.HasPrefix(subject, `Revert "`) { // which only quotes another's
-		return nil, nil
-	}
-	files, err := g.changedFiles("diff-tree", "-r", "--root", "--no-commit-id", commit)
+	commits, err := g.commitsWithNumbers(updates)
 	if err != nil {
 		return nil, err
 	}
+	var all []missingClaim
+	search := authorSearch{GitRun: g, linked: g.Clone.Linked(), byBranch: map[string]repo.Checkout{}}
+	for _, c := range search.linked {
+		search.byBranch["refs/heads/"+c.Branch()] = c
+	}
+	for _, commit := range commits {
+		search.tips = append(search.tips, commit.id)
+	}
+	for _, commit := range slices.Backward(commits) { // the oldest first
+		missing, err := search.missingFor(commit)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, missing...)
+	}
+	return g.refuseFor(all), nil
+}
+
+// commitsWithNumbers takes two git processes, however many commits there are.
+func (g GitRun) commitsWithNumbers(updates []git.Update) (commits []outgoingCommit, err error) {
+	walker, selection := g.outgoing(updates, "*")
+	log := []string{"log", "--no-merges", "--no-show-signature", "--format=%S %H %at %s", "--basic-regexp", "--grep=#[0-9]"}
+	lines, err := walker.Output(slices.Concat(log, selection, []string{"--"})...)
+	sources := map[string]string{}
+	for _, u := range slices.Backward(updates) {
+		sources[u.NewID] = u.Source
+	}
+	var ids []string
+	for line := range strings.Lines(lines) {
+		fields := strings.SplitN(strings.TrimSuffix(line, "\n"), " ", 4)
+		c := outgoingCommit{source: cmp.Or(sources[fields[0]], updates[0].Source), id: fields[1], authored: fields[2], subject: fields[3]}
+		if len(mentions(c.subject, nil)) > 0 && !strings.HasPrefix(c.subject, `Revert "`) { // which only quotes another's
+			commits, ids = append(commits, c), append(ids, c.id)
+		}
+	}
+	if err != nil || len(commits) == 0 {
+		return nil, err
+	}
+	diffs, err := g.Git.NoTimeout().DiffEach(ids, everyChange...)
+	for i, c := range commits {
+		commits[i].files = changedFiles(diffs[c.id])
+	}
+	return commits, err
+}
+
+// authorSearch finds the checkout that answers for a commit. Anyone may push a worktree's commits,
+// by its branch or merged into another, from any checkout.
+type authorSearch struct {
+	GitRun
+	linked   []repo.Checkout
+	byBranch map[string]repo.Checkout
+	tips     []string // the commits in question
+	lacked   memo[map[string]bool]
+}
+
+func (s *authorSearch) missingFor(c outgoingCommit) ([]missingClaim, error) {
 	judge := func(author repo.Checkout) ([]missingClaim, error) {
-		if slices.ContainsFunc(g.passes(subject, authored, files, author.GitDir), func(m marks.Mark) bool { return !m.Time().IsZero() }) {
+		if slices.ContainsFunc(s.passes(c.subject, c.authored, c.files, author.GitDir), marks.Mark.IsSet) {
 			return nil, nil
 		}
-		return g.checkSubject(subject, files, author)
+		return s.checkSubject(c.subject, c.files, author)
 	}
-	// Anyone may push a worktree's commits, by its branch or merged into another, from any checkout.
-	author, linked := g.Checkout, g.Clone.Linked()
-	if i := slices.IndexFunc(linked, func(c repo.Checkout) bool { return "refs/heads/"+c.Branch() == u.Source }); i >= 0 {
-		author = linked[i]
+	answers := func(worktree repo.Checkout) bool {
+		missing, err := judge(worktree)
+		return len(missing) == 0 && err == nil && s.has(worktree, c.id)
 	}
-	answersFor := func(c repo.Checkout) bool {
-		if !g.Git.IsAncestor(commit, c.Head()) {
-			return false
-		}
-		missing, err := judge(c)
-		return len(missing) == 0 && err == nil
-	}
-	missing, err := judge(author)
-	if len(missing) == 0 || slices.ContainsFunc(linked, answersFor) {
+	missing, err := judge(cmp.Or(s.byBranch[c.source], s.Checkout))
+	if len(missing) == 0 || slices.ContainsFunc(s.linked, answers) {
 		return nil, err
 	}
 	for i := range missing {
-		missing[i].commit = commit
+		missing[i].commit = c.id
 	}
 	return missing, nil
+}
+
+// has reports whether a commit is in a worktree's history. It asks git once for each worktree.
+func (s *authorSearch) has(worktree repo.Checkout, commit string) bool {
+	return !s.lacked.get(worktree.GitDir, func() map[string]bool {
+		out, err := s.Git.NoTimeout().WithLines(s.tips).Output("rev-list", "--stdin", "^"+worktree.Head(), "--")
+		ids := strings.Fields(out)
+		if err != nil {
+			ids = s.tips
+		}
+		lacked := map[string]bool{}
+		for _, id := range ids {
+			lacked[id] = true
+		}
+		return lacked
+	})[commit]
 }

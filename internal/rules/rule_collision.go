@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"ccx/internal/agent"
 	"ccx/internal/analysis/argv"
@@ -90,28 +91,46 @@ func (a Action) clashReason() string {
 	return "ccx cannot tell what this would leave in the file; an edit that keeps clear of their lines passes with a file tool."
 }
 
-func (a Action) search() collision.Search {
-	return collision.Search{Clone: a.Clone, Own: a.Checkout, Env: a.Host.Env, Roster: a.roster()}
+// The limits of the search, for one call. Past them the call is unchecked, while what the other rules have said still stands.
+const (
+	mostSearched = 200
+	searchTime   = 5 * time.Second
+)
+
+// search looks in a worktree that nobody is in only for a file tool, since a script may write thousands of files.
+func (a Action) search() *collision.Search {
+	return a.searches.get(a.Checkout.Root, func() *collision.Search {
+		search := collision.Search{Clone: a.Clone, Own: a.Checkout, Env: a.Host.Env, Roster: a.roster()}
+		search.Deserted = a.Origin == agent.FileTool || len(search.Roster.Unplaced()) > 0
+		rule, _ := Find(Collision)
+		for _, e := range a.Effects {
+			rel, inside := disk.Within(a.Checkout.Root, e.Path)
+			name := filepath.ToSlash(rel)
+			if inside && len(search.Names) < mostSearched && slices.Contains(rule.on, e.Kind) && !slices.Contains(search.Names, name) {
+				search.Names = append(search.Names, name)
+			}
+		}
+		return search.Ready()
+	})
 }
 
 // rivalsFor returns the other checkouts that have changed a file, given relative to the effect's.
-// It looks in a worktree that nobody is in only for a file tool, since a script may write thousands of files.
 func (a Action) rivalsFor(name string) collision.Finding {
-	const mostFiles = 200
 	search := a.search()
-	search.Deserted = a.Origin == agent.FileTool || len(search.Roster.Unplaced()) > 0
-	if !argv.Word(name).Exact() || !search.Deserted && len(a.company.get(a.Checkout.GitDir, search.Company)) == 0 {
-		return collision.Finding{}
+	switch {
+	case !argv.Word(name).Exact() || !search.Deserted && !search.HasCompany():
+	case !slices.Contains(search.Names, name):
+		a.unsure(fmt.Errorf("the command changes more than %d files, too many to look for collisions", mostSearched))
+	case a.Host.Now().Sub(a.started) > searchTime:
+		a.unsure(fmt.Errorf("looking for collisions takes more than %v", searchTime))
+	default:
+		return a.rivals.get(a.Path, func() collision.Finding {
+			found, err := search.For(name)
+			a.unsure(err)
+			return found
+		})
 	}
-	if len(a.rivals) >= mostFiles {
-		a.unsure(fmt.Errorf("the command changes more than %d files, too many to look for collisions", mostFiles))
-		return collision.Finding{}
-	}
-	return a.rivals.get(a.Path, func() collision.Finding {
-		found, err := search.For(name)
-		a.unsure(err)
-		return found
-	})
+	return collision.Finding{}
 }
 
 // mayCollide reports whether the effect would leave a change at its path, which another checkout's could conflict with.

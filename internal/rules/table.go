@@ -98,7 +98,7 @@ func rows() Set {
 		{
 			ID: Collision, Default: On, origins: both,
 			Refuses: "an edit that overlaps a live session's uncommitted change",
-			judge:   collides, probes: collisionProbes, forPeers: true, placedOnly: true,
+			judge:   collides, probes: collisionProbes, forPeers: true, placedOnly: true, slow: true,
 			on: kinds{effects.Write, effects.Move, effects.Remove, effects.Restore},
 		},
 		{

@@ -98,6 +98,7 @@ func (l *landing) isPlaceholder(change git.Change) bool {
 // and aborting a rebase would overwrite them.
 func (l *landing) hiddenEdits() (edited []string, err error) {
 	entries, err := l.work.Paths("ls-files", "-z", "-v", "--stage")
+	flagged := map[string]string{}
 	for _, entry := range entries {
 		if entry[0] == 'H' { // it has neither flag
 			continue
@@ -106,11 +107,9 @@ func (l *landing) hiddenEdits() (edited []string, err error) {
 		if info, err := os.Lstat(filepath.Join(l.worktree.Root, name)); err != nil || !info.Mode().IsRegular() {
 			continue // a sparse checkout has left it out
 		}
-		if id, _ := l.work.Output("hash-object", "--", name); id != strings.Fields(meta)[2] { // after the tag and the mode
-			edited = append(edited, name)
-		}
+		flagged[name] = strings.Fields(meta)[2] // after the tag and the mode
 	}
-	return edited, err
+	return l.work.Unlike(flagged), err
 }
 
 // checkPolicyKept refuses an agent's change to the policy. It looks at all that would change on the trunk,

@@ -94,7 +94,7 @@ func (r Repo) putBackRewritten(e *holding.Entry) error {
 	if now, _ := checkoutAt(c.Root); now != c {
 		return blockedBy("the checkout %s is gone", c.Root)
 	}
-	g := r.predictable(c).Using(git.NoHooks...).With("GIT_REFLOG_ACTION=" + reflogTag(e))
+	g := r.predictable(c).WithoutHooks().With("GIT_REFLOG_ACTION=" + reflogTag(e))
 	// A clone may keep no reflog, and then nothing is known to be the land's own.
 	latest, _ := g.Output("log", "--walk-reflogs", "--max-count=1", "--no-show-signature", "--format=%gs", "HEAD", "--")
 	unfinished := e.Interrupted() && strings.HasPrefix(latest, reflogTag(e))

@@ -148,6 +148,7 @@ func (r Repo) unpushed(gitDir string, more ...string) bool {
 func overlooked(g git.Runner, root string) (hidden []string, err error) {
 	const cached, unmerged = "H", "M" // the tags of the entries that git does look at
 	entries, err := g.Paths("ls-files", "-z", "-v", "--stage")
+	flagged := map[string]string{}
 	for _, entry := range entries {
 		meta, name, _ := strings.Cut(entry, "\t")
 		fields := strings.Fields(meta)
@@ -158,10 +159,8 @@ func overlooked(g git.Runner, root string) (hidden []string, err error) {
 				return nil, hint.With(&refusal{root, obstacles{unseen}}, "move them out first")
 			}
 		case tag != cached && tag != unmerged && disk.Exists(filepath.Join(root, name)):
-			if id, _ := g.Output("hash-object", "--", name); id != staged {
-				hidden = append(hidden, name)
-			}
+			flagged[name] = staged
 		}
 	}
-	return hidden, err
+	return g.Unlike(flagged), err
 }

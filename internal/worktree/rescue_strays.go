@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"ccx/internal/git"
 	"ccx/internal/sys/hint"
 )
 
@@ -57,7 +56,7 @@ func (r Repo) findStrays(head string, revisions []string) (s strays, err error) 
 // replay checks out in dir, detached, what some commits make of a base. Those that fit as they are keep their ids.
 func (r Repo) replay(dir, base string, commits []string) (tip string, err error) {
 	// No hook has a say: these are commits that were already accepted.
-	g := r.in(dir).Using(git.NoHooks...).Using("-c", "rerere.enabled=false")
+	g := r.in(dir).WithoutHooks().Using("-c", "rerere.enabled=false")
 	if g.Run("var", "GIT_COMMITTER_IDENT") != nil {
 		g = g.With(ownCommits...)
 	}
@@ -99,7 +98,7 @@ func (r rescue) carryStrays() error {
 				"rescue the uncommitted work first, without --commit")
 		}
 	}
-	return g.Using(git.NoHooks...).Run("switch", "--quiet", "--force-create", r.to.Branch, tip)
+	return g.WithoutHooks().Run("switch", "--quiet", "--force-create", r.to.Branch, tip)
 }
 
 // hasStrays reports whether the worktree's branch has each stray, or a commit with the same patch.
@@ -156,7 +155,7 @@ func (r rescue) withoutStrays() (to rewind, err error) {
 // replayAside is replay in a worktree that lasts no longer than that.
 func (r rescue) replayAside(base string, commits []string) (string, error) {
 	defer r.dropScratch()
-	if err := r.git().Using(git.NoHooks...).Run("worktree", "add", "--quiet", "--detach", "--", r.scratch(), base); err != nil {
+	if err := r.git().WithoutHooks().Run("worktree", "add", "--quiet", "--detach", "--", r.scratch(), base); err != nil {
 		return "", err
 	}
 	tip, err := r.replay(r.scratch(), base, commits)

@@ -74,7 +74,7 @@ const (
 func (r Repo) switchPrimary(s lastSwitch, target Position, mode attendance) (restored Restored, err error) {
 	op, look, act := r.start(holding.Restore), r.at(r.Main()), r.git()
 	if mode == unattended { // the operation is no session's, so no agent can undo it
-		op, look, act = r.Held().Start(holding.Selfheal, ""), look.Using(git.NoHooks...).Unfiltered(), act.Using(git.NoHooks...)
+		op, look, act = r.Held().Start(holding.Selfheal, ""), look.WithoutHooks().Unfiltered(), act.WithoutHooks()
 	}
 	restored = Restored{From: s.At, To: target}
 	if operation := look.Operation(r.CommonDir); operation != "" {

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"ccx/internal/git"
 	"ccx/internal/git/repo"
 	"ccx/internal/store/holding"
 	"ccx/internal/sys/disk"
@@ -239,7 +238,7 @@ func (r Repo) checkoutFor(to, commit string) (repo.Checkout, error) {
 	if err := r.checkFree(root, repo.Checkout{}); err != nil {
 		return c, err
 	}
-	err := r.git().Using(git.NoHooks...).Run("worktree", "add", "--quiet", "--detach", "--", root, commit)
+	err := r.git().WithoutHooks().Run("worktree", "add", "--quiet", "--detach", "--", root, commit)
 	c, _ = checkoutAt(root)
 	return c, err
 }

@@ -96,11 +96,13 @@ func configure(c gitCall) {
 	if name := operands[0].Lower(); name.HasPrefix("alias.") && len(operands) > 1 {
 		c.aliases = append(c.aliases, configEntry{name, operands[1]})
 	}
-	c.configured(key)
+	unsets := c.Has("unset") || action == "unset"
+	c.configured(key, key == "core.bare" && (unsets || len(operands) > 1 && operands[1].Lower().In("false no off 0")))
 }
 
 // configured reports a change to a key, if it is one on which hooks depend, in the file that the call names.
-func (c gitCall) configured(key string) {
+// unbares says that it turns core.bare off, which in a clone that has a primary can only be a repair.
+func (c gitCall) configured(key string, unbares bool) {
 	e := c.effect(Bypass)
 	e.Means, e.Global = hookMeans("change", key), c.Has("global", "system")
 	if name := cmp.Or(c.Value("file"), c.cmd.Assigned("GIT_CONFIG")); name != "" {
@@ -112,7 +114,8 @@ func (c gitCall) configured(key string) {
 			return
 		}
 	}
-	if key != "" {
+	clone, _ := c.Clones.Governing(e.Checkout)
+	if isRepair := unbares && !e.Global && clone.Primary != ""; key != "" && !isRepair {
 		c.emit(e)
 	}
 }

@@ -63,6 +63,16 @@ func Open(path string, env host.Env) (Clone, error) {
 // Name is the path by which people know the clone.
 func (c Clone) Name() string { return cmp.Or(c.Primary, c.CommonDir) }
 
+// HasTurnedBare reports whether core.bare has been set in a clone that had a primary, which is nearly always an accident.
+func (c Clone) HasTurnedBare() bool {
+	return c.Primary != "" && git.HasTurnedBare(c.CommonDir)
+}
+
+// Unbare is the command that repairs that.
+func (c Clone) Unbare() string {
+	return "git config --file " + text.Shell(filepath.Join(c.CommonDir, "config")) + " core.bare false"
+}
+
 // Present reports whether the clone is still where it was recorded.
 func (c Clone) Present() bool {
 	checkout, ok := Find(c.Name())

@@ -38,7 +38,7 @@ type Area struct {
 func (a Area) Dir() string { return filepath.Join(a.CommonDir, "ccx-coord", "held") }
 
 func (a Area) git(dir string) git.Runner {
-	return git.In(dir, a.Host.Env).NoTimeout().Using(git.NoHooks...)
+	return git.In(dir, a.Host.Env).NoTimeout().WithoutHooks()
 }
 
 // shared is for the refs and objects. In a partial clone it does not go to the remote for what is missing.

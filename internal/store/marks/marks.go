@@ -105,3 +105,6 @@ func (m Mark) Time() time.Time { return disk.Modified(string(m)) }
 
 // Clear removes the mark, and reports whether it was set.
 func (m Mark) Clear() bool { return os.Remove(string(m)) == nil }
+
+// IsSet reports whether the mark is there.
+func (m Mark) IsSet() bool { return disk.Exists(string(m)) }

@@ -5,6 +5,7 @@ package collision
 import (
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"ccx/internal/agent/sessions"
 	"ccx/internal/git"
@@ -31,7 +32,7 @@ type Finding struct {
 	Mine bool
 }
 
-// Search is one checkout's view of the others.
+// Search is one checkout's view of the others, for one call. It asks each index, and git, about all of Names at once.
 type Search struct {
 	Clone  repo.Clone
 	Own    repo.Checkout
@@ -39,11 +40,28 @@ type Search struct {
 	Roster sessions.Roster
 	// Deserted also looks in the worktrees where no session is.
 	Deserted bool
+	// Names lists every path that For will be given.
+	Names []string
+
+	others  func() []Rival
+	format  func() git.Format
+	commits func() (map[string]string, error)
+	indexes map[string]func() map[string]git.Entry // by git dir
 }
 
-// others lists the other checkouts, with who is in each. The primary comes last, since its changes may be a person's.
-func (s Search) others() (all []Rival) {
-	for _, c := range append(s.Clone.Linked(), s.Clone.Main()) {
+// Ready returns the search, ready for use. It reads nothing until it is asked.
+func (s Search) Ready() *Search {
+	s.others = sync.OnceValue(s.listOthers)
+	s.format = sync.OnceValue(func() git.Format { return git.FormatOf(s.Clone.CommonDir) })
+	s.commits = sync.OnceValues(s.readCommits)
+	return &s
+}
+
+// listOthers lists the other checkouts, with who is in each. The primary comes last, since its changes may be a person's.
+func (s *Search) listOthers() (all []Rival) {
+	s.indexes = map[string]func() map[string]git.Entry{}
+	for _, c := range append(s.Clone.Linked(), s.Clone.Main(), s.Own) {
+		s.indexes[c.GitDir] = sync.OnceValue(func() map[string]git.Entry { return s.format().LookUp(c.GitDir, s.Names...) })
 		if c.GitDir != s.Own.GitDir && c.Root != "" {
 			all = append(all, Rival{Checkout: c, Sessions: liveFirst(s.Roster.In(c))})
 		}
@@ -63,16 +81,13 @@ func liveFirst(all []sessions.Session) []sessions.Session {
 	return append(live, unsure...)
 }
 
-// Company lists those that have a session.
-func (s Search) Company() []Rival {
-	if s.Roster.Empty() {
-		return nil
-	}
-	return slices.DeleteFunc(s.others(), func(r Rival) bool { return len(r.Sessions) == 0 })
+// HasCompany reports whether a session is in another checkout.
+func (s *Search) HasCompany() bool {
+	return !s.Roster.Empty() && slices.ContainsFunc(s.others(), func(r Rival) bool { return len(r.Sessions) > 0 })
 }
 
 // For looks at one path, given relative to a checkout with slashes.
-func (s Search) For(name string) (Finding, error) {
+func (s *Search) For(name string) (Finding, error) {
 	var occupied, deserted []Rival
 	for _, rival := range s.others() {
 		rival.File = name
@@ -88,14 +103,14 @@ func (s Search) For(name string) (Finding, error) {
 	if len(occupied)+len(deserted) == 0 {
 		return Finding{}, nil
 	}
-	q := query{Search: s, name: name, format: git.FormatOf(s.Clone.CommonDir)}
+	q := query{Search: s, name: name}
 	if disk.IsDir(q.in(s.Own)) {
 		return q.below(occupied)
 	}
 	found, ahead, err := q.amongLive(occupied)
 	for _, rival := range deserted {
 		if q.seemsChanged(rival.Checkout) {
-			rival.Sessions = append(rival.Sessions, s.Roster.Unplaced()...)
+			rival.Sessions = slices.Concat(rival.Sessions, s.Roster.Unplaced())
 			found.Rivals = append(found.Rivals, rival)
 		}
 	}
@@ -105,9 +120,14 @@ func (s Search) For(name string) (Finding, error) {
 
 // query is the search for one name.
 type query struct {
-	Search
-	name   string
-	format git.Format
+	*Search
+	name string
 }
 
 func (q query) in(c repo.Checkout) string { return filepath.Join(c.Root, q.name) }
+
+// entry is what a checkout's index says of the name, unless only git can tell.
+func (q query) entry(c repo.Checkout) (entry git.Entry, known bool) {
+	entry, known = q.indexes[c.GitDir]()[q.name]
+	return entry, known
+}

@@ -47,7 +47,7 @@ func TestWhoElseHasChangedAFile(t *testing.T) {
 				t.Fatal(err)
 			}
 			roster := sessions.Registry{Env: s.Env, Home: home.Dir(s.Path("ccx"))}.Read()
-			found, err := Search{Clone: clone, Own: clone.Main(), Env: s.Env, Roster: roster, Deserted: true}.For(c.path)
+			found, err := Search{Clone: clone, Own: clone.Main(), Env: s.Env, Roster: roster, Deserted: true, Names: []string{c.path}}.Ready().For(c.path)
 			var got []string
 			for _, rival := range found.Rivals {
 				got = append(got, rival.File)

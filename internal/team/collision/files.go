@@ -8,9 +8,8 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
-
 	"ccx/internal/git"
+	"ccx/internal/git/ignore"
 	"ccx/internal/git/repo"
 	"ccx/internal/sys/disk"
 )
@@ -38,8 +37,8 @@ func (q query) matches(c repo.Checkout, entry git.Entry) bool {
 		return false
 	}
 	// If git checked it out with CRLF, the index has the size that it had then.
-	return q.format.BlobID(content) == entry.ID ||
-		uint32(len(content)) == entry.Size && q.format.BlobID(bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n"))) == entry.ID
+	return q.format().BlobID(content) == entry.ID ||
+		uint32(len(content)) == entry.Size && q.format().BlobID(bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n"))) == entry.ID
 }
 
 // seemsChanged is a guess, good enough for a note about a worktree that nobody is in.
@@ -49,9 +48,9 @@ func (q query) seemsChanged(c repo.Checkout) bool {
 	if q.sameAsOwn(c, theirs) || present && !theirs.Mode().IsRegular() {
 		return false
 	}
-	entry, err := q.format.LookUp(c.GitDir, q.name)
+	entry, known := q.entry(c)
 	switch {
-	case err != nil:
+	case !known:
 		return false
 	case entry.ID == "":
 		return present && !q.ignored(c)
@@ -63,7 +62,7 @@ func (q query) seemsChanged(c repo.Checkout) bool {
 	}
 	// Another version that was staged since the last commit or checkout is not committed yet.
 	moved := disk.Modified(filepath.Join(c.GitDir, "logs", "HEAD"), filepath.Join(c.GitDir, "reftable"))
-	own, _ := q.format.LookUp(q.Own.GitDir, q.name)
+	own, _ := q.entry(q.Own)
 	return entry.ID != own.ID && !moved.IsZero() && entry.Touched.After(moved)
 }
 
@@ -83,20 +82,17 @@ func (q query) sameAsOwn(c repo.Checkout, theirs fs.FileInfo) bool {
 
 // ignored goes by the usual places for patterns, though git's config can name another.
 func (q query) ignored(c repo.Checkout) bool {
-	var patterns []gitignore.Pattern
-	read := func(file string, domain []string) {
+	var patterns ignore.Patterns
+	read := func(file, folder string) {
 		content, _ := disk.Read(file, disk.MaxText) // most are absent
-		for line := range strings.Lines(string(content)) {
-			if line = strings.TrimRight(line, "\r\n"); line != "" && line[0] != '#' {
-				patterns = append(patterns, gitignore.ParsePattern(line, domain))
-			}
-		}
+		patterns = append(patterns, ignore.Parse(folder, strings.Split(strings.TrimPrefix(string(content), "\uFEFF"), "\n"))...)
 	}
-	read(filepath.Join(q.Env.ConfigHome(), "git", "ignore"), nil)
-	read(filepath.Join(c.CommonDir, "info", "exclude"), nil)
+	read(filepath.Join(q.Env.ConfigHome(), "git", "ignore"), "")
+	read(filepath.Join(c.CommonDir, "info", "exclude"), "")
 	parts := strings.Split(q.name, "/")
 	for depth := range parts {
-		read(filepath.Join(c.Root, filepath.Join(parts[:depth]...), ".gitignore"), parts[:depth])
+		folder := strings.Join(parts[:depth], "/")
+		read(filepath.Join(c.Root, folder, ".gitignore"), folder)
 	}
-	return gitignore.NewMatcher(patterns).Match(parts, false)
+	return patterns.Match(q.name)
 }

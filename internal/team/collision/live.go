@@ -20,20 +20,22 @@ func (q query) amongLive(rivals []Rival) (found Finding, ahead []Rival, err erro
 	if len(rivals) == 0 {
 		return found, nil, nil
 	}
-	checkouts := []repo.Checkout{q.Own}
-	for _, rival := range rivals {
-		checkouts = append(checkouts, rival.Checkout)
-	}
-	committed, err := q.committed(checkouts)
+	ids, err := q.commits()
 	if err != nil {
 		return found, nil, err
+	}
+	committed := func(c repo.Checkout) string {
+		if id, asked := ids[c.Head()+":"+q.name]; asked {
+			return id
+		}
+		return "unknown" // so git status will decide
 	}
 	type answer struct {
 		changed bool
 		err     error
 	}
 	answers := parallel.Map(rivals, func(r Rival) answer {
-		changed, err := q.changed(r.Checkout, committed[r.GitDir])
+		changed, err := q.changed(r.Checkout, committed(r.Checkout))
 		return answer{changed, err}
 	})
 	var apart []Rival
@@ -42,40 +44,39 @@ func (q query) amongLive(rivals []Rival) (found Finding, ahead []Rival, err erro
 		switch {
 		case answers[i].changed:
 			found.Rivals = append(found.Rivals, rival)
-		case committed[rival.GitDir] != committed[q.Own.GitDir]:
+		case committed(rival.Checkout) != committed(q.Own):
 			apart = append(apart, rival)
 		}
 	}
 	if len(found.Rivals) == 0 {
 		return found, q.ahead(apart), err
 	}
-	found.Mine = q.mayHaveChanged(committed[q.Own.GitDir])
+	found.Mine = q.mayHaveChanged(committed(q.Own))
 	return found, nil, nil
 }
 
-// committed asks one git for the file's id in each checkout's last commit, by git dir. It is "" where there is none.
-func (q query) committed(checkouts []repo.Checkout) (map[string]string, error) {
-	ids := map[string]string{}
-	if strings.ContainsAny(q.name, "\r\n") { // it cannot be asked for, so git status will decide
-		for _, c := range checkouts {
-			ids[c.GitDir] = "unknown"
-		}
-		return ids, nil
-	}
+// readCommits asks one git for each name's id in the last commit of each checkout that has a live session, and of this one.
+// An id is "" where there is no such file.
+func (s *Search) readCommits() (map[string]string, error) {
 	var questions []string
-	for _, c := range checkouts {
-		questions = append(questions, c.Head()+":"+q.name)
+	for _, c := range append(slices.Clone(s.others()), Rival{Checkout: s.Own}) {
+		for _, name := range s.Names {
+			if (c.Live() || c.Checkout == s.Own) && !strings.ContainsAny(name, "\r\n") { // git takes a question for each line
+				questions = append(questions, c.Head()+":"+name)
+			}
+		}
 	}
-	answers, err := git.In(q.Own.Root, q.Env).IDs(questions)
-	for i, c := range checkouts {
-		ids[c.GitDir] = answers[i]
+	answers, err := git.In(s.Own.Root, s.Env).IDs(questions)
+	ids := make(map[string]string, len(questions))
+	for i, question := range questions {
+		ids[question] = answers[i]
 	}
 	return ids, err
 }
 
 // changed is exact. Most files are plainly as their last commit has them, and git is asked about the rest.
 func (q query) changed(c repo.Checkout, committed string) (bool, error) {
-	if entry, err := q.format.LookUp(c.GitDir, q.name); err == nil && entry.ID == committed && q.matches(c, entry) {
+	if entry, known := q.entry(c); known && entry.ID == committed && q.matches(c, entry) {
 		return false, nil
 	}
 	changes, err := q.status(c)

@@ -14,7 +14,7 @@ import (
 // Overlaps reports whether giving this checkout's file some content would conflict with a rival's uncommitted change to it.
 // That takes both: the edit touches lines in which the rival's file differs, and the rival's own change is what differs there.
 // A file that the rival has added, deleted or linked, or that git cannot merge, overlaps with any content but the rival's own.
-func (s Search) Overlaps(rival Rival, result []byte) bool {
+func (s *Search) Overlaps(rival Rival, result []byte) bool {
 	v, ok := s.versions(rival)
 	if !ok {
 		return v.theirs == nil || !bytes.Equal(v.theirs, result)
@@ -23,7 +23,7 @@ func (s Search) Overlaps(rival Rival, result []byte) bool {
 }
 
 // InConflict reports whether the two checkouts' changes to a file already conflict.
-func (s Search) InConflict(rival Rival) bool {
+func (s *Search) InConflict(rival Rival) bool {
 	v, ok := s.versions(rival)
 	return !ok || s.conflicts(v.theirLast, v.mine, v.theirs)
 }
@@ -31,7 +31,7 @@ func (s Search) InConflict(rival Rival) bool {
 // versions are the texts of one file: here, in the rival's folder, and in the rival's last commit.
 type versions struct{ mine, theirs, theirLast []byte }
 
-func (s Search) versions(rival Rival) (v versions, ok bool) {
+func (s *Search) versions(rival Rival) (v versions, ok bool) {
 	var errs [3]error
 	v.mine, errs[0] = readPlain(filepath.Join(s.Own.Root, rival.File))
 	v.theirs, errs[1] = readPlain(filepath.Join(rival.Root, rival.File))
@@ -58,7 +58,7 @@ func normalise(content []byte) []byte {
 	return bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n"))
 }
 
-func (s Search) conflicts(base, ours, theirs []byte) bool {
+func (s *Search) conflicts(base, ours, theirs []byte) bool {
 	_, clean := git.Merge(s.Env, normalise(base), normalise(ours), normalise(theirs))
 	return !clean
 }

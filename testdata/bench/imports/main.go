@@ -7,7 +7,7 @@ import (
 	_ "github.com/Masterminds/semver/v3"
 	_ "github.com/aymanbagabas/go-udiff"
 	_ "github.com/dlclark/regexp2"
-	_ "github.com/go-git/go-git/v5/plumbing/format/gitignore"
+	_ "github.com/go-git/go-git/v5/plumbing/format/config"
 	_ "github.com/gofrs/flock"
 	_ "github.com/tailscale/hujson"
 	_ "github.com/urfave/cli/v2"

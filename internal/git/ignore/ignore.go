@@ -1,0 +1,104 @@
+// Package ignore matches paths against patterns as git does for .gitignore. go-git's matcher reads [!x] the wrong way round,
+// and does not try every way to match **.
+package ignore
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/pattern"
+)
+
+// Patterns is a list in which a later pattern overrides an earlier one.
+type Patterns []line
+
+type line struct {
+	base        []string // the folder of the file that has the line
+	parts       []string
+	negated     bool
+	foldersOnly bool
+}
+
+// Parse reads the lines of a file in a folder, which is given relative to the checkout with slashes, or as "".
+func Parse(folder string, lines []string) (patterns Patterns) {
+	for _, text := range lines {
+		if text = trimEnd(text); text == "" || text[0] == '#' {
+			continue
+		}
+		l := line{base: strings.FieldsFunc(folder, func(r rune) bool { return r == '/' })}
+		text, l.negated = strings.CutPrefix(text, "!")
+		text, l.foldersOnly = strings.CutSuffix(text, "/")
+		if !strings.Contains(text, "/") { // a name alone matches at any depth
+			text = "**/" + text
+		}
+		l.parts = strings.Split(strings.TrimPrefix(text, "/"), "/")
+		patterns = append(patterns, l)
+	}
+	return patterns
+}
+
+// trimEnd drops the spaces at the end of a line, except one that a backslash protects.
+func trimEnd(text string) string {
+	text = strings.TrimSuffix(text, "\r")
+	trimmed := strings.TrimRight(text, " ")
+	if backslashes := len(trimmed) - len(strings.TrimRight(trimmed, `\`)); backslashes%2 == 1 && trimmed != text {
+		return trimmed + " "
+	}
+	return trimmed
+}
+
+// Match reports whether the patterns cover a file, given relative to the checkout with slashes.
+// As in git, no pattern takes a file out again once a folder above it is covered.
+func (p Patterns) Match(file string) bool {
+	names := strings.Split(file, "/")
+	for depth := 1; depth <= len(names); depth++ {
+		if p.cover(names[:depth], depth < len(names)) {
+			return true
+		}
+	}
+	return false
+}
+
+func (p Patterns) cover(names []string, isFolder bool) bool {
+	for _, l := range slices.Backward(p) {
+		below := len(names) > len(l.base) && slices.Equal(names[:len(l.base)], l.base)
+		if below && (isFolder || !l.foldersOnly) && matches(l.parts, names[len(l.base):]) {
+			return !l.negated
+		}
+	}
+	return false
+}
+
+// matches follows all the ways at once, so that many ** take no longer than one.
+func matches(parts, names []string) bool {
+	reached := make([]bool, len(names)+1) // by the number of names that the parts so far can stand for
+	reached[0] = true
+	for i, part := range parts {
+		anyDepth := len(part) > 1 && strings.Trim(part, "*") == ""
+		if !anyDepth || i == len(parts)-1 { // at the end, ** needs at least one name
+			for n := len(names); n > 0; n-- {
+				reached[n] = reached[n-1] && matchesName(part, names[n-1])
+			}
+			reached[0] = false
+		}
+		for n := 1; anyDepth && n <= len(names); n++ {
+			reached[n] = reached[n] || reached[n-1]
+		}
+	}
+	return reached[len(names)]
+}
+
+func matchesName(glob, name string) bool {
+	if !strings.ContainsAny(glob, `?[\`) && strings.Count(glob, "*") < 2 { // most patterns, which need no regular expression
+		before, after, hasStar := strings.Cut(glob, "*")
+		rest, starts := strings.CutPrefix(name, before)
+		return starts && strings.HasSuffix(rest, after) && (hasStar || rest == "")
+	}
+	expression, err := pattern.Regexp(glob, pattern.EntireString)
+	if err != nil {
+		return false // git never matches a malformed pattern either
+	}
+	found, _ := regexp.MatchString(expression, name)
+	return found
+}
