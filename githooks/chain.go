@@ -8,16 +8,12 @@ import (
 	"io"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 
-	"ccx/internal/analysis/argv"
-	"ccx/internal/analysis/bash"
 	"ccx/internal/git"
 	"ccx/internal/store/home"
 	"ccx/internal/sys/disk"
 	"ccx/internal/sys/host"
-	"ccx/internal/sys/text"
 )
 
 // The variables by which ccx learns how it was started. The shim has these names too.
@@ -68,7 +64,7 @@ func (s Slot) runChained(h host.Host, input []byte, args []string) (status int) 
 		_ = chained.Mirror() // most hooks need no file beside them, so run it even if this fails
 		if Executable(chained.Chained()) {
 			forLFS = forLFS && ManagerOf(chained.Chained()) != gitLFS
-			status = cmp.Or(runAsHook(h, input, append(chained.command(), args...)), status)
+			status = cmp.Or(runAsHook(h, input, append([]string{chained.Chained()}, args...)), status)
 			_ = chained.Mirror()
 		}
 	}
@@ -79,23 +75,6 @@ func (s Slot) runChained(h host.Host, input []byte, args []string) (status int) 
 	return status
 }
 
-// command starts the chained hook. find does not follow the links beside it, and Windows may forbid them. A shell
-// script that would miss them is read in with $0 at the slot, unless it would then mistake the shim for itself.
-func (a ChainedHookDir) command() []string {
-	script, _ := disk.Read(a.Chained(), argv.MaxSize)
-	missesLinks := bytes.Contains(script, []byte("find ")) || len(a.Unlinked()) > 0
-	if !missesLinks || !bash.IsScript(argv.Word(script)) ||
-		regexp.MustCompile(`BASH_SOURCE|readlink|realpath|\$0"? +"?\$[@*]`).Match(script) {
-		return []string{a.Chained()}
-	}
-	first, _, _ := strings.Cut(string(script), "\n")
-	interpreter, named := strings.CutPrefix(first, "#!")
-	if !named {
-		interpreter = "sh"
-	}
-	return append(strings.Fields(interpreter), "-c", ". "+text.POSIX(a.Chained()), a.Path())
-}
-
 // runAsHook goes through sh, which runs a script without a #! line as git does.
 func runAsHook(h host.Host, input []byte, command []string) int {
 	sh, _ := h.Env.LookPath("sh", "/bin")
@@ -104,7 +83,10 @@ func runAsHook(h host.Host, input []byte, command []string) int {
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(input), h.Stdout, h.Stderr
 	err := cmd.Run()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		return max(1, exit.ExitCode())
+		if code := exit.ExitCode(); code > 2 && code < 126 {
+			return code
+		}
+		return 1 // the shim would take any other code for a crash of ccx
 	} else if err != nil {
 		h.Tell(fmt.Sprintf("ccx: cannot run %s: %v", command[0], err))
 		return 1

@@ -1,12 +1,12 @@
 package githooks
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"ccx/internal/git"
 	"ccx/internal/rules"
@@ -61,34 +61,11 @@ func (a ChainedHookDir) link(name string) string {
 		path = disk.Join(from, target)
 		path = filepath.Join(disk.Resolve(filepath.Dir(path)), filepath.Base(path))
 	}
-	if rel, err := filepath.Rel(a.Folder, path); passed && err == nil {
-		return rel
+	if !passed {
+		path = filepath.Join(a.Dir, name)
 	}
-	return filepath.Join("..", filepath.Base(a.Dir), name)
-}
-
-// Unlinked lists the files in the hooks folder that lack the right link in this folder.
-func (a ChainedHookDir) Unlinked() (names []string) {
-	entries, _ := os.ReadDir(a.Dir)
-	for _, entry := range entries {
-		name := entry.Name()
-		if name == string(a.Hook) || strings.HasSuffix(name, ".sample") || disk.IsTemporary(name) {
-			continue
-		}
-		if target, err := os.Readlink(filepath.Join(a.Folder, name)); disk.Absent(err) || err == nil && target != a.link(name) {
-			names = append(names, name)
-		}
-	}
-	return names
-}
-
-// Mirror moves what the hook has written beside itself to the hooks folder, and links to what is new there.
-func (a ChainedHookDir) Mirror() error {
-	err := a.sweep(false)
-	for _, name := range a.Unlinked() {
-		err = errors.Join(err, disk.LinkIf(filepath.Join(a.Folder, name), a.link(name), func() error { return nil }))
-	}
-	return err
+	rel, _ := filepath.Rel(filepath.Dir(filepath.Join(a.Folder, name)), path) // both are absolute
+	return cmp.Or(rel, path)
 }
 
 // MirrorAll is Mirror for all the chained hooks of a hooks folder, whose links may lead to each other.
@@ -104,29 +81,9 @@ func MirrorAll(dir string) (err error) {
 
 // Clear removes the folder. Its hook must have been moved out first.
 func (a ChainedHookDir) Clear() error {
-	if err := a.sweep(true); err != nil {
+	if err := a.sweep("", true); err != nil {
 		return err
 	}
 	defer func() { _ = MirrorAll(a.Dir) }() // each run of a hook tries again
-	return os.Remove(a.Folder)
-}
-
-// sweep drops the links that lead nowhere, or all of them, and moves any other file to the hooks folder.
-func (a ChainedHookDir) sweep(all bool) error {
-	entries, err := os.ReadDir(a.Folder)
-	for _, entry := range entries {
-		name := entry.Name()
-		path, original := filepath.Join(a.Folder, name), filepath.Join(a.Dir, name)
-		target, _ := os.Readlink(path)
-		isLink := strings.HasPrefix(filepath.ToSlash(target), "../") || target != "" && disk.Exists(original)
-		ours := isLink || disk.IsTemporary(name)
-		switch {
-		case name == string(a.Hook):
-		case ours && (all || !disk.Exists(original) && !disk.IsTemporary(name)):
-			err = errors.Join(err, disk.Remove(path))
-		case !ours && !slices.Contains(rules.GitHooks, git.Hook(name)):
-			err = errors.Join(err, disk.Rename(path, original))
-		}
-	}
-	return err
+	return errors.Join(os.RemoveAll(a.ledger()), os.Remove(a.Folder))
 }

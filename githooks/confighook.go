@@ -1,7 +1,6 @@
 package githooks
 
 import (
-	"fmt"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -13,7 +12,7 @@ import (
 	"ccx/internal/git/repo"
 	"ccx/internal/sys/disk"
 	"ccx/internal/sys/host"
-	"ccx/internal/sys/text"
+	"ccx/shims"
 )
 
 // ConfigHooksSince is the first git that runs hooks from its config. An older one ignores them in silence.
@@ -40,15 +39,6 @@ type ConfigHook struct {
 // Name is the section's, as git config takes it.
 func (c ConfigHook) Name() string { return "hook.ccx-" + string(c.Hook) }
 
-// command is shell text, to which git adds the arguments. A missing binary must not block git for good.
-func (c ConfigHook) command() string {
-	const script = `ccx=%s; test -x "$ccx" || { printf '%%s\n' ` +
-		`"ccx: $ccx is missing or not executable, so the %s checks did not run." ` +
-		`'Run ccx install to bring them back, or remove this hook with:' '    git config --remove-section %s' >&2; exit 0; }; ` +
-		`"$ccx" hook %[2]s`
-	return fmt.Sprintf(script, text.POSIX(filepath.ToSlash(c.Binary)), c.Hook, c.Name())
-}
-
 // find returns the lines that are the section's header and its keys, wherever git has put them.
 func (c ConfigHook) find(lines []string) (found []int) {
 	inside := false
@@ -64,8 +54,25 @@ func (c ConfigHook) find(lines []string) (found []int) {
 	return found
 }
 
-func (c ConfigHook) lines() []string {
-	quoted := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\t", `\t`).Replace(c.command())
+// Binaries lists the copies of ccx that the section in a config chooses from.
+func (c ConfigHook) Binaries(config string) []string {
+	lines := strings.Split(config, "\n")
+	for _, i := range c.find(lines) {
+		if quoted, found := strings.CutPrefix(strings.TrimSpace(lines[i]), `command = "`); found {
+			return shims.Binaries(strings.NewReplacer(`\\`, `\`, `\"`, `"`, `\n`, "\n", `\t`, "\t").Replace(quoted))
+		}
+	}
+	return nil
+}
+
+// isStartedBy reports whether a command is just as ccx writes it, and has this copy of ccx among its choices.
+func (c ConfigHook) isStartedBy(command string) bool {
+	binaries := shims.Binaries(command)
+	return slices.Contains(binaries, c.Binary) && command == shims.Command(c.Hook, binaries)
+}
+
+func (c ConfigHook) lines(binaries []string) []string {
+	quoted := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\t", `\t`).Replace(shims.Command(c.Hook, binaries))
 	return []string{`[hook "ccx-` + string(c.Hook) + `"]`, "\tcommand = \"" + quoted + `"`, "\tevent = " + string(c.Hook)}
 }
 
@@ -74,18 +81,14 @@ func (c ConfigHook) In(config string) (present, intact bool) {
 	lines := strings.Split(config, "\n")
 	found := c.find(lines)
 	sameLine := func(i int, want string) bool { return strings.TrimSpace(lines[i]) == strings.TrimSpace(want) }
-	return len(found) > 0, slices.EqualFunc(found, c.lines(), sameLine)
+	binaries := c.Binaries(config)
+	return len(found) > 0, slices.Contains(binaries, c.Binary) && slices.EqualFunc(found, c.lines(binaries), sameLine)
 }
 
 // Other returns the ccx of another home, if the section starts one that still exists.
 func (c ConfigHook) Other(clone repo.Clone, env host.Env) string {
 	command, _, _ := git.In(clone.CommonDir, env).Query("config", "--file", ConfigFile(clone), "--get", c.Name()+".command")
-	quoted, _, _ := strings.Cut(strings.TrimPrefix(command, "ccx='"), "'; test -x")
-	binary := filepath.FromSlash(strings.ReplaceAll(quoted, `'\''`, "'"))
-	if disk.IsAbs(binary) && disk.Exists(binary) && !disk.Same(disk.Resolve(binary), c.Binary) {
-		return binary
-	}
-	return ""
+	return shims.Rival(shims.Binaries(command), c.Binary)
 }
 
 // Without returns a config that lacks the section. It gives back exactly what With was given.
@@ -98,8 +101,14 @@ func (c ConfigHook) Without(config string) string {
 }
 
 // With returns a config that has the section intact.
-func (c ConfigHook) With(config string) string {
-	if _, intact := c.In(config); intact {
+func (c ConfigHook) With(config string) string { return c.WithOnly(config, []string{c.Binary}) }
+
+// WithOnly returns a config whose section chooses from just some copies of ccx. Given none, it has no section.
+func (c ConfigHook) WithOnly(config string, binaries []string) string {
+	if len(binaries) == 0 {
+		return c.Without(config)
+	}
+	if _, intact := (ConfigHook{c.Hook, binaries[0]}).In(config); intact && slices.Equal(c.Binaries(config), binaries) {
 		return config
 	}
 	lines := strings.Split(c.Without(config), "\n")
@@ -107,7 +116,7 @@ func (c ConfigHook) With(config string) string {
 	if lines[end-1] == "" { // before the last line end, if there is one
 		end--
 	}
-	return strings.Join(slices.Insert(lines, end, c.lines()...), "\n")
+	return strings.Join(slices.Insert(lines, end, c.lines(binaries)...), "\n")
 }
 
 // Silenced asks git, in one checkout, whether any config turns the hook off. It returns the cause and the command that removes it.
@@ -123,7 +132,7 @@ func (c ConfigHook) Silenced(checkout string, env host.Env) (cause, fix string, 
 	}
 	for _, key := range []string{c.Name() + ".enabled", "hook." + string(c.Hook) + ".enabled", c.Name() + ".event", c.Name() + ".command"} {
 		entry, set := last[key]
-		if set && (isOff(entry.value) || strings.HasSuffix(key, ".command") && entry.value != c.command()) {
+		if set && (isOff(entry.value) || strings.HasSuffix(key, ".command") && !c.isStartedBy(entry.value)) {
 			cause, fix = entry.explain(checkout)
 			return cause, fix, nil
 		}

@@ -22,7 +22,13 @@ func line(hook git.Hook, binary string, env host.Env) string {
 	if rel, ok := disk.Within(disk.Resolve(env.UserHome()), binary); ok && env.UserHome() != "" {
 		ccx = `"$HOME"/` + text.Shell(filepath.ToSlash(rel)) // a tracked hook is for other people too
 	}
-	call := fmt.Sprintf(`%s=1 %s hook %s "$@" || exit 1`, sharedVariable, ccx, hook)
+	// ccx refuses with 1. Any other failure is a damaged ccx, which must not block what --no-verify cannot skip.
+	const advice = `echo 'ccx is damaged, so its checks did not run; run ccx install from a fresh copy' >&2`
+	failure := `{ [ $? != 1 ] || exit 1; ` + advice + `; }`
+	if hook.Skippable() {
+		failure = `{ [ $? = 1 ] || ` + advice + `; exit 1; }`
+	}
+	call := fmt.Sprintf(`%s=1 %s hook %s "$@" || %s`, sharedVariable, ccx, hook, failure)
 	if hook == git.PrePush { // by builtins alone, for a bare PATH
 		const feed = `refs=$(while read -r l; do echo "$l"; done); echo "$refs" | `
 		const refill = `; [ -z "$refs" ] || eval "$(printf 'exec <<E\n$refs\nE')"`
@@ -46,18 +52,6 @@ func (s Slot) Script() string {
 func (s Slot) takesLine() bool {
 	script, _ := disk.Read(s.Script(), argv.MaxSize)
 	return s.IsHusky() || bash.IsScript(argv.Word(script))
-}
-
-// huskyOff says what keeps husky from running any script, or returns "".
-func huskyOff(env host.Env) string {
-	init := filepath.Join(env.ConfigHome(), "husky", "init.sh")
-	switch script, _ := disk.Read(init, argv.MaxSize); {
-	case env.Get("HUSKY") == "0":
-		return "the environment"
-	case regexp.MustCompile(`(?m)^(export +)?HUSKY=["']?0`).Match(script):
-		return init
-	}
-	return ""
 }
 
 // CallsCcx reports whether git would run the slot, and its script would surely

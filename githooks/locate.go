@@ -59,6 +59,8 @@ type Gap struct {
 	Line string
 	// Advice is Fix, with its command marked.
 	Advice text.Message
+	// Unproven says that ccx may be started all the same.
+	Unproven bool
 }
 
 // NewGap makes a gap that has no Line.
@@ -77,10 +79,8 @@ func (l Lookup) Gap(hook git.Hook, checkout, binary string, env host.Env) Gap {
 	cause, call := cmp.Or(l.Cause, "the hooks folder leads to "+l.Dir+", which may be tracked or shared"), line(hook, binary, env)
 	add := fmt.Sprintf("add this line at the top of %s, below any #! line:", slot.Script())
 	switch husky := slot.IsHusky() && disk.IsDir(filepath.Dir(l.Dir)); {
-	case husky && huskyOff(env) != "":
-		return NewGap(cause+", and HUSKY=0 turns husky off", text.Prose("take HUSKY=0 out of "+huskyOff(env)))
 	case slot.CallsCcx(checkout, env):
-		return Gap{}
+		return slot.StubGap(checkout, env)
 	case l.Dir == filepath.Dir(l.Dir) || disk.Exists(l.Dir) && !disk.IsDir(l.Dir):
 		return NewGap(cause+", where no hook can be", text.Run("", l.fix))
 	case husky && !Executable(slot.Path()):

@@ -39,10 +39,11 @@ func FindRoutes(clone repo.Clone, checkout, binary string, env host.Env) (routes
 		route := Route{Hook: hook, config: settingsOf(hook, config)}
 		slot := Slot{lookup.Dir, hook}
 		switch origin := shims.Occupant(slot.Live(), hook, binary, true); {
+		case isDead(slot.StubGap(checkout, env)):
 		case origin == shims.Pristine || origin == shims.Altered:
 			script, _ := disk.Read(slot.Live(), disk.MaxText) // it has just been read
 			route.script, route.executable = string(script), canRun(slot.Live())
-		case slot.CallsCcx(checkout, env) && (!slot.IsHusky() || huskyOff(env) == ""):
+		case slot.CallsCcx(checkout, env):
 			route.ByLine, route.executable = true, true
 			route.script = "#!/bin/sh\n" + line(hook, binary, nil) + "\n"
 		}
@@ -52,6 +53,8 @@ func FindRoutes(clone repo.Clone, checkout, binary string, env host.Env) (routes
 	}
 	return routes, nil
 }
+
+func isDead(gap Gap) bool { return gap.Cause != "" && !gap.Unproven }
 
 // settingsOf keeps the entries of a config listing that are ccx's section for a hook, or turn that hook on or off.
 func settingsOf(hook git.Hook, config string) string {

@@ -44,7 +44,7 @@ func check(h host.Host, dir home.Dir, hook git.Hook, args []string, input string
 	}
 	// --no-verify does not skip this hook, so it must never stop a person or a rebase, even if ccx is broken.
 	if hook == git.PrepareCommitMsg {
-		r.checked().Clear()
+		marks.ClearChecked(r.checkout.GitDir)
 		if !r.caller.IsAgent || git.InHook(h).MidOperation(r.checkout.GitDir) {
 			return true
 		}
@@ -83,7 +83,7 @@ func (r run) apply(g rules.GitRun) bool {
 	}
 	switch r.hook {
 	case git.CommitMsg:
-		r.checked().Set(r.Host.Now())
+		marks.SetChecked(r.checkout.GitDir)
 	case git.PrePush:
 		g.Clearances().Use(exceptions.Pass{Ends: git.PrePush, GitDir: g.Checkout.GitDir})
 	case git.PostCommit:
@@ -146,12 +146,9 @@ func (r run) undecided(rule rules.ID, err error) bool {
 	return false
 }
 
-// checked is set from a commit's commit-msg to its post-commit.
-func (r run) checked() marks.Mark { return marks.Checked(r.Logs, r.checkout.GitDir) }
-
 // recordSkippedChecks leaves a receipt for a commit that did not come by way of commit-msg. A rebase only repeats earlier ones.
 func (r run) recordSkippedChecks(g rules.GitRun, watchers rules.Set) {
-	if r.checked().Clear() || len(watchers) == 0 || g.Git.Operation(r.checkout.GitDir) == git.Rebase {
+	if marks.ClearChecked(r.checkout.GitDir) || len(watchers) == 0 || g.Git.Operation(r.checkout.GitDir) == git.Rebase {
 		return
 	}
 	reason := fmt.Sprintf("the commit %.12s skipped commit-msg", g.Git.Commit("HEAD"))
@@ -166,7 +163,8 @@ func recordSwitch(g rules.GitRun) *rules.Stray {
 	}
 	r := g.Repo()
 	// A switch that the gate let through on purpose is as good as a person's: nothing complains of it, or undoes it.
-	if g.Clearances().Use(exceptions.Pass{Ends: git.PostCheckout, GitDir: g.Checkout.GitDir}) {
+	// So is one between a session's calls, which a person has typed into the client.
+	if g.Clearances().Use(exceptions.Pass{Ends: git.PostCheckout, GitDir: g.Checkout.GitDir}) || g.Registry().IsBetweenCalls(g.Host.Now()) {
 		r.Host.Env = r.Host.Env.Without(g.Caller.Variables...)
 	}
 	if at, expected, astray := r.NoteSwitch(g.Args[0], g.Args[1]); astray {

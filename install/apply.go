@@ -39,6 +39,7 @@ func (j job) run(h host.Host, dir home.Dir) (Plan, error) {
 	if !j.dryRun {
 		// Folders go last, since the lock is in one of them.
 		defer func() { removeFolders(plan.Steps, fresh) }()
+		_ = os.MkdirAll(string(dir), 0o700) // private, whoever may write above it; the lock reports a failure
 		unlock, err := disk.Lock(dir.Lock(), j.cannotWait)
 		if err != nil {
 			return Plan{}, hint.Default(fmt.Errorf("cannot lock the ccx home: %w", err), "set CCX_HOME to a folder that you can write")

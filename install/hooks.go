@@ -25,7 +25,7 @@ func (p *planner) occupant(path string, slot githooks.Slot, recorded []manifests
 	known := slices.Concat(recorded, p.old.Files, p.pending.Previous.Files)
 	written := now.link == "" && len(now.data) > 0 && slices.ContainsFunc(known, func(f manifests.File) bool { return f.SHA256 == sum })
 	origin := shims.Occupant(path, slot.Hook, p.home.Binary(), hasFile(recorded, path) || written)
-	if origin == shims.Altered && written {
+	if origin == shims.Altered && (written || now.link == "" && shims.IsUnedited(now.data, slot.Hook)) {
 		origin = shims.Pristine
 	}
 	return origin, now
@@ -38,7 +38,11 @@ func isOurs(origin shims.Origin) bool { return origin == shims.Pristine || origi
 func (p *planner) placeShim(slot githooks.Slot, recorded []manifests.File, chain bool) (manifests.File, error) {
 	path := slot.Live()
 	origin, now := p.occupant(path, slot, recorded)
-	script := shims.Script(slot.Hook, p.home.Binary())
+	var listed []string
+	if isOurs(origin) {
+		listed = shims.Binaries(string(now.data))
+	}
+	script := shims.SharedScript(slot.Hook, p.joining(listed))
 	file := manifests.File{Path: path, SHA256: disk.Sum(script), Mode: 0o700}
 	if origin == shims.Foreign && (!chain || !now.exists || shims.IsSigned(now.data)) {
 		return file, fmt.Errorf("left %s alone, because it is not ccx's hook", path)
@@ -70,12 +74,13 @@ func (p *planner) placeShim(slot githooks.Slot, recorded []manifests.File, chain
 	return file, nil
 }
 
-// shimMode is private, but for those who could run the hook before, and for the group of a shared repository.
+// shimMode is private, but for those who could run the hook before, and those who share the clone.
 func shimMode(slot githooks.Slot, before content) fs.FileMode {
+	writers := disk.SharedMode(filepath.Dir(slot.Dir)) & 0o022
 	if info, err := os.Stat(filepath.Dir(slot.Dir)); err == nil && info.Mode()&fs.ModeSetgid != 0 {
-		before.mode |= 0o050
+		writers |= 0o020
 	}
-	return 0o700 | before.mode&0o055
+	return 0o700 | (before.mode|writers<<1|writers>>1)&0o055
 }
 
 // callsAside reports whether the script in a slot may call what it has moved aside to a path.
@@ -114,10 +119,6 @@ func (p *planner) chain(slot githooks.Slot, path string, hook content) error {
 		Step{Op: old.writeOp(), Path: target.Chained(), kind: chainedHook, old: old, new: hook, from: path, noDiff: true, shared: true},
 		Step{Op: linkDir, Path: target.Folder, kind: backup, chained: target})
 	p.note("The hook that was at %s runs after ccx's checks, from %s.", path, target.Folder)
-	if onWindows {
-		p.note("Unless it is a plain shell script, it finds the other files in %s "+
-			"only if Windows lets you make symlinks, as it does in Developer Mode.", slot.Dir)
-	}
 	return nil
 }
 

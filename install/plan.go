@@ -59,6 +59,9 @@ type planner struct {
 	hasConfigHooks  func() bool
 	// reloading is set when a running session may still start the binary, and would be blocked without it.
 	reloading bool
+	// sharers are the other copies of ccx for which hooks stay. evicting removes hooks that only such copies use.
+	sharers  []string
+	evicting bool
 }
 
 // newPlanner starts from what the home records now.

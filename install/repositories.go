@@ -13,6 +13,7 @@ import (
 	"ccx/internal/git/repo"
 	"ccx/internal/policy"
 	"ccx/internal/rules"
+	"ccx/internal/store/marks"
 	"ccx/internal/sys/disk"
 	"ccx/internal/sys/text"
 	"ccx/internal/team"
@@ -120,6 +121,7 @@ func (p *planner) predecessor(clone repo.Clone, records []manifests.Repository) 
 // release plans to take ccx's hooks out of a repository.
 func (p *planner) release(record manifests.Repository) {
 	var site githooks.Site
+	p.sharers = nil
 	if _, err := os.Stat(filepath.Join(record.CommonDir, "HEAD")); errors.Is(err, fs.ErrPermission) {
 		p.skip(fmt.Errorf("cannot look into %s: %w", record.Name(), fs.ErrPermission), "get access to it, then run the same command again")
 		p.stuck = true
@@ -141,12 +143,24 @@ func (p *planner) release(record manifests.Repository) {
 			p.noteLeftLine(githooks.Slot{Dir: site.Lookup.Dir, Hook: hook}, record)
 		}
 	}
+	if len(p.sharers) > 0 {
+		p.warnOfSharers(record.Name())
+		return
+	}
+	p.clearState(record)
+}
+
+// clearState plans to remove what only the hooks use from a repository's state folder.
+func (p *planner) clearState(record manifests.Repository) {
 	pol, _ := policy.Load(record.Clone, p.host.Env)
-	state := pol.StateDir(record.Clone)
+	state, marked := pol.StateDir(record.Clone), marks.InClone(record.CommonDir)
+	if _, isGitDir := repo.AtGitDir(record.CommonDir); isGitDir && disk.Resolve(marked) == marked {
+		p.discard(backup, false, marks.AllIn(record.Clone)...)
+	}
 	// Nothing would deliver them any more.
 	notes := team.Notes(state)
 	p.discard(note, false, filesIn(notes.Dir())...)
-	p.prune([]string{state, notes.Dir()})
+	p.prune([]string{state, notes.Dir(), marked, filepath.Dir(marked)})
 	if disk.Exists(state) && !p.plans(removeDir, state) {
 		p.note("Left %s, because its claims, numbers and saved files are yours. Delete it when you no longer want them.", state)
 	}

@@ -87,10 +87,13 @@ func (p *planner) configure(clone repo.Clone, wanted []git.Hook) (configured []g
 		}
 		switch {
 		case other == "" && slices.Contains(wanted, hook):
-			config = section.With(config)
+			config = section.WithOnly(config, p.joining(section.Binaries(config)))
 			configured = append(configured, hook)
 		case other == "":
-			config = section.Without(config)
+			listed := section.Binaries(config)
+			if others := p.leaving(slices.Clone(listed)); len(others) == 0 || len(others) < len(listed) {
+				config = section.WithOnly(config, others)
+			}
 		case slices.Contains(wanted, hook):
 			p.warn("%s in %s starts the ccx of another home, %s", section.Name(), path, other)
 		}

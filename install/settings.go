@@ -13,7 +13,6 @@ import (
 	"ccx/internal/sys/hint"
 	"ccx/internal/sys/text"
 	"ccx/manifests"
-	"ccx/shims"
 )
 
 // settingsFiles lists the files of all config roots, each once, with what the old manifest knows of them.
@@ -48,7 +47,15 @@ func (p *planner) wireAll(extraRoots []string) error {
 	if len(p.Manifest.Settings) == 0 {
 		return hint.With(errors.New("cannot tell where Claude Code's settings are"), "set HOME, or pass --config-dir DIR")
 	}
-	p.Manifest.Entries = shims.Entries(p.home.Binary(), p.Manifest.Enabled(), p.Manifest.FailClosed)
+	p.Manifest.LeftOut = p.old.LeftOut
+	if program := clients.Default.Program("", p.host.Env); program.Version != nil {
+		p.Manifest.LeftOut = clients.Default.UnknownEvents(program)
+		if len(p.Manifest.LeftOut) > 0 && !slices.Equal(p.Manifest.LeftOut, p.old.LeftOut) {
+			p.note("Client %s does not know the event %s, so that is not wired. Install again once you have updated it.",
+				program.Version, text.List(p.Manifest.LeftOut))
+		}
+	}
+	p.Manifest.RecordEntries(p.home.Binary())
 	for _, root := range extraRoots {
 		if !disk.Exists(root) {
 			p.warn("%s did not exist, and is made a config root", root)
@@ -82,8 +89,7 @@ func (p *planner) recorded(file manifests.Settings) agent.WiredFile {
 }
 
 func (p *planner) wire(file *manifests.Settings) error {
-	wiring := p.Manifest.Enabled().Wiring(p.home.Binary(), p.Manifest.FailClosed)
-	change, err := clients.Default.Wire(p.recorded(*file), wiring, p.host.Env)
+	change, err := clients.Default.Wire(p.recorded(*file), p.Manifest.Wiring(p.home.Binary()), p.host.Env)
 	for _, other := range change.Others {
 		p.warnOf(text.Run(file.Path+" also starts the ccx of another home; if one is enough, run: ", text.Shell(other)+" uninstall"))
 	}

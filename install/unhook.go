@@ -18,7 +18,9 @@ func (p *planner) removeShim(slot githooks.Slot, recorded []manifests.File) (emp
 	ours := map[string]content{}
 	for _, path := range slot.Places() {
 		switch origin, now := p.occupant(path, slot, recorded); {
-		case p.plans(remove, path) || p.plans(move, path):
+		case p.plans(remove, path) || p.plans(move, path) || p.plans(update, path):
+			return false
+		case origin == shims.Pristine && p.keepForOthers(slot, path, now):
 			return false
 		case origin == shims.Pristine || origin == shims.Altered && len(now.data) == 0:
 			ours[path] = now
@@ -50,6 +52,16 @@ func (p *planner) removeShim(slot githooks.Slot, recorded []manifests.File) (emp
 		}
 	}
 	return p.plans(remove, slot.Live())
+}
+
+// keepForOthers plans to take only this ccx out of a shim that other copies need, and reports whether there are any.
+func (p *planner) keepForOthers(slot githooks.Slot, path string, shim content) bool {
+	listed := shims.Binaries(string(shim.data))
+	others := p.leaving(slices.Clone(listed))
+	if len(others) > 0 && len(others) < len(listed) {
+		p.write(gitHook, path, shim, shims.SharedScript(slot.Hook, others), shim.mode)
+	}
+	return len(others) > 0
 }
 
 // putBack plans to move a chained hook over the shim. If another hook has that

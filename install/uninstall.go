@@ -203,6 +203,7 @@ func (p *planner) noteHeld(clone repo.Clone) {
 // planStray takes the hooks out of a repository that is not governed: a copy of one that is, or one that was moved.
 func (r Removal) planStray(p *planner) error {
 	if clone, err := repo.Open(r.Repo, p.host.Env); err == nil {
+		p.evicting = true
 		p.release(manifests.Repository{Clone: clone})
 	}
 	if len(p.Steps) > 0 || p.interrupted {

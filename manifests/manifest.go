@@ -45,6 +45,8 @@ type Manifest struct {
 	Repositories []Repository       `json:"repositories"`
 	Settings     []Settings         `json:"settings"`
 	CreatedDirs  []string           `json:"createdDirs,omitempty"`
+	// LeftOut has the events that are not wired, because the client did not know them.
+	LeftOut []agent.EventName `json:"leftOut,omitempty"`
 	// Lines are those that ccx has added to other people's hook scripts.
 	Lines []githooks.AddedLine `json:"lines,omitempty"`
 }
@@ -166,6 +168,13 @@ func (m Manifest) Enabled() rules.Set {
 		choice, chosen := m.Choices[r.ID]
 		return r.Default == rules.Always || chosen && choice.Kind == Enable || !chosen && r.Default == rules.On
 	})
+}
+
+// Wiring is what the enabled rules need of the client, to start the ccx at binary.
+func (m Manifest) Wiring(binary string) agent.Wiring {
+	wiring := m.Enabled().Wiring(binary, m.FailClosed)
+	wiring.Roots, wiring.LeftOut = m.Roots(), m.LeftOut
+	return wiring
 }
 
 // Guards is the content of the file that the hooks read.

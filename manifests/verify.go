@@ -37,6 +37,7 @@ type verifier struct {
 	repair         text.Message // the command that repairs what ccx owns
 	program        func() agent.Program
 	hasConfigHooks func() bool
+	sessionEnv     host.Env // what a settings file adds, while its effect is checked
 	scanned        report.Scanned
 	checks         []report.Check
 }

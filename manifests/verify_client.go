@@ -4,12 +4,13 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"ccx/internal/agent"
 	"ccx/internal/agent/clients"
 	"ccx/internal/git"
 	"ccx/internal/git/repo"
-	"ccx/internal/sys/host"
+	"ccx/internal/store/marks"
 	"ccx/internal/sys/report"
 	"ccx/internal/sys/text"
 )
@@ -17,8 +18,6 @@ import (
 // client checks the client's settings against the manifest.
 func (v *verifier) client() agent.Verifier {
 	enabled := v.m.Enabled()
-	wiring := enabled.Wiring(v.home.Binary(), v.m.FailClosed)
-	wiring.Roots = v.m.Roots()
 	rulesAt := func(event agent.EventName, tools []agent.Tool) string {
 		if speaking := enabled.On(event); len(speaking) > 0 {
 			return text.List(speaking.IDs())
@@ -26,9 +25,15 @@ func (v *verifier) client() agent.Verifier {
 		return text.List(enabled.Judging(tools...).IDs())
 	}
 	return v.m.client().Verifier(agent.Installation{
-		Host: v.host, Wiring: wiring, Program: v.program, ManagedDir: v.scope.ManagedDir,
-		Repair: v.repair, RulesAt: rulesAt, CheckEnv: v.gitEnvironment,
+		Host: v.host, Wiring: v.m.Wiring(v.home.Binary()), Program: v.program, ManagedDir: v.scope.ManagedDir,
+		Repair: v.repair, RulesAt: rulesAt, CheckEnv: v.sessionEnvironment, LastStart: v.lastStart,
 	})
+}
+
+func (v *verifier) lastStart() time.Time {
+	hooks := clients.Default.Hooks()
+	start := hooks[slices.IndexFunc(hooks, func(h agent.Hook) bool { return h.Moment == agent.Start })]
+	return marks.Fired(v.home, string(start.Event)).Time()
 }
 
 func (v *verifier) configRoots() {
@@ -79,25 +84,4 @@ func (v *verifier) launchDirs(root string) []string {
 	}
 	slices.Sort(dirs)
 	return slices.Compact(dirs)
-}
-
-// gitEnvironment checks whether a file's "env", which every command of a session gets, sends git elsewhere for its hooks.
-func (v *verifier) gitEnvironment(path string, env host.Env) []report.Check {
-	env = slices.DeleteFunc(env, func(pair string) bool { return !strings.HasPrefix(pair, "GIT_CONFIG") })
-	for _, record := range v.m.Repositories {
-		if len(env) == 0 || !record.Present() {
-			continue
-		}
-		inSession := *v
-		inSession.host.Env = slices.Concat(v.host.Env, env)
-		plain := v.routes(record, record.Name())
-		for _, check := range inSession.routes(record, record.Name()) {
-			if check.Fails() && !slices.Contains(plain, check) {
-				check.Subject, check.Line = path, ""
-				detail := "its env makes a session's git skip ccx's hooks: " + check.Detail
-				return []report.Check{check.Is(check.Status, detail, "remove the GIT_CONFIG variables from env in "+path)}
-			}
-		}
-	}
-	return nil
 }

@@ -95,6 +95,7 @@ func (v *verifier) repository(record Repository) findings {
 	f.checks = append(f.checks, v.policy(record.Clone)...)
 	f.checks = append(f.checks, v.modes(record)...)
 	f.checks = append(f.checks, v.gitHooks(record)...)
+	f.checks = append(f.checks, v.stateFolder(record.Clone)...)
 	f.checks = append(f.checks, v.holdingArea(record.Clone)...)
 	checkouts := v.checkouts(record.Clone)
 	if lost := slices.DeleteFunc(record.Worktrees(), func(root string) bool { return slices.Contains(checkouts, root) }); len(lost) > 0 {

@@ -4,9 +4,11 @@ import (
 	"fmt"
 
 	"ccx/internal/git/repo"
+	"ccx/internal/policy"
 	"ccx/internal/store/holding"
 	"ccx/internal/sys/report"
 	"ccx/internal/sys/text"
+	"ccx/internal/team"
 )
 
 // largeHoldingArea is the size from which verify mentions what a clone has set aside.
@@ -22,4 +24,14 @@ func (v *verifier) holdingArea(clone repo.Clone) []report.Check {
 	fix := text.Run("a person can delete the older part with undo --forget AGE; this lists it: ",
 		v.host.Command()+" undo --list --repo "+text.Shell(clone.Name()))
 	return []report.Check{report.Row(report.Installed, report.CheckHoldingArea, area.Dir()).Warns(detail, fix)}
+}
+
+func (v *verifier) stateFolder(clone repo.Clone) []report.Check {
+	pol, _ := policy.Load(clone, v.host.Env) // a broken one has its own row
+	state := pol.StateDir(clone)
+	if err := team.Usable(state); err != nil {
+		detail := "you cannot use the clone's claims, numbers and notes, so commits that need them are refused: " + err.Error()
+		return []report.Check{report.Row(report.Installed, report.CheckRepository, state).Advises(report.Red, detail, team.OpenUp(state))}
+	}
+	return nil
 }

@@ -81,7 +81,13 @@ func (v *verifier) slot(record Repository, slot githooks.Slot) report.Check {
 	}
 	file, healthy := record.Hooks[i], "ccx's shim, as recorded"
 	file.Path = path
+	if binaries := shims.Binaries(string(content)); slices.Contains(binaries, v.home.Binary()) && v.m.Version == v.host.Version {
+		file.SHA256 = disk.Sum(shims.SharedScript(slot.Hook, binaries)) // another machine's ccx may have joined or left since
+	}
 	if path != slot.Path() {
+		if gap := slot.StubGap(record.Name(), v.hookEnv()); gap.Cause != "" {
+			return v.gapRow(r, slot.Hook, gap)
+		}
 		healthy += ", which pre-commit has moved aside and runs"
 	}
 	chainedDirs, _ := slot.ChainedDirs()
@@ -125,7 +131,7 @@ func (v *verifier) routes(record Repository, root string) (checks []report.Check
 			gap = v.folderGap(record, hook, root, lookup)
 		}
 		if gap.Cause != "" && !hook.Optional() {
-			check := r.Advises(report.Off, v.unwired(hook)+gap.Cause, gap.Advice)
+			check := v.gapRow(r, hook, gap)
 			check.Line, check.Repository, check.Hook = gap.Line, record.Name(), string(hook)
 			checks = append(checks, check)
 		}
@@ -134,6 +140,13 @@ func (v *verifier) routes(record Repository, root string) (checks []report.Check
 		return []report.Check{r.OK(healthy)}
 	}
 	return checks
+}
+
+func (v *verifier) gapRow(r report.Check, hook git.Hook, gap githooks.Gap) report.Check {
+	if gap.Unproven {
+		return r.Advises(report.Undetermined, gap.Cause, gap.Advice)
+	}
+	return r.Advises(report.Off, v.unwired(hook)+gap.Cause, gap.Advice)
 }
 
 // configGap is what turns off, in one checkout, a hook that git starts from its config. A broken section has its own row.
@@ -147,7 +160,7 @@ func (v *verifier) configGap(record Repository, hook git.Hook, root string) (gap
 
 // folderGap is why a folder without ccx's shims does not start it. Where install can repair that, a person need not.
 func (v *verifier) folderGap(record Repository, hook git.Hook, root string, lookup githooks.Lookup) githooks.Gap {
-	gap := lookup.Gap(hook, root, v.home.Binary(), v.host.Env)
+	gap := lookup.Gap(hook, root, v.home.Binary(), v.hookEnv())
 	if gap.Cause == "" {
 		return gap
 	}

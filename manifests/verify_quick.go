@@ -28,7 +28,9 @@ func QuickVerify(h host.Host, dir home.Dir, checkout repo.Checkout) []report.Che
 		v.files()
 		v.configRoots()
 	}
-	return slices.DeleteFunc(v.checks, func(c report.Check) bool { return !c.Fails() })
+	// A session that has started ccx has loaded the settings, whatever ccx makes of their values.
+	isLoaded := func(c report.Check) bool { return c.ID == report.CheckSettings && c.Status == report.Undetermined }
+	return slices.DeleteFunc(v.checks, func(c report.Check) bool { return !c.Fails() || isLoaded(c) })
 }
 
 // VerifyGitHooks returns the rows of verify that say why git would not run ccx's hooks in one checkout of a governed clone.

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Written by `ccx install`, checked by `ccx verify`, removed by `ccx uninstall`.
-ccx=@BINARY@
+@FIND@
 
 case $0 in
 /*) self=$0 ;;
@@ -19,10 +19,17 @@ if [ -h "$self" ] && [ "${name#@HOOK@}" = "$name" ]; then
 	exec "$earlier" "$@"
 fi
 
-# ccx runs its checks, and then any hook that had this place before.
+# ccx runs its checks, and then any hook that had this place before, or git-lfs.
+problem='is missing or not executable' repair='Run ccx install'
 if [ -f "$ccx" ] && [ -x "$ccx" ]; then
+	for earlier in "$above"/ccx-chained-@HOOK@-*/@HOOK@; do :; done
+	if ! [ -e "$earlier" ] && { [ @HOOK@ != post-commit ] || ! [ -d "$above/lfs" ]; }; then
+		@LEAVE_IF_IDLE@
+	fi
 	export CCX_SHIM="$0"
-	exec "$ccx" hook @HOOK@ "$@"
+	@RUN@
+	unset CCX_SHIM
+	problem='is damaged or has crashed' repair='Run ccx install from a fresh copy of ccx'
 fi
 
 # From here on, shell builtins only: editors run git with a bare PATH.
@@ -60,7 +67,7 @@ if [ -n "$input" ] && [ $status = 0 ] && [ -d "$above/lfs/objects" ] && command 
 fi
 
 printf '%s\n' \
-	"ccx: $ccx is missing or not executable, so the @HOOK@ checks did not run." \
-	"Run ccx install to bring them back, or remove this hook with:" \
+	"ccx: $ccx $problem, so the @HOOK@ checks did not run." \
+	"$repair to bring them back, or remove this hook with:" \
 	"    ${undo:-rm $(quote "$self")}" >&2
 exit $status

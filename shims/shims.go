@@ -6,27 +6,31 @@ import (
 	"bytes"
 	_ "embed"
 	"os"
-	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"ccx/internal/git"
 	"ccx/internal/sys/disk"
-	"ccx/internal/sys/text"
 )
 
-//go:embed git-hook.sh
-var source string
+var (
+	//go:embed git-hook.sh
+	source string
+	// firstSource is the shim that 0.1.0 wrote. It is kept to tell such a shim from one that someone has edited.
+	//go:embed git-hook-1.sh
+	firstSource string
+	//go:embed config-hook.sh
+	configSource string
+)
 
-var template = templateFor(runtime.GOOS)
-
-// templateFor names the shell as a system needs it. Windows has no /bin/sh, which git overlooks
+// onSystem names the shell as a system needs it. Windows has no /bin/sh, which git overlooks
 // but pre-commit does not. Elsewhere the full path is what works with a bare PATH.
-func templateFor(system string) string {
+func onSystem(system, template string) string {
 	if system == "windows" {
-		return strings.Replace(source, "#!/bin/sh", "#!/usr/bin/env sh", 1)
+		return strings.Replace(template, "#!/bin/sh", "#!/usr/bin/env sh", 1)
 	}
-	return source
+	return template
 }
 
 // signature is the script's second line. Every release must keep it, since it
@@ -34,8 +38,36 @@ func templateFor(system string) string {
 const signature = "# Written by `ccx install`, checked by `ccx verify`, removed by `ccx uninstall`."
 
 // Script is the shim by which a git hook starts the ccx at binary.
-func Script(hook git.Hook, binary string) []byte {
-	return []byte(strings.NewReplacer("@BINARY@", text.POSIX(filepath.ToSlash(binary)), "@HOOK@", string(hook)).Replace(template))
+func Script(hook git.Hook, binary string) []byte { return SharedScript(hook, []string{binary}) }
+
+// SharedScript is the shim that starts the first of several copies of ccx that can be run.
+func SharedScript(hook git.Hook, binaries []string) []byte {
+	return []byte(fill(onSystem(runtime.GOOS, source), hook, binaries))
+}
+
+// Command does the same as a hook in git's config. It is shell text, to which git adds the arguments.
+func Command(hook git.Hook, binaries []string) string {
+	return fill(strings.NewReplacer("\t", "", "\n", " ").Replace(strings.TrimSpace(configSource)), hook, binaries)
+}
+
+// IsUnedited reports whether a script is a shim just as some release wrote it.
+func IsUnedited(content []byte, hook git.Hook) bool {
+	return slices.ContainsFunc([]string{source, firstSource}, func(template string) bool {
+		return string(content) == fill(onSystem(runtime.GOOS, template), hook, Binaries(string(content)))
+	})
+}
+
+// Rival returns the copy of ccx from another home that a hook would choose from a list, in place of the one at binary, or "".
+func Rival(binaries []string, binary string) string {
+	for _, path := range binaries {
+		if disk.LeadsTo(path, binary) {
+			return ""
+		}
+		if disk.IsInstalled(path) && !disk.NoExec(path) {
+			return path
+		}
+	}
+	return ""
 }
 
 // Origin is whose script sits in a hook's place.
@@ -50,7 +82,7 @@ const (
 )
 
 // Occupant tells whose the hook at path is, for the ccx at binary. A shim that
-// is not pristine counts as ccx's only where the manifest recorded one.
+// has been edited counts as ccx's only where the manifest recorded one.
 func Occupant(path string, hook git.Hook, binary string, recorded bool) Origin {
 	info, err := os.Lstat(path)
 	if disk.Absent(err) {
@@ -60,15 +92,14 @@ func Occupant(path string, hook git.Hook, binary string, recorded bool) Origin {
 	if err != nil {
 		return Foreign
 	}
-	head, tail, _ := strings.Cut(strings.ReplaceAll(template, "@HOOK@", string(hook)), "@BINARY@")
-	quoted := strings.TrimSuffix(strings.TrimPrefix(string(content), head+"'"), "'"+tail)
-	starts := filepath.FromSlash(strings.ReplaceAll(quoted, `'\''`, "'"))
-	whole := bytes.Equal(content, Script(hook, starts))
+	binaries, unedited := Binaries(string(content)), IsUnedited(content, hook)
 	switch {
-	case whole && disk.IsInstalled(starts) && !disk.LeadsTo(starts, binary):
+	case unedited && Rival(binaries, binary) != "":
 		return Foreign
-	case whole && info.Mode().IsRegular():
+	case info.Mode().IsRegular() && bytes.Equal(content, SharedScript(hook, binaries)):
 		return Pristine
+	case info.Mode().IsRegular() && unedited:
+		return Altered
 	case recorded && (IsSigned(content) || info.Size() == 0):
 		return Altered
 	}

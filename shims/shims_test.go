@@ -31,8 +31,8 @@ func TestTheShimKnowsItsPlaceInEverySpellingOfWindows(t *testing.T) {
 
 func TestOnlyTheFirstLineDiffersOnWindows(t *testing.T) {
 	t.Parallel()
-	first, rest, _ := strings.Cut(templateFor("windows"), "\n")
-	if first != "#!/usr/bin/env sh" || templateFor("linux") != "#!/bin/sh\n"+rest {
+	first, rest, _ := strings.Cut(onSystem("windows", source), "\n")
+	if first != "#!/usr/bin/env sh" || onSystem("linux", source) != "#!/bin/sh\n"+rest {
 		t.Errorf("the script for Windows starts with %q, or differs further down", first)
 	}
 	if strings.Contains(rest, "\r") || !IsSigned([]byte(rest)) {

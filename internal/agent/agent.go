@@ -53,8 +53,12 @@ type Advice interface {
 type Presence interface {
 	// Caller says what an environment shows of this client. It is zero if it shows nothing.
 	Caller(host.Env) Caller
+	// AgentVariables lists variables of which at least one is set, and not empty, in every command of an agent's.
+	AgentVariables() []string
 	// Sessions reads what the client has recorded about its sessions. roots are the config roots that install wired.
 	Sessions(env host.Env, roots []string) []Record
+	// KeepsRecord reports whether Sessions would find the session that has started a hook.
+	KeepsRecord(env host.Env) bool
 	// BranchesFor lists the names that the client gives the branch of a worktree that it makes in a folder of some name.
 	BranchesFor(folder string) []string
 	// LockHolder reads the reason of a git worktree lock. If the client took that lock, it returns the process that did.
@@ -72,6 +76,8 @@ type Configuration interface {
 	// ManagedDir is where an administrator's settings are.
 	ManagedDir(host.Env) string
 
+	// UnknownEvents lists the events of Hooks that a version of the client does not know, and must not find in its settings.
+	UnknownEvents(Program) []EventName
 	// Wire works out how a user's settings file must change to start ccx. It writes nothing.
 	Wire(WiredFile, Wiring, host.Env) (Rewrite, error)
 	// Unwire does the same for taking out the entries of the ccx at binary.

@@ -40,6 +40,8 @@ type Call struct {
 type Script struct {
 	Text    string
 	Dialect text.Dialect
+	// Zsh says that zsh runs it, and not bash.
+	Zsh bool
 }
 
 // Edit is what a file tool does to one file.

@@ -1,6 +1,8 @@
 package agent
 
 import (
+	"time"
+
 	"github.com/Masterminds/semver/v3"
 
 	"ccx/internal/sys/host"
@@ -28,6 +30,8 @@ type Installation struct {
 	RulesAt func(EventName, []Tool) string
 	// CheckEnv checks the variables that a settings file gives to every command of a session.
 	CheckEnv func(path string, env host.Env) []report.Check
+	// LastStart is when a session's start last reached ccx.
+	LastStart func() time.Time
 }
 
 // Verifier reads a client's settings, and says whether they start ccx.

@@ -4,12 +4,13 @@ import "ccx/internal/sys/host"
 
 // Wiring is what ccx needs of a client.
 type Wiring struct {
-	Binary     string   // the ccx to start
-	Roots      []string // the config roots to wire
-	Origins    []Origin // of the calls that rules judge
-	Followed   []Origin // of the calls after which rules speak
-	Moments    []Moment // at which rules speak
-	FailClosed bool     // block a call if ccx cannot run
+	Binary     string      // the ccx to start
+	Roots      []string    // the config roots to wire
+	Origins    []Origin    // of the calls that rules judge
+	Followed   []Origin    // of the calls after which rules speak
+	Moments    []Moment    // at which rules speak
+	FailClosed bool        // block a call if ccx cannot run
+	LeftOut    []EventName // that the installed client does not know
 }
 
 // Placeholders remembers the empty values that wiring filled in a file, so that unwiring can put them back as they were.
@@ -55,9 +56,12 @@ type SettingsFile struct {
 	Inspect func(content []byte) Inspection
 }
 
+// IgnoredWhole starts the fault of a file that has ccx's entries, and that the client would not load.
+const IgnoredWhole = "the client would then ignore the whole file, ccx's entries included: "
+
 // Inspection is what a settings file does to ccx.
 type Inspection struct {
-	// Ignored says why the client would ignore the whole file. Nothing else is set then.
+	// Ignored says why nothing at all can be read from the file. Nothing else is set then.
 	Ignored error
 	// Faults are the ways in which it keeps ccx's hooks from working, for people.
 	Faults []string

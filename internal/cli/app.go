@@ -35,6 +35,8 @@ func Main(h host.Host, args []string) int {
 	switch {
 	case len(args) > 0 && args[0] == "hook": // hooks run on every tool call, so they do not pay for the command-line library
 		return a.hook(args[1:])
+	case len(args) == 0 && a.hookWithoutArguments():
+		return 0
 	case len(args) > 0 && args[0] == usage.CompleteCommand:
 		a.print(usage.Complete(a.root(), args[1:], a.values))
 		return 0

@@ -2,11 +2,13 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/urfave/cli/v2"
 
 	"ccx/internal/cli/usage"
+	"ccx/internal/git/repo"
 	"ccx/internal/sys/hint"
 	"ccx/internal/sys/text"
 	"ccx/internal/team"
@@ -63,6 +65,13 @@ func (a app) takeClaim(c *cli.Context, w openRepo) error {
 
 func (a app) releaseClaim(c *cli.Context, w openRepo) error {
 	key := c.Args().First()
+	if c.Bool("force") && a.caller().IsAgent {
+		if claim, held, _ := w.Claims().Get(team.Fold(key)); held && !claim.HeldBy(w.here.Root) { // Release reports an error
+			if err := stillWanted(w, claim); err != nil {
+				return err
+			}
+		}
+	}
 	released, err := w.Claims().Release(key, w.here.Root, c.Bool("force"))
 	switch {
 	case err != nil:
@@ -79,6 +88,19 @@ func (a app) releaseClaim(c *cli.Context, w openRepo) error {
 		a.say("Nobody holds %s.", key)
 	}
 	return nil
+}
+
+// stillWanted keeps an agent from taking a claim away from a worktree that another session is in.
+func stillWanted(w openRepo, claim team.Claim) error {
+	holder, _ := repo.At(claim.Worktree)
+	holder.Root = claim.Worktree
+	present := w.Registry.Read().In(holder)
+	if !claim.HolderExists() || len(present) == 0 {
+		return nil
+	}
+	ask := text.Command{w.Home.Binary(), "send", claim.Worktree, "Please release the claim " + claim.Key + " if you are done with it."}
+	return hint.Run(fmt.Errorf("%q is claimed by %s, which is in use by %s", claim.Key, claim.Holder(), present[0]),
+		"only a person may take it away; pick other work, or ask that session: ", ask.In(text.Sh))
 }
 
 func (a app) listClaims(c *cli.Context, w openRepo) error {

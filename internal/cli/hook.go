@@ -1,9 +1,14 @@
 package cli
 
 import (
+	"bufio"
 	"fmt"
 	"maps"
+	"os"
 	"slices"
+	"time"
+
+	"golang.org/x/term"
 
 	"ccx/githooks"
 	"ccx/internal/agent/clients"
@@ -11,6 +16,7 @@ import (
 	"ccx/internal/git"
 	"ccx/internal/rules"
 	"ccx/internal/store/home"
+	"ccx/internal/sys/disk"
 	"ccx/internal/sys/hint"
 	"ccx/internal/sys/text"
 	"ccx/shims"
@@ -35,4 +41,36 @@ func (a app) hook(args []string) int {
 	known := text.List(slices.Sorted(maps.Keys(shims.Events))) + ", " + text.List(rules.GitHooks)
 	a.complain(hint.With(fmt.Errorf("unknown hook %q", name), "git and Claude Code call this command, with one of: "+known))
 	return exitUsage
+}
+
+// hookWithoutArguments answers a payload on stdin, and reports whether there was one. Cursor loads Claude Code's settings,
+// starts the installed copy without its arguments, and blocks the tool unless that prints JSON.
+func (a app) hookWithoutArguments() bool {
+	const wait = 3 * time.Second // for a pipe that nobody writes to or closes
+	dir, err := home.Find(a.Host)
+	file, isFile := a.Stdin.(*os.File)
+	if err != nil || !disk.Same(dir.Binary(), a.Executable) || isFile && term.IsTerminal(int(file.Fd())) {
+		return false
+	}
+	stdin, hasInput := bufio.NewReader(a.Stdin), make(chan bool, 1)
+	go func() {
+		_, err := stdin.Peek(1)
+		hasInput <- err == nil
+	}()
+	select {
+	case <-time.After(wait):
+		return false
+	case has := <-hasInput:
+		if !has {
+			return false
+		}
+	}
+	a.Stdin = stdin
+	client, hook, _ := clients.Serving(shims.Gate) // the payload's own event counts
+	reply := gate.Serve(a.Host, dir, client, hook)
+	if len(reply) == 0 {
+		reply = []byte("{}\n")
+	}
+	_, _ = a.Stdout.Write(reply)
+	return true
 }

@@ -56,7 +56,7 @@ func Examine(ctx context.Context, h host.Host, dir home.Dir, o Options) report.R
 	o.Progress("verifying")
 	d.verified = manifests.Verify(h, dir, manifests.Scope{Repo: o.Repo, ManagedDir: o.ManagedDir, Client: program})
 	m, _ := manifests.Load(dir) // verify has reported any fault
-	d.enabled, d.setting = m.Enabled(), m.Setting(h, dir)
+	d.enabled, d.setting, d.installation.Wiring.LeftOut = m.Enabled(), m.Setting(h, dir), m.LeftOut
 	for _, record := range m.Repositories {
 		if slices.Contains(d.verified.Scanned.Repositories, record.Name()) {
 			d.clones = append(d.clones, record.Clone)

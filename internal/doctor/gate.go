@@ -177,7 +177,7 @@ func (g gateTest) calls(act probe.Act, by rules.ID) (all []testCall) {
 		all = append(all, g.call(act, tool, g.scene.Path(act.In), act.In.String(), by))
 	}
 	for _, hook := range g.client.Hooks() {
-		if hook.Inline != "" && act.Origin == agent.Shell {
+		if hook.Inline != "" && act.Origin == agent.Shell && !slices.Contains(g.installation.Wiring.LeftOut, hook.Event) {
 			inline := all[0]
 			inline.Hook, inline.act = hook, hook.Inline+" inline "+inline.act
 			all = append(all, inline)

@@ -34,17 +34,7 @@ type scene struct {
 func (s scene) home() string { return s.Path("home") }
 
 func (s scene) bareEnv(user host.Env) host.Env {
-	env := host.Env{probe.Variable + "=" + string(s.Scene), "GIT_CONFIG_NOSYSTEM=1", "LC_ALL=C"}
-	for _, name := range []string{"HOME", "USERPROFILE", "TMPDIR", "TMP", "TEMP"} {
-		env = append(env, name+"="+s.home())
-	}
-	toStartPrograms := []string{"PATH", "GIT_EXEC_PATH", "DEVELOPER_DIR", "PATHEXT", "SystemRoot", "ComSpec"}
-	for _, name := range toStartPrograms {
-		if value, set := user.Lookup(name); set {
-			env = append(env, name+"="+value)
-		}
-	}
-	return env
+	return append(host.Bare(user, s.home()), probe.Variable+"="+string(s.Scene), "GIT_CONFIG_NOSYSTEM=1", "LC_ALL=C")
 }
 
 func (s *scene) setUp(now time.Time) error {

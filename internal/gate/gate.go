@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"ccx/githooks"
 	"ccx/internal/agent"
 	"ccx/internal/git/repo"
 	"ccx/internal/rules"
@@ -58,6 +59,7 @@ func Serve(h host.Host, dir home.Dir, client agent.Client, hook agent.Hook) []by
 func newRun(setting rules.Setting, client agent.Client, event agent.Event) *run {
 	r := &run{Session: rules.NewSession(setting, client, event)}
 	r.Drift = func(c repo.Checkout) []report.Check { return manifests.QuickVerify(setting.Host, setting.Home, c) }
+	r.IsHooked = func(c repo.Checkout) bool { return githooks.IsHooked(c.CommonDir, setting.Home.Binary()) }
 	receipt := receipts.Receipt{
 		Tool: string(event.Call.Tool), Call: event.Call.ID, Cwd: event.Cwd, Session: event.Session, Subagent: event.Subagent,
 	}
@@ -69,10 +71,19 @@ func newRun(setting rules.Setting, client agent.Client, event agent.Event) *run 
 }
 
 func (r *run) respond() {
+	if !r.IsProbe() {
+		r.Registry().Note(r.Client, r.Event, r.Host.Now())
+	}
 	if r.Event.Moment == agent.BeforeCall {
 		r.judge()
 	}
+	if r.reply.Refusal == "" && !r.IsProbe() {
+		r.Registry().NoteCall(r.Event, r.Host.Now())
+	}
 	if notice, paused := r.PauseNotice(); paused {
+		r.apply(notice)
+	}
+	if notice, moved := r.MovedNotice(); moved {
 		r.apply(notice)
 	}
 	// One rule at a time, since what one has repaired changes what the next sees.

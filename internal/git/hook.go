@@ -22,6 +22,9 @@ const (
 // Optional reports whether the hook only leaves receipts, and so is not worth a person's editing another tool's.
 func (h Hook) Optional() bool { return h == PostCommit }
 
+// Skippable reports whether --no-verify skips the hook.
+func (h Hook) Skippable() bool { return h == CommitMsg || h == PrePush }
+
 // Update is one ref that a push would change.
 type Update struct{ Source, NewID, Ref, OldID string }
 

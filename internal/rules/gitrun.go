@@ -7,6 +7,7 @@ import (
 
 	"ccx/internal/agent"
 	"ccx/internal/agent/clients"
+	"ccx/internal/agent/sessions"
 	"ccx/internal/git"
 	"ccx/internal/git/repo"
 	"ccx/internal/policy"
@@ -54,6 +55,11 @@ func NewGitRun(setting Setting, checkout repo.Checkout, hook git.Hook, args []st
 func (g GitRun) Repo() worktree.Repo {
 	pol, _ := g.policy()
 	return worktree.Repo{Clone: g.Clone, Policy: pol, Host: g.Host, Home: g.Home, Marks: g.Logs}
+}
+
+// Registry is where to look for the sessions.
+func (g GitRun) Registry() sessions.Registry {
+	return sessions.Registry{Env: g.Host.Env, Roots: g.Guards.ConfigRoots, Home: g.Logs, Self: g.Caller.Session}
 }
 
 func (g GitRun) midOperation() bool { return g.Git.MidOperation(g.Checkout.GitDir) }

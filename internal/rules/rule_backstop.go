@@ -5,7 +5,6 @@ import (
 	"strings"
 	"sync"
 
-	"ccx/internal/agent/sessions"
 	"ccx/internal/rules/probe"
 	"ccx/internal/store/receipts"
 	"ccx/internal/sys/text"
@@ -21,8 +20,8 @@ func checkBackstop(g GitRun) (*Verdict, error) {
 	refusal := &Verdict{
 		Why:  fmt.Sprintf("an agent would commit in %s, the primary checkout that other sessions share.", g.Clone.Name()),
 		Next: "Nothing is lost. " + inWorktree,
-		Details: []string{fmt.Sprintf("ccx takes the caller for an agent because %s are set. "+
-			"If you are a person, commit from a terminal that no session has started, or unset them.",
+		Details: []string{fmt.Sprintf("ccx takes the caller for an agent because %s are set, as they also are for a command "+
+			"that you type after ! in the client. If you are a person, commit from a terminal that no session has started, or unset them.",
 			strings.Join(g.Caller.Variables, " and "))},
 	}
 	w := g.way()
@@ -35,7 +34,7 @@ func checkBackstop(g GitRun) (*Verdict, error) {
 // way is for a git hook, which does not know the session's folder, nor whether a subagent runs it.
 func (g GitRun) way() way {
 	r := g.Repo()
-	r.Registry = sessions.Registry{Env: g.Host.Env, Roots: g.Guards.ConfigRoots, Home: g.Logs, Self: g.Caller.Session}
+	r.Registry = g.Registry()
 	return way{Repo: r, session: g.Caller.Session, roster: sync.OnceValue(r.Registry.Read)}
 }
 

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -43,7 +44,7 @@ func checkClaim(g GitRun) (*Verdict, error) {
 	if pol, _ := g.policy(); len(missing) > 0 || err != nil || !hasCode(files, pol) {
 		return g.refuseFor(missing), err
 	}
-	passed := &Verdict{Decision: receipts.Allowed, Steps: []Step{DropStalePasses{}}}
+	passed := &Verdict{Decision: receipts.Allowed, Steps: []Step{DropStalePasses{g.Clone.CommonDir}}}
 	for _, mark := range g.passes(subject, g.authored(), files, g.Checkout.GitDir) {
 		passed.Steps = append(passed.Steps, SetMark{mark})
 	}
@@ -107,8 +108,10 @@ func (g GitRun) checkMention(m mention, pol policy.Policy, author repo.Checkout)
 	var rival, orphan *team.Claim
 	for _, key := range keys {
 		claim, held, err := team.Claims(pol.StateDir(g.Clone)).Get(key)
-		switch {
-		case err != nil:
+		switch _, corrupt := errors.AsType[*team.CorruptError](err); {
+		case err != nil && !corrupt:
+			return nil, err
+		case corrupt:
 			return nil, hint.Run(err, "drop it with: ", fmt.Sprintf("%s claim release --force %s", text.Shell(ccx), key))
 		case !held:
 		case claim.HeldBy(author.Root):

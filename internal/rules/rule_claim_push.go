@@ -21,9 +21,9 @@ func (g GitRun) passes(subject, authored string, files []changedFile, gitDir str
 		rebased = append(rebased, file.name)
 	}
 	return []marks.Mark{
-		marks.Passed(g.Logs, subject+gitDir),
-		marks.Passed(g.Logs, fmt.Sprint(subject, g.Clone.CommonDir, files)),
-		marks.Passed(g.Logs, fmt.Sprint(rebased)),
+		marks.Passed(g.Logs, g.Clone.CommonDir, subject+gitDir),
+		marks.Passed(g.Logs, g.Clone.CommonDir, fmt.Sprint(subject, g.Clone.CommonDir, files)),
+		marks.Passed(g.Logs, g.Clone.CommonDir, fmt.Sprint(rebased)),
 	}
 }
 

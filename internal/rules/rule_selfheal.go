@@ -16,9 +16,12 @@ import (
 const Selfheal ID = "selfheal"
 
 func selfheal(s Session) []Verdict {
+	if !s.Event.Fresh {
+		return nil
+	}
 	r, governed := s.ownRepo()
 	cwd := disk.Resolve(s.Event.Cwd)
-	if !governed || !s.Event.Fresh || !r.IsAstray(cwd) {
+	if !governed || !r.IsAstray(cwd) {
 		return nil
 	}
 	report := func(restored worktree.Restored, err error) *Verdict { return reportRepair(r, cwd, restored, err) }

@@ -46,7 +46,7 @@ func (a Action) harmTo(settings agent.SettingsFile) string {
 	case settings.Wired && before.Ignored != nil:
 		return ""
 	case settings.Wired && after.Ignored != nil:
-		return "the client would then ignore the whole file, ccx's entries included: " + after.Ignored.Error()
+		return agent.IgnoredWhole + after.Ignored.Error()
 	}
 	known := faultsOf(before)
 	for _, fault := range faultsOf(after) {
@@ -64,7 +64,7 @@ func faultsOf(inspection agent.Inspection) []string {
 	for _, pair := range inspection.Env {
 		name, value, _ := argv.Word(pair).Cut("=")
 		redirects := name.HasPrefix("GIT_CONFIG_") && slices.ContainsFunc(value.Split("'= "), isHookKey)
-		if redirects || name == host.DirectPush && value == "1" {
+		if redirects || effects.IsOffSwitch(name, value) || name == host.DirectPush && value == "1" {
 			faults = append(faults, "env."+string(name)+" would get round ccx's git hooks")
 		}
 	}

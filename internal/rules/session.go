@@ -53,6 +53,8 @@ type Session struct {
 	Allowed []ID
 	// Drift lists what a quick verify finds wrong in a checkout.
 	Drift func(repo.Checkout) []report.Check
+	// IsHooked reports whether a checkout's clone has ccx's git hooks.
+	IsHooked func(repo.Checkout) bool
 
 	roster func() sessions.Roster
 	here   func() repo.Checkout

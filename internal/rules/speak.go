@@ -2,10 +2,15 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 
 	"ccx/internal/agent"
+	"ccx/internal/git/repo"
 	"ccx/internal/policy"
+	"ccx/internal/store/marks"
 	"ccx/internal/store/receipts"
+	"ccx/internal/sys/disk"
+	"ccx/internal/sys/text"
 )
 
 // Hear returns what a rule has to say or do at the session's event, unless it is off in the session's repository.
@@ -34,4 +39,26 @@ func (s Session) PauseNotice() (notice Verdict, paused bool) {
 		Why:  fmt.Sprintf("the user has paused the guards in %s until %s.", pause.Scope(), pause.Ends(s.Host.Now())),
 		Next: "Until then, ccx protects only itself, so take care not to spoil another session's work.",
 	}, paused && governed
+}
+
+// MovedNotice tells a session, and its user, that its clone has ccx's hooks but is not governed, as after a move.
+// It is said at each start, and once to a session that is already running.
+func (s Session) MovedNotice() (notice Verdict, moved bool) {
+	isGone := func(clone repo.Clone) bool { return !disk.Exists(clone.CommonDir) }
+	if s.Event.Moment != agent.Start && (s.Event.Call.Indirect || !slices.ContainsFunc(s.Guards.Repositories, isGone)) {
+		return notice, false
+	}
+	here := s.here()
+	if _, governed := s.Guards.Repositories.Governing(here); governed || here.Root == "" || !s.IsHooked(here) {
+		return notice, false
+	}
+	var once Step = WinMark{marks.Moved(s.Logs, s.Event.Session, here.CommonDir)}
+	if s.Event.Moment == agent.Start {
+		once = SetMark{marks.Moved(s.Logs, s.Event.Session, here.CommonDir)}
+	}
+	return Verdict{
+		Decision: receipts.Noticed, ToUser: true, Target: here.Root, Reason: "the clone is not governed", Steps: []Step{once},
+		Why:  fmt.Sprintf("the guards are OFF in %s. It has ccx's git hooks, but is not governed: it seems to have been moved or copied.", here.Root),
+		Next: "Tell the user to run, at a plain terminal: " + text.Command{s.Home.Binary(), "install", "--repo", here.Root}.In(text.Sh),
+	}, true
 }

@@ -19,7 +19,7 @@ type (
 	// WinMark sets a mark, and is lost if it was set already.
 	WinMark struct{ Mark marks.Mark }
 	// DropStalePasses clears the marks of commits that will have been pushed by now.
-	DropStalePasses struct{}
+	DropStalePasses struct{ CommonDir string }
 
 	// PostNote queues a note.
 	PostNote struct {

@@ -141,7 +141,7 @@ func rows() Set {
 			speak: watch, probes: watchProbes,
 		},
 		{
-			ID: Selfheal, Default: On, moments: moments{agent.Start},
+			ID: Selfheal, Default: On, moments: moments{agent.Start, agent.AfterCall}, after: shells, // to know when a call ends
 			Watches: []git.Hook{git.PostCheckout},
 			does:    "restores a primary that an agent has moved",
 			speak:   selfheal, probes: selfhealProbes,

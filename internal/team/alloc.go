@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -99,7 +98,7 @@ func (l Ledger) Next(floor Number, pad int, a Allocation, warn func(error)) (All
 		return a, err
 	}
 	defer unlock()
-	if err := os.MkdirAll(l.dir(), 0o700); err != nil {
+	if err := disk.MakeShared(l.dir()); err != nil {
 		return a, err
 	}
 	a.Schema, a.Kind = schema, l.kind
@@ -112,7 +111,7 @@ func (l Ledger) Next(floor Number, pad int, a Allocation, warn func(error)) (All
 		if err != nil {
 			return a, err
 		}
-		if disk.Replace(l.highwater(), fmt.Appendln(nil, n), 0o600) != nil {
+		if disk.Replace(l.highwater(), fmt.Appendln(nil, n), disk.SharedMode(l.dir())) != nil {
 			warn(fmt.Errorf("cannot write %s", l.highwater()))
 		}
 		return a, nil

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"ccx/internal/sys/disk"
+	"ccx/internal/sys/hint"
 	"ccx/internal/sys/jsonfile"
 )
 
@@ -75,6 +76,8 @@ func (s Claims) Get(key Key) (claim Claim, held bool, err error) {
 	switch {
 	case disk.Absent(err):
 		return Claim{}, false, nil
+	case errors.Is(err, fs.ErrPermission):
+		return Claim{}, false, hint.Advise(err, OpenUp(string(s)))
 	case err == nil && claim.Worktree == "":
 		err = fmt.Errorf("%s names no worktree", s.path(key))
 	case err == nil && claim.Schema > schema:
@@ -122,7 +125,7 @@ func (s Claims) Take(claim Claim, kinds []string) (Claim, error) {
 			return claim, &HeldError{synonym, rival}
 		}
 	}
-	if err := os.MkdirAll(s.dir(), 0o700); err != nil {
+	if err := disk.MakeShared(s.dir()); err != nil {
 		return claim, err
 	}
 	claim.Schema = schema
@@ -138,7 +141,7 @@ func (s Claims) Take(claim Claim, kinds []string) (Claim, error) {
 	}
 	claim.Refreshed = claim.Claimed
 	claim.Claimed, claim.Note = old.Claimed, cmp.Or(claim.Note, old.Note)
-	return claim, disk.Replace(s.path(key), jsonfile.Marshal(claim, "  "), 0o600)
+	return claim, disk.Replace(s.path(key), jsonfile.Marshal(claim, "  "), disk.SharedMode(s.dir()))
 }
 
 // Release drops the claim that the checkout at root has on a key, and reports

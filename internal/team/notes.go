@@ -113,7 +113,7 @@ func (n Notes) Post(to Address, note Note) (err error) {
 	note.Schema, note.Sent, note.Text = schema, note.Sent.UTC(), Flatten(note.Text)
 	path := filepath.Join(n.Dir(), fmt.Sprintf("%s-%s-%.8s.json", to, note.Sent.Format("20060102T150405.000000000"), rand.Text()))
 	for range 5 { // a hook that takes the last note removes the folders
-		if err = errors.Join(os.MkdirAll(n.Dir(), 0o700), create(path, note)); err == nil {
+		if err = errors.Join(disk.MakeShared(n.Dir()), create(path, note)); err == nil {
 			break
 		}
 	}

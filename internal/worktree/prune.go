@@ -128,7 +128,7 @@ func (r Repo) lastUsed(c repo.Checkout) time.Time {
 		paths = append(paths, filepath.Join(c.GitDir, name))
 	}
 	for _, mark := range marks.AllSeen(r.Marks, c.GitDir) {
-		paths = append(paths, string(mark))
+		paths = append(paths, mark.Path)
 	}
 	return disk.Modified(paths...)
 }

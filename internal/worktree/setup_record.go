@@ -30,7 +30,7 @@ func readSetup(c repo.Checkout) setupRecord {
 
 func writeSetup(c repo.Checkout, record setupRecord) error {
 	record.Schema = schema
-	return disk.Replace(setupFile(c), jsonfile.Marshal(record, "  "), 0o600)
+	return disk.Replace(setupFile(c), jsonfile.Marshal(record, "  "), disk.SharedMode(c.GitDir))
 }
 
 // takeSlot returns a worktree's record, after giving it the lowest free slot if it needs one.

@@ -80,16 +80,21 @@ func (r Repo) reflog(count int, format string) string {
 
 // switchBefore is lastSwitchTo as it was some entries of the reflog ago.
 func (r Repo) switchBefore(later int, at Position) lastSwitch {
-	s, err := jsonfile.Read[lastSwitch](string(r.switchMark()))
-	if err != nil || s.Schema > schema {
-		s = lastSwitch{}
-	}
+	s := r.recordedSwitch()
 	stillAgents := s.ByAgent && s.At.Branch == at.Branch && s.Digest == r.reflogDigest(at, later) &&
 		(at.Branch != "" || r.git().IsAncestor(s.At.Commit, at.Commit))
 	if !stillAgents {
 		return s.byPerson(at)
 	}
 	s.At = at // which commits on a detached HEAD may have moved on
+	return s
+}
+
+// recordedSwitch is zero before the first switch.
+func (r Repo) recordedSwitch() (s lastSwitch) {
+	if jsonfile.Unmarshal(r.switchMark().Read(), &s) != nil || s.Schema > schema {
+		return lastSwitch{}
+	}
 	return s
 }
 
@@ -101,7 +106,7 @@ func (r Repo) recordSwitch(s lastSwitch) {
 	r.switchMark().Write(jsonfile.Marshal(s, ""))
 }
 
-// recordSwitchIfInstalled leaves no ccx home behind where nothing is installed.
+// recordSwitchIfInstalled leaves no mark behind where nothing is installed.
 func (r Repo) recordSwitchIfInstalled(s lastSwitch) {
 	if disk.Exists(r.Home.Guards()) || disk.IsDir(r.Marks.Marks()) {
 		r.recordSwitch(s)
@@ -121,7 +126,7 @@ func (r Repo) NoteSwitch(oldCommit, newCommit string) (at, expected Position, as
 	// Git runs the hook for a checkout that does nothing too, and the reflog then tells of an earlier one.
 	from, known := cameFrom(entry, oldCommit)
 	known = known && (earlier == "" || strings.HasPrefix(earlier, oldCommit)) && r.headIsFresh()
-	s, _ := jsonfile.Read[lastSwitch](string(r.switchMark())) // there is none before the first switch
+	s := r.recordedSwitch()
 	stayed := oldCommit == newCommit && (!known || from == at || s.At == at)
 	if known && !stayed {
 		s = r.switchBefore(1, from)

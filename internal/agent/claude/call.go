@@ -1,6 +1,8 @@
 package claude
 
 import (
+	"cmp"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -42,6 +44,7 @@ func callOf(p protocol.Payload, env host.Env) agent.Call {
 		call.Edits[0].Plan = isPlan(p, env)
 	case agent.Shell:
 		call.Script.Text, call.Background = p.Input.Command, p.InBackground()
+		call.Script.Zsh = strings.Contains(filepath.Base(cmp.Or(env.Get("CLAUDE_CODE_SHELL"), env.Get("SHELL"))), "zsh")
 		if p.Tool == protocol.PowerShell {
 			call.Script.Dialect = text.PowerShell
 		}

@@ -43,6 +43,9 @@ func (Client) Caller(env host.Env) agent.Caller {
 	return caller
 }
 
+// AgentVariables implements agent.Presence.
+func (Client) AgentVariables() []string { return []string{sessionVariable} }
+
 // Variables implements agent.Testing.
 func (Client) Variables(caller agent.Caller) host.Env {
 	env := host.Env{sessionVariable + "=" + caller.Session}

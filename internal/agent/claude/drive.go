@@ -29,23 +29,31 @@ type realClient struct {
 	env      host.Env // the harmless part of the user's
 }
 
-// Driver implements agent.Testing. It fails if the client cannot be started, or not without reaching beyond this machine.
-func (Client) Driver(in agent.Installation, path string) (agent.Driver, error) {
+// canStart fails if the client cannot be started, or not without reaching beyond this machine.
+func canStart(in agent.Installation) error {
 	program := in.Program()
 	switch {
 	case program.Path == "":
-		return nil, hint.With(errors.New("no claude program was found"), "put claude on PATH, or name it with --client-path PATH")
+		return hint.With(errors.New("no claude program was found"), "put claude on PATH, or name it with --client-path PATH")
 	case program.Err != nil:
-		return nil, hint.With(fmt.Errorf("%s does not work: %w", program.Path, program.Err),
+		return hint.With(fmt.Errorf("%s does not work: %w", program.Path, program.Err),
 			"name a working client with --client-path PATH")
 	}
 	for _, managed := range settings.ManagedSettings(in.ManagedDir) {
 		data, _ := disk.Read(managed, disk.MaxText) // what cannot be read here cannot be by the client either
 		if outward := settings.Neutralise(data, Owns(in.Wiring.Binary)).Outward; len(outward) > 0 {
 			const cause = "the client was not started, because %s sets %s, which no throwaway config root can undo"
-			return nil, hint.With(fmt.Errorf(cause, managed, text.Some(outward, 5)),
+			return hint.With(fmt.Errorf(cause, managed, text.Some(outward, 5)),
 				"ask a real session to edit a file in the primary, and see that it is refused")
 		}
+	}
+	return nil
+}
+
+// Driver implements agent.Testing.
+func (Client) Driver(in agent.Installation, path string) (agent.Driver, error) {
+	if err := canStart(in); err != nil {
+		return nil, err
 	}
 	data, err := disk.Read(path, disk.MaxText)
 	if err != nil && !disk.Absent(err) {
@@ -55,7 +63,7 @@ func (Client) Driver(in agent.Installation, path string) (agent.Driver, error) {
 		name, value, _ := strings.Cut(pair, "=")
 		return !settings.IsPlainSwitch(name, value) && !strings.EqualFold(name, "CLAUDE_CODE_GIT_BASH_PATH")
 	})
-	return realClient{program.Path, settings.Neutralise(data, Owns(in.Wiring.Binary)).Bytes, harmless}, nil
+	return realClient{in.Program().Path, settings.Neutralise(data, Owns(in.Wiring.Binary)).Bytes, harmless}, nil
 }
 
 func (realClient) BlindSpots() []string {

@@ -7,6 +7,7 @@ import (
 
 	"ccx/internal/agent"
 	"ccx/internal/agent/claude/protocol"
+	"ccx/internal/agent/claude/release"
 	"ccx/internal/agent/claude/settings"
 	"ccx/internal/sys/disk"
 )
@@ -42,7 +43,15 @@ func Entries(w agent.Wiring) []settings.Entry {
 	if slices.Contains(w.Followed, agent.Shell) { // a command that fails may have changed as much as one that succeeds
 		entries = append(entries, entry(failureHook, settings.MatcherFor(toolsByOrigin[agent.Shell]), timeout))
 	}
-	return entries
+	return slices.DeleteFunc(entries, func(e settings.Entry) bool { return slices.Contains(w.LeftOut, e.Event) })
+}
+
+// UnknownEvents implements agent.Configuration. At an unknown event, an interactive client stops at a dialog on every start.
+func (Client) UnknownEvents(program agent.Program) []agent.EventName {
+	if release.SkillEvent.NewerThan(program) {
+		return []agent.EventName{skillHook.Event}
+	}
+	return nil
 }
 
 func toolsOf(origins []agent.Origin) (tools []agent.Tool) {

@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"ccx/internal/agent"
 	"ccx/internal/agent/claude/protocol"
@@ -55,14 +56,18 @@ func inspect(content []byte, scope scope, wiring agent.Wiring, env host.Env) age
 	if err != nil {
 		return agent.Inspection{Ignored: err}
 	}
-	if flaw := doc.Flaw(); flaw != nil && flaw.Certain(func() release.Program { return release.Find(env) }) {
-		return agent.Inspection{Ignored: flaw}
-	}
 	drifts := settings.Shadows(Entries(wiring), doc.Entries())
 	if scope == userScope {
 		drifts = settings.Compare(Entries(wiring), doc.Owned(Owns(wiring.Binary)))
 	}
-	faults := describe(drifts)
+	var faults []string
+	client := sync.OnceValue(func() release.Program { return release.Find(env) })
+	for _, flaw := range doc.Flaws() {
+		if scope == userScope && flaw.Likely(client) {
+			faults = append(faults, agent.IgnoredWhole+flaw.Cause)
+		}
+	}
+	faults = append(faults, describe(drifts)...)
 	if off, _ := doc.DisableAllHooks(); off {
 		faults = append(faults, "disableAllHooks would turn ccx's hooks off")
 	}

@@ -45,6 +45,12 @@ func (Client) Sessions(env host.Env, wired []string) (all []agent.Record) {
 	return all
 }
 
+// KeepsRecord implements agent.Presence. A teammate in an agent team has none.
+func (Client) KeepsRecord(env host.Env) bool {
+	root := cmp.Or(env.Get("CLAUDE_CONFIG_DIR"), filepath.Join(env.UserHome(), ".claude"))
+	return disk.Exists(filepath.Join(root, "sessions", env.Get(pidVariable)+".json"))
+}
+
 func readRegistry(dir string) (all []agent.Record) {
 	entries, err := os.ReadDir(dir)
 	if err != nil && !disk.Absent(err) {

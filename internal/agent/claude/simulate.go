@@ -25,13 +25,13 @@ type simulator struct {
 
 // Simulator implements agent.Testing.
 func (Client) Simulator(in agent.Installation, path string) agent.Simulator {
-	const ignored = "the client ignores the settings"
+	const notLoaded = "the client ignores the settings"
 	doc, _, err := settings.Load(path)
 	if err != nil {
-		return simulator{silent: ignored}
+		return simulator{silent: notLoaded}
 	}
 	if flaw := doc.Flaw(); flaw != nil && flaw.Certain(in.Program) {
-		return simulator{silent: ignored}
+		return simulator{silent: notLoaded}
 	}
 	if off, _ := doc.DisableAllHooks(); off {
 		return simulator{silent: "disableAllHooks is set"}

@@ -22,17 +22,22 @@ type verifier struct {
 // Verifier implements agent.Configuration.
 func (c Client) Verifier(in agent.Installation) agent.Verifier { return verifier{in, c.Recorded} }
 
-func (verifier) BlindSpots() []string {
-	return []string{
+func (v verifier) BlindSpots() []string {
+	spots := []string{
 		"how a session is started: --bare, --settings, environment, remote policy",
 		"untracked .claude folders below the root of a checkout",
 	}
+	if slices.Contains(v.Wiring.LeftOut, skillHook.Event) {
+		spots = append(spots, fmt.Sprintf("the inline commands of skills: a client before %s tells no hook of them", release.SkillEvent))
+	}
+	return spots
 }
+
+const ignored = "the client ignores this whole file, ccx's entry included: "
 
 func (v verifier) User(root string) []report.Check {
 	path := settings.UserSettings(root)
 	r := report.Row(report.Wired, report.CheckSettings, path)
-	const ignored = "the client ignores this whole file, ccx's entry included: "
 	doc, _, err := settings.Load(path)
 	if err != nil {
 		return []report.Check{r.Advises(report.Red, ignored+err.Error(), v.Repair.Prefix("correct the file, then run "))}
@@ -41,16 +46,15 @@ func (v verifier) User(root string) []report.Check {
 	if flaw := doc.Flaw(); flaw != nil && flaw.Certain(v.Program) {
 		return []report.Check{r.Advises(report.Red, ignored+flaw.Error(),
 			v.Repair.Prefix(fmt.Sprintf("correct line %d, then run ", flaw.Line)))}
-	} else if flaw != nil {
-		checks = append(checks, r.Is(report.Undetermined,
-			fmt.Sprintf("client %s would ignore this file (%s), but yours is newer", release.Measured, flaw.Error()),
-			"see whether `claude doctor` lists it under Invalid settings"))
 	}
 	if off, _ := doc.DisableAllHooks(); off {
 		checks = append(checks, v.silenced(path, "disableAllHooks"))
 	}
 	if name, set := settings.SilencingVariable(doc.Env()); set {
 		checks = append(checks, v.silenced(path, "env."+name))
+	}
+	if len(checks) == 0 {
+		checks = v.loading(r, doc)
 	}
 	checks = append(checks, v.CheckEnv(path, doc.Env())...)
 	live := doc.Owned(Owns(v.Wiring.Binary))
@@ -124,6 +128,14 @@ func (v verifier) version() report.Check {
 	case release.OnFailure.NewerThan(program) && v.Wiring.FailClosed:
 		detail := fmt.Sprintf("client %s ignores --fail-closed; it takes %s", program.Version, release.OnFailure)
 		return r.Is(report.Red, detail, "claude update")
+	}
+	switch unknown := (Client{}).UnknownEvents(program); {
+	case len(unknown) > len(v.Wiring.LeftOut):
+		const stops = "client %s does not know the event %s in ccx's entries, and stops at a dialog on every start"
+		return r.Advises(report.Red, fmt.Sprintf(stops, program.Version, text.List(unknown)), v.Repair)
+	case len(unknown) < len(v.Wiring.LeftOut):
+		const unwired = "UNWIRED the inline commands of skills: client %s knows the event %s, which the one at install did not"
+		return r.Advises(report.Off, fmt.Sprintf(unwired, program.Version, text.List(v.Wiring.LeftOut)), v.Repair)
 	}
 	return r.OK(fmt.Sprintf("client %s runs exec-form hooks", program.Version))
 }

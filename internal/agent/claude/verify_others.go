@@ -11,6 +11,7 @@ import (
 	"ccx/internal/agent/claude/settings"
 	"ccx/internal/sys/host"
 	"ccx/internal/sys/report"
+	"ccx/internal/sys/text"
 )
 
 // load returns a file's settings, or none if it cannot be loaded, which User and Project report.
@@ -53,6 +54,10 @@ func (v verifier) OtherHooks(userFiles, otherFiles []string) (checks []report.Ch
 func (v verifier) lint(path, project string) (checks []report.Check) {
 	doc, r := load(path), report.Row(report.Wired, report.CheckOtherHook, path)
 	site := hooklint.Site{Env: slices.Concat(v.Host.Env, doc.Env()), Project: project}
+	if doc.HasBOM() {
+		checks = append(checks, report.Row(report.Wired, report.CheckSettings, path).
+			Warns("it starts with a byte order mark, which the desktop app is reported not to accept", text.Prose("save it as UTF-8 without a BOM")))
+	}
 	for _, entry := range doc.Entries() {
 		if entry.Event != protocol.PreToolUse || Owns(v.Wiring.Binary)(entry) {
 			continue

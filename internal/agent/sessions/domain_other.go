@@ -8,3 +8,5 @@ import "strings"
 func ownDomain(domain string) (sameMachine, sameNamespace bool) {
 	return true, !strings.HasPrefix(domain, "linux:")
 }
+
+func currentDomain() string { return "" }

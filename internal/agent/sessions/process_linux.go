@@ -7,6 +7,7 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -14,8 +15,12 @@ import (
 
 // inspect fails with fs.ErrNotExist if no such process runs.
 func inspect(pid int) (process, error) {
+	hasEnded := func() bool { return errors.Is(unix.Kill(pid, 0), unix.ESRCH) }
+	if hasEnded() { // much cheaper than looking in /proc
+		return process{}, fs.ErrNotExist
+	}
 	stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
-	if err != nil && errors.Is(unix.Kill(pid, 0), unix.ESRCH) {
+	if err != nil && hasEnded() {
 		return process{}, fs.ErrNotExist
 	}
 	// The fields follow the program's name, which may hold anything.
@@ -42,8 +47,17 @@ func ownDomain(domain string) (sameMachine, sameNamespace bool) {
 	}
 	rest, isLinux := strings.CutPrefix(domain, "linux:")
 	machine, namespace, _ := strings.Cut(rest, ":")
-	ownMachine, _ := os.ReadFile("/etc/machine-id") // a container may have none
-	ownNamespace, _ := os.Readlink("/proc/self/ns/pid")
-	own := strings.TrimSpace(string(ownMachine))
+	own, ownNamespace := machineAndNamespace()
 	return machine == own || own == "" || strings.Trim(machine, "0") == "", isLinux && namespace == ownNamespace
 }
+
+func currentDomain() string {
+	machine, namespace := machineAndNamespace()
+	return "linux:" + machine + ":" + namespace
+}
+
+var machineAndNamespace = sync.OnceValues(func() (machine, namespace string) {
+	id, _ := os.ReadFile("/etc/machine-id") // a container may have none
+	namespace, _ = os.Readlink("/proc/self/ns/pid")
+	return strings.TrimSpace(string(id)), namespace
+})

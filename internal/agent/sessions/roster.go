@@ -30,19 +30,22 @@ type peer struct {
 	gitDir string // of the deepest checkout that holds its folder
 }
 
-// Read looks at every record of every client.
+// Read looks at every record of every client, and at ccx's own.
 func (r Registry) Read() Roster {
-	roster := Roster{home: r.Home}
+	var all []Session
 	for _, client := range clients.All {
-		ownPID := client.Caller(r.Env).PID
 		for _, record := range client.Sessions(r.Env, r.Roots) {
-			switch s := sessionOf(record); {
-			case s.State == Dead:
-			case r.Self != "" && (s.ID == r.Self || s.State == Live && s.PID == ownPID):
-				roster.self = s
-			default:
-				roster.peers = append(roster.peers, peer{s, s.checkout().GitDir})
+			if s := sessionOf(record); s.State != Dead {
+				all = append(all, s)
 			}
+		}
+	}
+	roster, ownPID := Roster{home: r.Home}, clients.Caller(r.Env).PID
+	for _, s := range append(r.unregistered(all), all...) {
+		if r.Self != "" && (s.ID == r.Self || s.State == Live && s.PID == ownPID) {
+			roster.self = s
+		} else {
+			roster.peers = append(roster.peers, peer{s, s.checkout().GitDir})
 		}
 	}
 	return roster

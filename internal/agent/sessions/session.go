@@ -78,15 +78,15 @@ func ProcessOf(pid int, now time.Time) agent.Process {
 
 func sessionOf(r agent.Record) Session {
 	s := Session{State: Unknown, PID: r.Process.PID, ID: r.ID, Name: r.Name, Record: r.Path, damaged: r.Fault != nil}
-	if disk.IsAbs(r.Cwd) {
-		s.Cwd = disk.Resolve(r.Cwd)
-	}
 	err := r.Fault
 	if err == nil {
 		s.State, err = StateOf(r.Process)
 	}
 	if err != nil {
 		s.Why = err.Error()
+	}
+	if s.State != Dead && disk.IsAbs(r.Cwd) {
+		s.Cwd = disk.Resolve(r.Cwd)
 	}
 	return s
 }

@@ -59,6 +59,9 @@ func (sim *Simulator) function(s *state, body *syntax.Stmt, params []argv.Word) 
 
 // builtin runs what the shell does itself, and passes the rest on to program.
 func (sim *Simulator) builtin(s *state, args []argv.Word) flow.Truth {
+	if s.isZsh() {
+		args = sim.zshBuiltin(args)
+	}
 	name, rest := args[0], args[1:]
 	switch name {
 	case "continue", "break", "return", "exit":

@@ -23,6 +23,10 @@ const (
 func (sim *Simulator) fields(s *state, words ...*syntax.Word) []argv.Word {
 	fields := make([]argv.Word, 0, len(words))
 	for _, word := range words {
+		if s.isZsh() {
+			fields = append(fields, sim.zshFields(s, word)...)
+			continue
+		}
 		if text, ok := plain(word); ok {
 			fields = append(fields, text)
 			continue
@@ -134,6 +138,9 @@ func (sim *Simulator) literal(s *state, word *syntax.Word) argv.Word {
 }
 
 func (sim *Simulator) expanded(s *state, word *syntax.Word, how func(*expand.Config, *syntax.Word) (string, error)) argv.Word {
+	if s.isZsh() {
+		word = &syntax.Word{Parts: sim.forBash(s, word.Parts, true)}
+	}
 	config, inexact, ok := sim.config(s, word)
 	if !ok {
 		return argv.Unknown

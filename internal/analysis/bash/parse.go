@@ -19,11 +19,11 @@ const (
 )
 
 // parse returns the statements that bash would run. It tells the budget of any that it leaves out.
-func (sim *Simulator) parse(script argv.Word) (stmts []*syntax.Stmt, ok bool) {
+func (sim *Simulator) parse(script argv.Word, language syntax.LangVariant) (stmts []*syntax.Stmt, ok bool) {
 	if !sim.Budget.Admit(script) {
 		return nil, false
 	}
-	file, err := syntax.NewParser().Parse(shallowReader{strings.NewReader(string(script))}, "")
+	file, err := syntax.NewParser(syntax.Variant(language)).Parse(shallowReader{strings.NewReader(string(script))}, "")
 	switch {
 	case errors.Is(err, flow.ErrDeep) || len(script) > maxLinks && isLongChain(file):
 		sim.Budget.Fail(flow.ErrDeep)

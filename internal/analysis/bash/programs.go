@@ -99,7 +99,7 @@ func (sim *Simulator) startsOnFiles(s *state, command []argv.Word) {
 func (sim *Simulator) runner(s *state, name argv.Word, args []argv.Word) flow.Truth {
 	switch {
 	case name.In(shells):
-		return sim.shell(s, args)
+		return sim.shell(s, name, args)
 	case name == "xargs":
 		sim.xargs(s, args)
 	case name == "parallel":

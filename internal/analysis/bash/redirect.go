@@ -3,6 +3,7 @@ package bash
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/expand"
@@ -32,8 +33,12 @@ func (sim *Simulator) redirected(s *state, stmt *syntax.Stmt) flow.Truth {
 	stdin, stdout := s.stdin, s.stdout
 	var closers []func()
 	for _, r := range stmt.Redirs {
+		earlier := s.stdout
 		if closer := sim.redirect(s, r); closer != nil {
 			closers = append(closers, closer)
+		}
+		if s.isZsh() && earlier != stdout && earlier != s.stdout && earlier != nil { // zsh writes to every file
+			earlier.parts = append(earlier.parts, nil)
 		}
 	}
 	if stmt.Cmd == nil && s.stdin != stdin { // $(<file)
@@ -59,6 +64,9 @@ func (sim *Simulator) redirect(s *state, r *syntax.Redirect) (closer func()) {
 	}
 	targets := sim.fields(s, r.Word)
 	if len(targets) != 1 { // bash gives up
+		if s.isZsh() {
+			sim.Budget.Fail(errZsh)
+		}
 		return nil
 	}
 	target, isStdout := targets[0], r.N == nil || r.N.Value == "1"
@@ -73,7 +81,7 @@ func (sim *Simulator) redirect(s *state, r *syntax.Redirect) (closer func()) {
 		}
 		return nil
 	}
-	appends := r.Op == syntax.AppOut || r.Op == syntax.AppAll || r.Op == syntax.RdrInOut
+	appends := slices.Contains([]syntax.RedirOperator{syntax.AppOut, syntax.AppAll, syntax.AppClob, syntax.AppAllClob, syntax.RdrInOut}, r.Op)
 	file := &output{conditions: s.Conditions}
 	if !appends && sim.Disk.Type(sim.Disk.Resolve(s.Dir, target)) == overlay.File {
 		sim.Disk.Write(sim.Disk.Resolve(s.Dir, target), argv.Fixed("")) // emptied before the command can read it

@@ -8,8 +8,11 @@ import (
 const shells = "sh bash dash zsh ksh ash mksh fish"
 
 // shell follows sh -c SCRIPT, and a script that sh reads from a heredoc, a pipe or a file just written.
-func (sim *Simulator) shell(s *state, words []argv.Word) flow.Truth {
+func (sim *Simulator) shell(s *state, name argv.Word, words []argv.Word) flow.Truth {
 	child := s.child(nil)
+	if name == "zsh" {
+		child.options = asZsh | globStar
+	}
 	operands, letters := child.setOptions(words)
 	var script argv.Word
 	switch {
@@ -51,12 +54,18 @@ func (sim *Simulator) source(s *state, args []argv.Word) flow.Truth {
 	return sim.enclosed(func() flow.Truth { return sim.script(s, script) })
 }
 
-// written returns a script that the command itself has written or piped. One that lies on the disk is not read.
+// written returns a script that the command itself has written or piped. One that lies on the disk is read only for Opens.
 func (sim *Simulator) written(s *state, name argv.Word) argv.Word {
 	if name.In("/dev/stdin /dev/fd/0") {
 		return s.stdin.rest().Read()
 	}
-	return sim.Disk.Written(sim.Disk.Resolve(s.Dir, name))
+	path := sim.Disk.Resolve(s.Dir, name)
+	if sim.Opens != nil {
+		if script := sim.Disk.Read(path).Read(); script.Known() && sim.Opens(path, script) {
+			return script
+		}
+	}
+	return sim.Disk.Written(path)
 }
 
 // IsScript reports whether a shell would run a file with this content.
@@ -75,7 +84,7 @@ func IsScript(script argv.Word) bool {
 
 // script follows text in this shell.
 func (sim *Simulator) script(s *state, script argv.Word) flow.Truth {
-	stmts, ok := sim.parse(script)
+	stmts, ok := sim.parse(script, s.language())
 	if !ok {
 		return flow.Maybe
 	}

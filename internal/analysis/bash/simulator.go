@@ -26,6 +26,10 @@ type Simulator struct {
 	Starts func(Command)
 	// Predicts, if set, reports whether Starts has a use for the files that xargs or find would give a program.
 	Predicts func(program argv.Word) bool
+	// Opens, if set, reports whether to follow a script that lies on the disk. By default, none is followed.
+	Opens func(path, script argv.Word) bool
+	// WholeEnv says that a variable which Env lacks is unset. By default, the user's profile may set it.
+	WholeEnv bool
 
 	line          int        // counts the lines begun, since an alias works from the next one
 	possibleExits int        // counts the returns and exits that may or may not be taken
@@ -44,7 +48,7 @@ func (sim *Simulator) MayHaveLeft() bool { return sim.possibleExits > 0 }
 
 // Exec follows a program into whatever it would run in turn.
 func (sim *Simulator) Exec(l Launch, args ...argv.Word) Outcome {
-	s := &state{State: &flow.State[variable]{Dir: l.Dir, OldDir: argv.Unknown}, env: sim.Env, parent: l.parent}
+	s := &state{State: &flow.State[variable]{Dir: l.Dir, OldDir: argv.Unknown}, env: sim.Env, wholeEnv: sim.WholeEnv, parent: l.parent}
 	s.process = process{stdin: &input{text: l.Stdin}, stdout: &output{}, as: l.As, globbed: l.Globbed}
 	if l.Unsure {
 		s.Conditions, s.stdout.conditions = 1, 1

@@ -61,9 +61,10 @@ type process struct {
 type state struct {
 	*flow.State[variable]
 	process
-	parent  *state   // the process that started this one
-	env     host.Env // what the first process got
-	cleared bool     // it was started with an empty environment
+	parent   *state   // the process that started this one
+	env      host.Env // what the first process got
+	wholeEnv bool     // it got nothing else
+	cleared  bool     // it was started with an empty environment
 }
 
 func (s *state) with(inner *flow.State[variable]) *state {
@@ -117,6 +118,9 @@ func (s *state) lookup(name string) (variable, bool) {
 	if value, ok := shellVariables[name]; ok {
 		return variable{value: value}, true
 	}
+	if s.wholeEnv && syntax.ValidName(name) {
+		return variable{unset: true}, true
+	}
 	return variable{value: argv.Unknown}, false // the user's profile may set it
 }
 
@@ -136,6 +140,7 @@ const (
 	globStar
 	noCaseGlob
 	allExport
+	asZsh
 )
 
 var optionNames = map[argv.Word]option{

@@ -66,8 +66,13 @@ func (sim *Simulator) command(s *state, cmd syntax.Command) flow.Truth {
 	case *syntax.CaseClause:
 		sim.caseItems(s, sim.literal(s, c.Word), c.Items)
 	case *syntax.FuncDecl:
-		if c.Name != nil {
-			s.Set(functionKey(argv.Word(c.Name.Value)), variable{body: c.Body})
+		if c.Name == nil && len(c.Names) == 0 { // zsh runs a function without a name at once
+			return sim.function(s, c.Body, nil)
+		}
+		for _, name := range append([]*syntax.Lit{c.Name}, c.Names...) {
+			if name != nil {
+				s.Set(functionKey(argv.Word(name.Value)), variable{body: c.Body})
+			}
 		}
 		return flow.True
 	case *syntax.DeclClause:
@@ -101,6 +106,10 @@ func (sim *Simulator) binary(s *state, c *syntax.BinaryCmd) flow.Truth {
 	if c.Op == syntax.Pipe || c.Op == syntax.PipeAll {
 		piped := &input{text: sim.capture(s, c.X)}
 		reader := s.fork()
+		if s.isZsh() { // which runs the last command of a pipeline itself
+			reader = s
+			defer func(stdin *input) { s.stdin = stdin }(s.stdin)
+		}
 		reader.stdin = piped
 		return sim.enclosed(func() flow.Truth { return sim.stmt(reader, c.Y) })
 	}

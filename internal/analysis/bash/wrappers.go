@@ -58,7 +58,7 @@ var wrappers = map[argv.Word]wrapper{
 	"timeout":    {options: "signal|s= kill-after|k=", skip: 1},
 	"unbuffer":   {},
 	"unshare":    {},
-	"uv":         {verb: "run", options: "chdir|directory= project= with= python|p= extra= group= package= env-file="},
+	"uv":         {verb: "run", options: "chdir|directory= project= with= python|p= extra= group= package= env-file= script|s module|m"},
 	"watch":      {options: "interval|n= equexit|q= differences|d?", joins: true},
 	"winpty":     {},
 	"wsl":        {options: "distribution|d= user|u= chdir|cd="},
@@ -107,6 +107,10 @@ func (sim *Simulator) unwrap(outer *state, name argv.Word, words []argv.Word) fl
 		command = []argv.Word{"sh", "-c", args.Value("command")}
 	case w.joins:
 		command = []argv.Word{"sh", "-c", argv.Join(command, " ")}
+	case name == "uv" && len(command) > 0 && args.Has("module"):
+		command = append([]argv.Word{"python", "-m"}, command...)
+	case name == "uv" && len(command) > 0 && (args.Has("script") || command[0].HasSuffix(".py")): // which need not be executable
+		command = append([]argv.Word{"python"}, command...)
 	case name == "exec" && len(command) > 0:
 		outer.Jump = flow.LeaveScript
 	}

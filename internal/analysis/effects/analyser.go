@@ -5,12 +5,10 @@ import (
 	"errors"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"ccx/internal/agent"
 	"ccx/internal/analysis/argv"
 	"ccx/internal/analysis/bash"
-	"ccx/internal/analysis/flow"
 	"ccx/internal/analysis/overlay"
 	"ccx/internal/analysis/powershell"
 	"ccx/internal/analysis/tools"
@@ -59,29 +57,21 @@ func newAnalyser(s Setting, origin agent.Origin) *analyser {
 func (a *analyser) follow(s agent.Script, dir string) {
 	launch, script := bash.Launch{Dir: argv.Word(dir)}, argv.Word(s.Text)
 	a.disk.MakeDir(a.disk.Resolve(launch.Dir, ".")) // the client names it even after it is deleted
-	if s.Dialect == text.PowerShell {
+	switch {
+	case s.Dialect == text.PowerShell:
 		powershell.Run(a.sim, launch, script)
-	} else {
+	case s.Zsh:
+		a.sim.Exec(launch, "zsh", "-c", "--", script)
+	default:
 		a.sim.Exec(launch, "bash", "-c", "--", script)
 	}
-	// Much that is not quite shell does no harm, and a notice about it would only be noise.
-	if err := a.sim.Budget.Err(); !errors.Is(err, flow.ErrSyntax) || len(a.Effects) > 0 || mentions(script, s.Dialect) {
-		a.Unchecked = cmp.Or(a.Unchecked, err)
-	}
-	if cwd := disk.Resolve(dir); (a.sim.Budget.Err() != nil || a.Unchecked != nil) && !a.has(Launch, cwd) {
+	// A shell runs some scripts that the parser rejects, so a syntax error is unchecked too.
+	a.Unchecked = cmp.Or(a.Unchecked, a.sim.Budget.Err())
+	if cwd := disk.Resolve(dir); a.Unchecked != nil && !a.has(Launch, cwd) {
 		checkout, _ := repo.Find(cwd)
 		a.emit(Effect{Kind: Launch, By: "the command", Path: cwd, Checkout: checkout}) // what ccx could not follow may do anything
 	}
 	a.findMentions(script, disk.Resolve(dir))
-}
-
-// mentions reports whether a script that does not parse is worth a notice. ccx reads only
-// most of PowerShell, so there the fault may be its own, and the nouns of file cmdlets count too.
-func mentions(script argv.Word, dialect text.Dialect) bool {
-	words := strings.FieldsFunc(string(script.Lower()), func(r rune) bool { return r < 'a' || r > 'z' })
-	return slices.ContainsFunc(words, func(word string) bool {
-		return word == "git" || dialect == text.PowerShell && argv.Word(word).In("item content file")
-	})
 }
 
 func (a *analyser) emit(e Effect) {

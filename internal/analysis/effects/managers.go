@@ -33,13 +33,20 @@ var offSwitches = []offSwitch{
 	{variable: "SKIP", configs: []argv.Word{".pre-commit-config.yaml", ".overcommit.yml"}},
 }
 
+func (s offSwitch) isOff(value argv.Word) bool {
+	return value.In(s.values) || s.values == "" && value != "" && value != "0"
+}
+
+// IsOffSwitch reports whether a variable turns a manager's hooks off, in whichever repository it is set.
+func IsOffSwitch(name, value argv.Word) bool {
+	return slices.ContainsFunc(offSwitches, func(s offSwitch) bool { return s.variable == string(name) && s.configs == nil && s.isOff(value) })
+}
+
 // switchesManagersOff reports the off switches that the script has set for a git command.
 func (c gitCall) switchesManagersOff() {
 	inCheckout := func(name argv.Word) bool { return c.disk.Type(below(argv.Word(c.checkout.Root), name)) == overlay.File }
 	for _, s := range offSwitches {
-		value := c.cmd.Assigned(s.variable)
-		isOff := value.In(s.values) || s.values == "" && value != "" && value != "0"
-		if isOff && (s.configs == nil || slices.ContainsFunc(s.configs, inCheckout)) {
+		if s.isOff(c.cmd.Assigned(s.variable)) && (s.configs == nil || slices.ContainsFunc(s.configs, inCheckout)) {
 			c.bypass("skip git's hooks with " + s.variable)
 		}
 	}

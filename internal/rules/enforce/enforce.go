@@ -54,7 +54,7 @@ func (e Enforcer) take(step rules.Step, v *rules.Verdict) bool {
 	case rules.WinMark:
 		return step.Mark.Set(e.Host.Now())
 	case rules.DropStalePasses:
-		marks.DropStalePasses(e.Logs, e.Host.Now())
+		marks.DropStalePasses(e.Logs, step.CommonDir, e.Host.Now())
 	case rules.PostNote:
 		if err := step.Notes.Post(step.To, step.Note); err != nil {
 			slog.Debug("a note was not posted", "error", err)

@@ -81,7 +81,7 @@ func (o *Operation) Entry(c repo.Checkout, before, after Head) *Entry {
 
 // Begin writes the record, and protects the commits and staged files that it names. If that fails, it leaves nothing behind.
 func (e *Entry) Begin() error {
-	if err := os.MkdirAll(e.area.Dir(), 0o700); err != nil {
+	if err := disk.MakeShared(e.area.Dir()); err != nil {
 		return err
 	}
 	if err := os.Mkdir(e.Dir(), 0o700); err != nil {

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 
 	"ccx/internal/git"
+	"ccx/internal/sys/disk"
 )
 
 // These are for a change that ccx did not make, but saw afterwards.
@@ -13,7 +14,7 @@ import (
 // Record writes the entry for a change that has happened. earlier puts what was at a path in its place in the entry, if anything was.
 // The record comes last and is complete at once, so this needs no lock.
 func (e *Entry) Record(earlier func(name Path, held string) error) (err error) {
-	if err := os.MkdirAll(e.Dir(), 0o700); err != nil {
+	if err := cmp.Or(disk.MakeShared(e.area.Dir()), os.MkdirAll(e.Dir(), 0o700)); err != nil {
 		return err
 	}
 	for i := 0; i < len(e.Files) && err == nil; i++ {

@@ -18,8 +18,7 @@ func Identity(h host.Host, dir home.Dir) host.Identity {
 		return h.Identity()
 	}
 	mark, key := at(dir, "digest"), short(fmt.Sprint(h.Executable, info.Size(), info.ModTime().UnixNano()))+" "
-	kept, _ := disk.Read(string(mark), disk.MaxText) // absent at first
-	if digest, ok := strings.CutPrefix(string(kept), key); ok && len(digest) == len(disk.Sum(nil)) {
+	if digest, ok := strings.CutPrefix(string(mark.Read()), key); ok && len(digest) == len(disk.Sum(nil)) {
 		return host.Identity{Version: h.Version, Digest: digest}
 	}
 	identity := h.Identity()

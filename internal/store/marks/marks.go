@@ -1,10 +1,12 @@
-// Package marks keeps what one run of a hook must tell a later one, in small files in the ccx home.
+// Package marks keeps what one run of a hook must tell a later one, in small files in the ccx home or in a clone.
 // Most are empty: their time is the whole record, so that setting one costs one system call.
 package marks
 
 import (
 	"os"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -12,8 +14,12 @@ import (
 	"ccx/internal/sys/disk"
 )
 
-// Mark is the path of one mark. Losing one never loses work, so no error is reported.
-type Mark string
+// Mark is one mark. Losing one never loses work, so no error is reported.
+type Mark struct {
+	Path string
+	// earlier is set for a mark in a clone. It is the path in the ccx home at which 0.1.0 kept it.
+	earlier string
+}
 
 // Fired is set whenever a hook runs.
 func Fired(dir home.Dir, hook string) Mark { return at(dir, "fired", hook) }
@@ -26,30 +32,51 @@ func Seen(dir home.Dir, session, gitDir string) Mark {
 // Deleted is set when the gate lets a call delete a worktree's folder.
 func Deleted(dir home.Dir, gitDir string) Mark { return at(dir, "deleted", short(gitDir)) }
 
-// Checked is set from a commit's commit-msg to its post-commit.
-func Checked(dir home.Dir, gitDir string) Mark { return at(dir, "checked", short(gitDir)) }
+// Session holds ccx's own record of a session that its hooks have seen.
+func Session(dir home.Dir, session string) Mark { return at(dir, "session", short(session)) }
 
-// Passed is set when the claim check passes a commit, which the key describes.
-func Passed(dir home.Dir, key string) Mark { return at(dir, "passed", short(key)) }
+// AllSessions lists those.
+func AllSessions(dir home.Dir) []Mark { return list(dir.Marks(), "session-", "") }
 
-// DropStalePasses clears the Passed marks of commits that will have been pushed by now.
-func DropStalePasses(dir home.Dir, now time.Time) {
-	const stale = 90 * 24 * time.Hour
-	for _, mark := range list(dir, "passed-", "") {
-		if now.Sub(mark.Time()) > stale {
+// Calling is set whenever the gate sees one of a session's shell calls.
+func Calling(dir home.Dir, session string) Mark { return at(dir, "calling", short(session)) }
+
+// Running is set while a shell call runs. lingers says that the call may go on past the user's next prompt.
+func Running(dir home.Dir, session, call string, lingers bool) Mark {
+	return at(dir, "running", short(session), short(call), strconv.FormatBool(lingers))
+}
+
+// AllRunning lists a session's Running marks.
+func AllRunning(dir home.Dir, session string) []Mark {
+	return list(dir.Marks(), "running-"+short(session), "")
+}
+
+// Lingers is what Running was given.
+func (m Mark) Lingers() bool { return strings.HasSuffix(m.Path, "-true") }
+
+// DropStaleCalls clears what is left of the calls of sessions that have been quiet for a week.
+func DropStaleCalls(dir home.Dir, now time.Time) {
+	dropOlder(slices.Concat(list(dir.Marks(), "running-", ""), list(dir.Marks(), "calling-", "")), now.AddDate(0, 0, -7))
+}
+
+func dropOlder(marks []Mark, limit time.Time) {
+	for _, mark := range marks {
+		if mark.Time().Before(limit) {
 			mark.Clear()
 		}
 	}
 }
 
+// Moved is set once a session has been told that its clone is no longer governed.
+func Moved(dir home.Dir, session, commonDir string) Mark {
+	return at(dir, "seen", short(session), short("moved "+commonDir))
+}
+
 // Swept is set when the snapshots' unused files are deleted.
 func Swept(dir home.Dir) Mark { return at(dir, "swept") }
 
-// Switched holds who last switched a clone's primary.
-func Switched(dir home.Dir, commonDir string) Mark { return at(dir, "switched", short(commonDir)) }
-
 func at(dir home.Dir, parts ...string) Mark {
-	return Mark(filepath.Join(dir.Marks(), strings.Join(parts, "-")))
+	return Mark{Path: filepath.Join(dir.Marks(), strings.Join(parts, "-"))}
 }
 
 func short(key string) string { return disk.Sum([]byte(key))[:16] }
@@ -57,16 +84,16 @@ func short(key string) string { return disk.Sum([]byte(key))[:16] }
 // AllSeen lists the Seen marks of a checkout or, given "", of all.
 func AllSeen(dir home.Dir, gitDir string) []Mark {
 	if gitDir == "" {
-		return list(dir, "seen-", "")
+		return list(dir.Marks(), "seen-", "")
 	}
-	return list(dir, "seen-", short(gitDir))
+	return list(dir.Marks(), "seen-", short(gitDir))
 }
 
-func list(dir home.Dir, prefix, suffix string) (all []Mark) {
-	entries, _ := os.ReadDir(dir.Marks()) // absent until the first mark
+func list(folder, prefix, suffix string) (all []Mark) {
+	entries, _ := os.ReadDir(folder) // absent until the first mark
 	for _, entry := range entries {
 		if strings.HasPrefix(entry.Name(), prefix) && strings.HasSuffix(entry.Name(), suffix) {
-			all = append(all, at(dir, entry.Name()))
+			all = append(all, Mark{Path: filepath.Join(folder, entry.Name())})
 		}
 	}
 	return all
@@ -74,19 +101,19 @@ func list(dir home.Dir, prefix, suffix string) (all []Mark) {
 
 // Of reports whether a Seen mark belongs to a session.
 func (m Mark) Of(session string) bool {
-	return strings.HasPrefix(filepath.Base(string(m)), "seen-"+short(session))
+	return strings.HasPrefix(filepath.Base(m.Path), "seen-"+short(session))
 }
 
 // Set gives the mark a time, and reports whether it is new.
 func (m Mark) Set(now time.Time) (created bool) {
-	if err := os.Chtimes(string(m), now, now); !disk.Absent(err) {
+	if err := os.Chtimes(m.Path, now, now); !disk.Absent(err) {
 		return false
 	}
 	m.makeFolder()
-	f, err := os.OpenFile(string(m), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	f, err := os.OpenFile(m.Path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err == nil {
 		_ = f.Close()
-		_ = os.Chtimes(string(m), now, now)
+		_ = os.Chtimes(m.Path, now, now)
 	}
 	return err == nil
 }
@@ -94,17 +121,32 @@ func (m Mark) Set(now time.Time) (created bool) {
 // Write gives the mark a content.
 func (m Mark) Write(data []byte) {
 	m.makeFolder()
-	_ = disk.Replace(string(m), data, 0o600)
+	_ = disk.Replace(m.Path, data, disk.SharedMode(filepath.Dir(m.Path)))
 }
 
-// makeFolder does not make the parent folders, so a home that was purged stays deleted.
-func (m Mark) makeFolder() { _ = os.Mkdir(filepath.Dir(string(m)), 0o700) }
+// Read returns the mark's content, or nil.
+func (m Mark) Read() []byte {
+	data, err := disk.Read(m.Path, disk.MaxText)
+	if disk.Absent(err) && m.earlier != "" {
+		data, _ = disk.Read(m.earlier, disk.MaxText)
+	}
+	return data
+}
+
+// makeFolder does not make the ccx home, so one that was purged stays deleted.
+func (m Mark) makeFolder() {
+	if m.earlier != "" {
+		_ = disk.MakeShared(filepath.Dir(m.Path))
+	} else {
+		_ = os.Mkdir(filepath.Dir(m.Path), 0o700)
+	}
+}
 
 // Time is when the mark was last set, or the zero time.
-func (m Mark) Time() time.Time { return disk.Modified(string(m)) }
+func (m Mark) Time() time.Time { return disk.Modified(m.Path) }
 
 // Clear removes the mark, and reports whether it was set.
-func (m Mark) Clear() bool { return os.Remove(string(m)) == nil }
+func (m Mark) Clear() bool { return os.Remove(m.Path) == nil }
 
 // IsSet reports whether the mark is there.
-func (m Mark) IsSet() bool { return disk.Exists(string(m)) }
+func (m Mark) IsSet() bool { return disk.Exists(m.Path) || m.earlier != "" && disk.Exists(m.earlier) }

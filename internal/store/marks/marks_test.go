@@ -34,8 +34,8 @@ func TestAMarkIsSetRefreshedAndCleared(t *testing.T) {
 func TestAPurgedHomeStaysGone(t *testing.T) {
 	t.Parallel()
 	dir := home.Dir(filepath.Join(t.TempDir(), "purged"))
-	Switched(dir, "/a/.git").Write([]byte("x"))
-	if Checked(dir, "/a/.git").Set(noon) || disk.Exists(string(dir)) {
+	Swept(dir).Write([]byte("x"))
+	if Deleted(dir, "/a/.git").Set(noon) || disk.Exists(string(dir)) {
 		t.Error("a mark has made the home again")
 	}
 }
@@ -43,7 +43,7 @@ func TestAPurgedHomeStaysGone(t *testing.T) {
 func TestSeenMarksAreFoundByCheckoutAndSession(t *testing.T) {
 	t.Parallel()
 	dir := home.Dir(t.TempDir())
-	for _, mark := range []Mark{Seen(dir, "one", "/a"), Seen(dir, "../two", "/a"), Seen(dir, "one", "/b"), Checked(dir, "/a")} {
+	for _, mark := range []Mark{Seen(dir, "one", "/a"), Seen(dir, "../two", "/a"), Seen(dir, "one", "/b"), Deleted(dir, "/a")} {
 		mark.Set(noon)
 	}
 	for _, c := range []struct {
@@ -61,13 +61,27 @@ func TestSeenMarksAreFoundByCheckoutAndSession(t *testing.T) {
 func TestOnlyOldPassesAreDropped(t *testing.T) {
 	t.Parallel()
 	dir := home.Dir(t.TempDir())
-	old, recent, other := Passed(dir, "old"), Passed(dir, "recent"), Fired(dir, "pre-push")
+	clone := t.TempDir()
+	old, recent, other := Passed(dir, clone, "old"), Passed(dir, clone, "recent"), Fired(dir, "pre-push")
 	old.Set(noon.AddDate(0, 0, -91))
 	recent.Set(noon.AddDate(0, 0, -89))
 	other.Set(noon.AddDate(-1, 0, 0))
-	DropStalePasses(dir, noon)
+	DropStalePasses(dir, clone, noon)
 	if old.Clear() || !recent.Clear() || !other.Clear() {
 		t.Error("want the old pass dropped, and the other marks kept")
+	}
+}
+
+func TestAMarkThatTheFirstReleaseKeptInTheHomeStillCounts(t *testing.T) {
+	t.Parallel()
+	dir, clone := home.Dir(t.TempDir()), t.TempDir()
+	mark := Switched(dir, clone)
+	at(dir, filepath.Base(mark.Path)).Write([]byte("earlier"))
+	if !mark.IsSet() || string(mark.Read()) != "earlier" {
+		t.Errorf("got %q", mark.Read())
+	}
+	if mark.Write([]byte("later")); string(mark.Read()) != "later" || !disk.Contains(clone, mark.Path) {
+		t.Errorf("got %q at %s", mark.Read(), mark.Path)
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
@@ -26,11 +25,10 @@ func LockWithin(path string, timeout time.Duration, delayed func()) (unlock func
 	ctx, cancel := context.WithTimeout(context.Background(), timeout)
 	defer cancel()
 	for ctx.Err() == nil {
-		// ErrExist says that another has made the folder, and at once removed it.
-		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
+		if err := MakeShared(filepath.Dir(path)); err != nil && !Absent(err) { // another may have just removed a parent
 			return nil, err
 		}
-		lock := flock.New(path)
+		lock := flock.New(path, flock.SetPermissions(0o644)) // another user must be able to open it, to wait for it
 		// Windows will not open a file that its last holder is deleting.
 		err := native().retry(func() error { return acquire(ctx, lock, delayed) }, accessDenied, sharingViolation)
 		switch {

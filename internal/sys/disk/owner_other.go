@@ -2,10 +2,7 @@
 
 package disk
 
-import "os"
-
-// keepOwner has nothing to do where a new file takes its access from its folder.
-func keepOwner(*os.File, string) {}
+func ownerOf(string) (uid, gid int, known bool) { return 0, 0, false }
 
 func mayWriteIn(string) error { return nil }
 

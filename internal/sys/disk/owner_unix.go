@@ -3,18 +3,13 @@
 package disk
 
 import (
-	"os"
 	"syscall"
 )
 
-// keepOwner gives f the owner of the file that it replaces, so that a run
-// under sudo does not take a user's settings away. Only root needs to, and can.
-func keepOwner(f *os.File, replaced string) {
-	if info, err := os.Stat(replaced); err == nil {
-		if stat, ok := info.Sys().(*syscall.Stat_t); ok {
-			_ = f.Chown(int(stat.Uid), int(stat.Gid))
-		}
-	}
+func ownerOf(path string) (uid, gid int, known bool) {
+	var stat syscall.Stat_t
+	err := syscall.Stat(path, &stat)
+	return int(stat.Uid), int(stat.Gid), err == nil
 }
 
 func mayWriteIn(dir string) error {

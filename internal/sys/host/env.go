@@ -77,3 +77,16 @@ func (e Env) LookPath(program string, fallbacks ...string) (string, bool) {
 func sameName(a, b string) bool {
 	return a == b || runtime.GOOS == "windows" && strings.EqualFold(a, b)
 }
+
+// Bare is an environment with a throwaway home, which has only what a program needs of the user's in order to start.
+func Bare(user Env, home string) (env Env) {
+	for _, name := range []string{"HOME", "USERPROFILE", "TMPDIR", "TMP", "TEMP"} {
+		env = append(env, name+"="+home)
+	}
+	for _, name := range []string{"PATH", "GIT_EXEC_PATH", "DEVELOPER_DIR", "PATHEXT", "SystemRoot", "ComSpec"} {
+		if value, set := user.Lookup(name); set {
+			env = append(env, name+"="+value)
+		}
+	}
+	return env
+}

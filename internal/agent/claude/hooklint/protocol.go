@@ -46,6 +46,8 @@ func misanswer(entry settings.Entry, code source) Fault {
 		return fault("it is async, so the client does not wait for its answer", `remove "async"`)
 	case exits2 && !decides && !legacy && !command.has(exitsWith+`2\b`) && command.has(`\|\|\s*(true|:|exit 0)\s*$`):
 		return fault("its command throws the script's exit 2 away", "remove the || at its end")
+	case !decides && code.has(`["'{ ]decision\\?["']?\s*[:=]\W+ask\b`): // whatever else it can answer
+		return fault(`its top-level decision of "ask" is ignored, so the call goes ahead`, strings.Replace(shape, "deny", "ask", 1))
 	case exits2 || legacy || code.has(`(require\(|from |import )["']?\.`): // the answer may be made in another file
 	case decides && !code.has(`(?i)hook_?Specific_?Output`):
 		return fault("it prints a bare permissionDecision, which the client ignores", shape)

@@ -33,7 +33,7 @@ func CanRefuse(e agent.EventName) bool { return e == PreToolUse || e == PreSkill
 const Startup = "startup"
 
 // Sources is the matcher for every way in which a session gets a fresh context.
-const Sources = Startup + "|resume|clear|compact"
+const Sources = Startup + "|resume|clear|compact|fork"
 
 const maxPayload = 64 << 20
 

@@ -21,9 +21,10 @@ type Release string
 
 // The releases that matter to ccx.
 const (
-	ExecForm  Release = "2.1.139" // first to run a handler that has "args"
-	OnFailure Release = "2.1.295" // first to obey "onFailure"
-	Measured  Release = "2.1.358" // the one whose settings rules ccx knows
+	ExecForm   Release = "2.1.139" // first to run a handler that has "args"
+	OnFailure  Release = "2.1.295" // first to obey "onFailure"
+	SkillEvent Release = "2.1.339" // first to know PreSkillShellCommand
+	Measured   Release = "2.1.358" // the one whose settings rules ccx knows
 )
 
 // Program is the client that this machine has.
@@ -38,6 +39,9 @@ func (r Release) NewerThan(p Program) bool {
 func (r Release) OlderThan(p Program) bool {
 	return p.Version != nil && p.Version.GreaterThan(semver.MustParse(string(r)))
 }
+
+// Is reports whether a client is known to be this release.
+func (r Release) Is(p Program) bool { return p.Version != nil && !r.NewerThan(p) && !r.OlderThan(p) }
 
 // Find looks for the client on PATH and where its installers put it, and asks for its version.
 func Find(env host.Env) Program {

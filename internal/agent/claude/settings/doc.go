@@ -75,6 +75,14 @@ func (d *Doc) Bytes() []byte {
 // Blank reports whether the file holds no JSON value.
 func (d *Doc) Blank() bool { return d.root.Value == nil }
 
+// HasOnly reports whether the file holds nothing but some hooks.
+func (d *Doc) HasOnly(hooks func(Entry) bool) bool {
+	return d.Blank() || len(membersOf(&d.root)) == 1 && member(&d.root, "hooks") != nil && len(d.Owned(hooks)) == len(d.Entries())
+}
+
+// HasBOM reports whether the file starts with a byte order mark.
+func (d *Doc) HasBOM() bool { return d.encoding != "" }
+
 // DisableAllHooks returns that key's value and whether the file sets it.
 func (d *Doc) DisableAllHooks() (value, set bool) {
 	v := member(&d.root, "disableAllHooks")

@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -12,33 +13,56 @@ import (
 	"ccx/internal/sys/jsonfile"
 )
 
-// Flaw is a reason for the client to ignore a whole settings file, which it does in silence.
+// Flaw is a reason for the measured client to ignore a whole settings file, which it does in silence.
 type Flaw struct {
 	*jsonfile.Fault
-	// unfamiliar marks a word that the measured client rejects and a later one may know.
-	unfamiliar bool
+	Cause string // without the line
+	reach reach
 }
 
-// Certain reports whether the flaw holds for the client that find returns.
+// reach is which clients a flaw holds for.
+type reach int
+
+const (
+	everyClient  reach = iota // the file is no JSON object
+	mostClients               // a value has the wrong type or place
+	olderClients              // a word that a later client may know
+)
+
+// Certain reports whether the flaw is known to hold for the client that find returns.
 func (f *Flaw) Certain(find func() release.Program) bool {
-	return !f.unfamiliar || !release.Measured.OlderThan(find())
+	return f.reach == everyClient || release.Measured.Is(find())
 }
 
-// Flaw returns the gravest reason why the client would ignore the file as it was read, or nil.
+// Likely reports whether it must be expected to.
+func (f *Flaw) Likely(find func() release.Program) bool {
+	return f.reach != olderClients || !release.Measured.OlderThan(find())
+}
+
+// Flaw returns the gravest of the file's Flaws, or nil.
 func (d *Doc) Flaw() *Flaw {
+	flaws := d.Flaws()
+	if len(flaws) == 0 {
+		return nil
+	}
+	return slices.MinFunc(flaws, func(a, b *Flaw) int { return cmp.Compare(a.reach, b.reach) })
+}
+
+// Flaws lists the flaws of the file as it was read.
+func (d *Doc) Flaws() []*Flaw {
 	if d.Blank() {
 		return nil
 	}
-	if fault := syntaxFault(d.text); fault != nil {
-		return &Flaw{Fault: fault}
-	}
 	l := linter{text: d.text}
+	if fault := syntaxFault(d.text); fault != nil {
+		l.flaws = append(l.flaws, &Flaw{fault, "it is not plain JSON", everyClient})
+	}
 	if kindOf(&d.root) != '{' {
-		l.report(&d.root, "the file must hold one JSON object", false)
+		l.report(&d.root, "the file must hold one JSON object", everyClient)
 	}
 	l.checkChildren(&d.root, "", "")
 	l.findMisplacedHooks(&d.root, "", 0, false)
-	return l.flaw
+	return l.flaws
 }
 
 func syntaxFault(text []byte) *jsonfile.Fault {
@@ -46,13 +70,14 @@ func syntaxFault(text []byte) *jsonfile.Fault {
 }
 
 type linter struct {
-	text []byte
-	flaw *Flaw
+	text  []byte
+	flaws []*Flaw
 }
 
-func (l *linter) report(v *hujson.Value, cause string, unfamiliar bool) {
-	if l.flaw == nil || l.flaw.unfamiliar && !unfamiliar {
-		l.flaw = &Flaw{jsonfile.At(l.text, v.StartOffset, cause), unfamiliar}
+func (l *linter) report(v *hujson.Value, cause string, reach reach) {
+	const most = 100 // finding a line takes as long as the file is
+	if len(l.flaws) < most {
+		l.flaws = append(l.flaws, &Flaw{jsonfile.At(l.text, v.StartOffset, cause), cause, reach})
 	}
 }
 
@@ -63,12 +88,16 @@ func (l *linter) check(v *hujson.Value, path, name string) {
 		return
 	}
 	if !accepts.allows(v) {
-		l.report(v, fmt.Sprintf("%s must be %s", name, accepts), kindOf(v) == '"' && len(accepts.words) > 0)
+		reach := mostClients
+		if kindOf(v) == '"' && len(accepts.words) > 0 {
+			reach = olderClients
+		}
+		l.report(v, fmt.Sprintf("%s must be %s", name, accepts), reach)
 		return
 	}
 	for _, key := range accepts.required {
 		if member(v, key) == nil {
-			l.report(v, fmt.Sprintf("%s lacks %q", name, key), false)
+			l.report(v, fmt.Sprintf("%s lacks %q", name, key), mostClients)
 		}
 	}
 	l.checkChildren(v, path, name)
@@ -107,7 +136,7 @@ func (l *linter) findMisplacedHooks(v *hujson.Value, name string, depth int, und
 	}
 	hooks := member(v, "hooks")
 	if depth > 0 && !underEvent && (len(elementsOf(hooks)) > 0 || member(hooks, "type") != nil) {
-		l.report(v, name+" looks like a group of hooks, but is not under an event in \"hooks\"", false)
+		l.report(v, name+" looks like a group of hooks, but is not under an event in \"hooks\"", mostClients)
 	}
 	for i, element := range elementsOf(v) {
 		l.findMisplacedHooks(&element, fmt.Sprintf("%s[%d]", name, i), depth+1, underEvent)
@@ -115,7 +144,7 @@ func (l *linter) findMisplacedHooks(v *hujson.Value, name string, depth int, und
 	for key, value := range effectiveMembers(v) {
 		empty := kindOf(value) == 'n' || kindOf(value) == '[' && len(elementsOf(value)) == 0
 		if slices.Contains(blockingEvents, key) && name != "hooks" && !empty {
-			l.report(value, dotted(name, key)+" looks like hooks, but is not directly under \"hooks\"", false)
+			l.report(value, dotted(name, key)+" looks like hooks, but is not directly under \"hooks\"", mostClients)
 		}
 		event := slices.Contains(otherEvents, key) || name == "hooks" && kindOf(value) == '['
 		l.findMisplacedHooks(value, dotted(name, key), depth+1, underEvent || event)

@@ -31,6 +31,16 @@ type Neutralised struct {
 // helper or plugin, and finds no secret or endpoint. What is valid goes. What is not stays, less its
 // text, so that the client ignores the copy if it would ignore the original.
 func Neutralise(data []byte, keep func(Entry) bool) Neutralised {
+	return neutralise(data, neutraliser{keep: keep})
+}
+
+// NeutraliseKeepingTypes is Neutralise that keeps no hook. In place of a valid value that must go, it leaves an empty one of its type,
+// for a client that accepts other types.
+func NeutraliseKeepingTypes(data []byte) []byte {
+	return neutralise(data, neutraliser{keep: func(Entry) bool { return false }, keepsTypes: true}).Bytes
+}
+
+func neutralise(data []byte, n neutraliser) Neutralised {
 	d, err := Parse(data)
 	if err != nil {
 		return Neutralised{Bytes: []byte("{")} // there is no telling what in it is secret
@@ -38,12 +48,7 @@ func Neutralise(data []byte, keep func(Entry) bool) Neutralised {
 	if d.Blank() {
 		return Neutralised{}
 	}
-	n := neutraliser{
-		keep:     keep,
-		outward:  regexp.MustCompile(outwardKeys),
-		obstacle: regexp.MustCompile(obstacleKeys),
-		inert:    regexp.MustCompile(inertKeys),
-	}
+	n.outward, n.obstacle, n.inert = regexp.MustCompile(outwardKeys), regexp.MustCompile(obstacleKeys), regexp.MustCompile(inertKeys)
 	d.root.Minimize()
 	n.walk(&d.root, "")
 	if syntaxFault(d.text) != nil {
@@ -56,6 +61,7 @@ func Neutralise(data []byte, keep func(Entry) bool) Neutralised {
 type neutraliser struct {
 	keep                     func(Entry) bool
 	outward, obstacle, inert *regexp.Regexp
+	keepsTypes               bool
 	found                    []string
 }
 
@@ -114,7 +120,25 @@ func (n *neutraliser) stays(v *hujson.Value, parent, key string) bool {
 	var l linter
 	l.check(v, path, path)
 	blank(v)
-	return l.flaw != nil
+	if len(l.flaws) > 0 || !n.keepsTypes || parent == "env" {
+		return len(l.flaws) > 0
+	}
+	_, hasType := schema()[path]
+	switch kindOf(v) {
+	case '{':
+		v.Value = &hujson.Object{}
+	case '[':
+		v.Value = &hujson.Array{}
+	case 't':
+		v.Value = hujson.Bool(false)
+	case '"':
+		if hasType { // the text is a program, a folder or the like, for which nothing can stand in
+			return false
+		}
+		v.Value = hujson.String("")
+	}
+	l.check(v, path, path)
+	return len(l.flaws) == 0
 }
 
 func hasContent(v *hujson.Value) bool {
