@@ -146,9 +146,9 @@ tasks:
   client:
     internal: true
     run: once
-    dir: .tools/client
     cmds:
-      - npm install --ignore-scripts --no-package-lock --no-audit --no-fund
+      - for: [client, old-client]
+        cmd: npm install --prefix .tools/{{.ITEM}} --ignore-scripts --no-package-lock --no-audit --no-fund
 
   conda:
     desc: Install pwsh, pre-commit, git-lfs, a current git and the client's sandbox in .tools (needs micromamba)

@@ -23,10 +23,10 @@ func line(hook git.Hook, binary string, env host.Env) string {
 		ccx = `"$HOME"/` + text.Shell(filepath.ToSlash(rel)) // a tracked hook is for other people too
 	}
 	// ccx refuses with 1. Any other failure is a damaged ccx, which must not block what --no-verify cannot skip.
-	const advice = `echo 'ccx is damaged, so its checks did not run; run ccx install from a fresh copy' >&2`
-	failure := `{ [ $? != 1 ] || exit 1; ` + advice + `; }`
+	const advice = `echo 'ccx is damaged: run ccx install from a fresh copy`
+	failure := `{ [ $? != 1 ] || exit 1; ` + advice + `' >&2; }`
 	if hook.Skippable() {
-		failure = `{ [ $? = 1 ] || ` + advice + `; exit 1; }`
+		failure = `{ [ $? = 1 ] || ` + advice + `, or add --no-verify' >&2; exit 1; }`
 	}
 	call := fmt.Sprintf(`%s=1 %s hook %s "$@" || %s`, sharedVariable, ccx, hook, failure)
 	if hook == git.PrePush { // by builtins alone, for a bare PATH

@@ -15,7 +15,8 @@ import (
 
 // A chained hook is always started as git would start it, by its own path. So its folder must look like the hooks folder to any
 // program, even to find, which does not follow symlinks: it has real folders, and hard links to the files. Those need no
-// privilege on Windows either. Where a hard link cannot be made, a symlink stands in.
+// privilege on Windows either. Data files at the top get symlinks, which stay right if the file is replaced while ccx is not looking.
+// Where one kind of link cannot be made, the other stands in.
 
 // ledger is a folder with one more hard link to each linked file, and an empty file for each mirrored folder. It tells
 // a link whose original has been replaced or deleted from a file that the hook has written.
@@ -70,8 +71,17 @@ func (a ChainedHookDir) Mirror() error {
 func (a ChainedHookDir) mirror(name string, kind fs.FileMode) error {
 	path, original := filepath.Join(a.Folder, name), filepath.Join(a.Dir, name)
 	target, err := os.Readlink(path)
-	isSymlink := err == nil
-	if !isSymlink && disk.Exists(path) {
+	if err != nil && disk.Exists(path) {
+		return nil
+	}
+	symlink := func() error {
+		if target == a.link(name) {
+			return nil
+		}
+		return disk.LinkIf(path, a.link(name), func() error { return nil })
+	}
+	isData := kind.IsRegular() && filepath.Dir(name) == "." && !Executable(original)
+	if isData && symlink() == nil {
 		return nil
 	}
 	if kind.IsDir() || kind.IsRegular() {
@@ -86,10 +96,7 @@ func (a ChainedHookDir) mirror(name string, kind fs.FileMode) error {
 			return os.Link(entry, path)
 		}
 	}
-	if target == a.link(name) {
-		return nil
-	}
-	return disk.LinkIf(path, a.link(name), func() error { return nil })
+	return symlink()
 }
 
 // sweep drops the links in a folder that are out of date, or all of them, and moves any other file to the hooks folder.

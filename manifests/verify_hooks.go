@@ -1,6 +1,7 @@
 package manifests
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"path/filepath"
@@ -81,8 +82,9 @@ func (v *verifier) slot(record Repository, slot githooks.Slot) report.Check {
 	}
 	file, healthy := record.Hooks[i], "ccx's shim, as recorded"
 	file.Path = path
-	if binaries := shims.Binaries(string(content)); slices.Contains(binaries, v.home.Binary()) && v.m.Version == v.host.Version {
-		file.SHA256 = disk.Sum(shims.SharedScript(slot.Hook, binaries)) // another machine's ccx may have joined or left since
+	binaries := shims.Binaries(string(content))
+	if slices.Contains(binaries, v.home.Binary()) && bytes.Equal(content, shims.SharedScript(slot.Hook, binaries)) {
+		file.SHA256 = disk.Sum(content) // another machine's ccx may have joined or left since install
 	}
 	if path != slot.Path() {
 		if gap := slot.StubGap(record.Name(), v.hookEnv()); gap.Cause != "" {

@@ -1,9 +1,11 @@
 package manifests
 
 import (
+	"errors"
 	"slices"
 
 	"ccx/internal/agent"
+	"ccx/internal/agent/clients"
 	"ccx/internal/git/repo"
 	"ccx/internal/store/home"
 	"ccx/internal/sys/disk"
@@ -14,7 +16,8 @@ import (
 // QuickVerify is the part of verify that is fast enough for a session's start: one checkout's git hooks and policy, and the
 // settings. It hashes no binary and starts no client. It returns only the rows that fail.
 func QuickVerify(h host.Host, dir home.Dir, checkout repo.Checkout) []report.Check {
-	v := newVerifier(h, dir, Scope{Client: func() agent.Program { return agent.Program{} }})
+	running := agent.Program{Path: string(clients.Default.Name()), Err: errors.New("it was not started")}
+	v := newVerifier(h, dir, Scope{Client: func() agent.Program { return running }})
 	if v.journal() && v.manifest() {
 		if record, governed := v.recordOf(checkout); governed {
 			v.add(slices.Concat(v.gitHooks(record), v.routes(record, checkout.Root), v.policy(record.Clone))...)

@@ -1,4 +1,4 @@
-@FIND@;
+ccx=@BINARY@;
 check() {
 	problem='is missing or not executable' repair='Run ccx install';
 	if [ -f "$ccx" ] && [ -x "$ccx" ]; then

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Written by `ccx install`, checked by `ccx verify`, removed by `ccx uninstall`.
-@FIND@
+ccx=@BINARY@
 
 case $0 in
 /*) self=$0 ;;

@@ -13,8 +13,8 @@ import (
 
 // The parts of sh that the shim and the command in git's config share. Each is one line, of builtins only.
 const (
-	// find picks the copy of ccx that this user, on this machine, can run. A host and a container may share a clone, or two users.
-	find = `for ccx in @BINARIES@; do [ -f "$ccx" ] && [ -x "$ccx" ] && break; done`
+	// orElse goes on to the next copy of ccx, unless this user can run this one. A host and a container may share a clone, or two users.
+	orElse = `; [ -f "$ccx" ] && [ -x "$ccx" ] || ccx=`
 
 	// run ends the script, unless ccx gives no answer: sh would take an empty file for a script that succeeds.
 	run = `status=126; if [ -s "$ccx" ]; then "$ccx" hook @HOOK@ "$@"; status=$?; fi; ` +
@@ -52,22 +52,21 @@ func fill(template string, hook git.Hook, binaries []string) string {
 	for _, client := range clients.All {
 		variables += "$" + strings.Join(client.AgentVariables(), "$")
 	}
-	template = strings.NewReplacer("@FIND@", find, "@LEAVE_IF_IDLE@", leave, "@RUN@", start).Replace(template)
-	list := strings.Join(words, " ")
-	return strings.NewReplacer("@BINARIES@", list, "@BINARY@", list, "@HOOK@", string(hook), "@AGENT@", variables).Replace(template)
+	template = strings.NewReplacer("@LEAVE_IF_IDLE@", leave, "@RUN@", start).Replace(template)
+	return strings.NewReplacer("@BINARY@", strings.Join(words, orElse), "@HOOK@", string(hook), "@AGENT@", variables).Replace(template)
 }
 
 // Binaries lists the copies of ccx that a shim, or a command in git's config, chooses from. It reads those of any release.
 func Binaries(script string) (paths []string) {
-	const word = `'(?:[^']|'\\'')*'`
-	list := regexp.MustCompile(`(?m)^(?:ccx=|for ccx in )((?:` + word + ` ?)+)(?:;|\r?$)`).FindStringSubmatch(script)
-	if list == nil {
-		return nil
-	}
-	words := regexp.MustCompile(word)
-	words.Longest()
-	for _, quoted := range words.FindAllString(list[1], -1) {
+	_, rest, more := strings.Cut("\n"+script, "\nccx=")
+	word := regexp.MustCompile(`^(?:'[^']*'|\\')+`)
+	for more {
+		quoted := word.FindString(rest)
+		if len(quoted) < 2 {
+			break
+		}
 		paths = append(paths, filepath.FromSlash(strings.ReplaceAll(quoted[1:len(quoted)-1], `'\''`, "'")))
+		rest, more = strings.CutPrefix(rest[len(quoted):], orElse)
 	}
 	return paths
 }

@@ -120,7 +120,7 @@ var drifts = []struct {
 	{"known key mistyped", `key '"permissions": {"allow": "Bash"}'`, report.Red, `line 1: permissions.allow must be a list`, byHand},
 	{"someone's malformed entry", `group '{"hooks": [{"command": "x"}]}'`, report.Red, `PreToolUse\[0\].hooks\[0\] lacks "type"`, byHand},
 	{"key that looks like hooks", `key '"_old": {"PreToolUse": ["x"]}'`, report.Red, `_old.PreToolUse looks like hooks`, byHand},
-	{"word that a newer client may know", `key '"tui": "holographic"'; client 'echo 9.0.0'`, report.Undetermined, `yours is newer`, byHand},
+	{"word that a newer client may know", `key '"tui": "holographic"'; client 'echo 9.0.0'`, report.Undetermined, `cannot tell whether your client ignores`, byHand},
 	{"new config root", `mkdir -p home/.claude-work/projects`, report.Off, `claude-work.*appeared since`, byFix},
 	{"client too old", `client 'echo "2.1.138 (Claude Code)"'`, report.Red, `too old for exec form`, byHand},
 	{"client too old to fail closed", `ccx install --fail-closed; client 'echo 2.1.200'`, report.Red, `ignores --fail-closed`, byHand},

@@ -77,8 +77,8 @@ func (r *run) respond() {
 	if r.Event.Moment == agent.BeforeCall {
 		r.judge()
 	}
-	if r.reply.Refusal == "" && !r.IsProbe() {
-		r.Registry().NoteCall(r.Event, r.Host.Now())
+	if !r.IsProbe() {
+		r.Registry().NoteCall(r.Event, r.reply.Refusal != "", r.Host.Now())
 	}
 	if notice, paused := r.PauseNotice(); paused {
 		r.apply(notice)

@@ -67,7 +67,7 @@ func (p Policy) IsShared(rel string) bool {
 }
 
 func matches(list []string, rel string) bool {
-	return ignore.Parse("", list).Match(filepath.ToSlash(rel))
+	return ignore.Parse("", list).MatchLast(filepath.ToSlash(rel))
 }
 
 // MayHaveSequences reports whether the policy has any, or had before it became corrupt.

@@ -20,8 +20,9 @@ func checkBackstop(g GitRun) (*Verdict, error) {
 	refusal := &Verdict{
 		Why:  fmt.Sprintf("an agent would commit in %s, the primary checkout that other sessions share.", g.Clone.Name()),
 		Next: "Nothing is lost. " + inWorktree,
-		Details: []string{fmt.Sprintf("ccx takes the caller for an agent because %s are set, as they also are for a command "+
-			"that you type after ! in the client. If you are a person, commit from a terminal that no session has started, or unset them.",
+		Details: []string{fmt.Sprintf("ccx takes the caller for an agent because %s are set. "+
+			"If you are a person, commit from a terminal that no session has started, or unset them: "+
+			"a command that you type after ! in the client has them too.",
 			strings.Join(g.Caller.Variables, " and "))},
 	}
 	w := g.way()

@@ -63,6 +63,9 @@ func inspect(content []byte, scope scope, wiring agent.Wiring, env host.Env) age
 	var faults []string
 	client := sync.OnceValue(func() release.Program { return release.Find(env) })
 	for _, flaw := range doc.Flaws() {
+		if scope != userScope && flaw.IsSyntax() {
+			return agent.Inspection{Ignored: flaw}
+		}
 		if scope == userScope && flaw.Likely(client) {
 			faults = append(faults, agent.IgnoredWhole+flaw.Cause)
 		}

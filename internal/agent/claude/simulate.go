@@ -30,7 +30,7 @@ func (Client) Simulator(in agent.Installation, path string) agent.Simulator {
 	if err != nil {
 		return simulator{silent: notLoaded}
 	}
-	if flaw := doc.Flaw(); flaw != nil && flaw.Certain(in.Program) {
+	if flaw := doc.Flaw(); flaw != nil && flaw.Counts(in.Program) {
 		return simulator{silent: notLoaded}
 	}
 	if off, _ := doc.DisableAllHooks(); off {

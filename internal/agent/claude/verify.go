@@ -43,7 +43,7 @@ func (v verifier) User(root string) []report.Check {
 		return []report.Check{r.Advises(report.Red, ignored+err.Error(), v.Repair.Prefix("correct the file, then run "))}
 	}
 	var checks []report.Check
-	if flaw := doc.Flaw(); flaw != nil && flaw.Certain(v.Program) {
+	if flaw := doc.Flaw(); flaw != nil && flaw.Counts(v.Program) {
 		return []report.Check{r.Advises(report.Red, ignored+flaw.Error(),
 			v.Repair.Prefix(fmt.Sprintf("correct line %d, then run ", flaw.Line)))}
 	}

@@ -30,7 +30,7 @@ func (v verifier) layers(paths []string, managed bool) (checks []report.Check, f
 		}
 		if off, set := doc.DisableAllHooks(); off {
 			disabledBy = path
-		} else if set {
+		} else if set && (managed || doc.Flaw() == nil) { // a file that the client may ignore undoes nothing
 			disabledBy = ""
 		}
 		if key, only := doc.ManagedHooksOnly(); only && managed {
@@ -59,7 +59,7 @@ func (v verifier) layer(path string, managed bool) (*settings.Doc, report.Check)
 	if err == nil {
 		flaw := doc.Flaw()
 		// What the client does with a flawed managed file is not known, so its keys count.
-		if flaw == nil || managed || !flaw.Certain(v.Program) {
+		if flaw == nil || managed || !flaw.Counts(v.Program) {
 			return doc, report.Check{}
 		}
 		err = flaw

@@ -15,25 +15,29 @@ import (
 // longestCall is how long a call counts as running if no hook tells of its end, as for one that is sent to the background.
 const longestCall = 10 * time.Minute
 
-// NoteCall records what an event says about the asking session's shell calls. At BeforeCall, the call must be one that goes ahead.
-func (r Registry) NoteCall(event agent.Event, now time.Time) {
+// NoteCall records what an event says about the asking session's calls.
+func (r Registry) NoteCall(event agent.Event, refused bool, now time.Time) {
+	if r.Self == "" {
+		return
+	}
+	if event.Moment == agent.BeforeCall {
+		if isFirst := marks.Calling(r.Home, r.Self).Set(now); isFirst {
+			marks.DropStaleCalls(r.Home, now)
+		}
+	}
 	call := event.Call
 	running := func(lingers bool) marks.Mark {
 		return marks.Running(r.Home, r.Self, cmp.Or(call.ID, call.Script.Text), lingers)
 	}
 	switch {
-	case r.Self == "":
 	case event.Moment == agent.Prompt: // a call that the user has turned down or interrupted has no end of its own
 		for _, mark := range marks.AllRunning(r.Home, r.Self) {
 			if !mark.Lingers() {
 				mark.Clear()
 			}
 		}
-	case call.Origin != agent.Shell:
+	case call.Origin != agent.Shell || refused:
 	case event.Moment == agent.BeforeCall:
-		if isFirst := marks.Calling(r.Home, r.Self).Set(now); isFirst {
-			marks.DropStaleCalls(r.Home, now)
-		}
 		running(event.Subagent != "").Set(now)
 	default:
 		running(event.Subagent != "").Clear()

@@ -86,7 +86,7 @@ func TestEffectsOfACall(t *testing.T) {
 		// What cannot be followed
 		{"proj", bash(`git "$UNSET"`), "launch proj; unchecked"},
 		{"proj", bash(`git switch 'feature`), "launch proj; unchecked"},
-		{"proj", bash(`echo 'unclosed`), "launch proj"},
+		{"proj", bash(`echo 'unclosed`), "launch proj; unchecked"},
 		{"wt", bash(`python3 -c "open('../proj/a', 'w')"`), "launch wt; mention proj"},
 		{"wt", bash(`make -C../proj`), "launch wt; mention proj"},
 		{"wt", bash(`docker run -v ` + s.Path("proj") + `:/src image`), "launch wt; mention proj"},

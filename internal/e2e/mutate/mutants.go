@@ -70,7 +70,7 @@ var subtle = []mutant{
 	},
 	{
 		"the gate takes a session for its own peer", "internal/agent/sessions/roster.go",
-		`case r.Self != "" && (`, `case r.Self == "none" && (`,
+		`if r.Self != "" && (`, `if r.Self == "none" && (`,
 	},
 	{
 		"the gate trusts a reused pid", "internal/agent/sessions/session.go",
@@ -81,12 +81,12 @@ var subtle = []mutant{
 		"case r.isClientsBranch(s.At.Branch, cwd):", `case cwd != "":`,
 	},
 	{
-		"the shim drops ccx's exit code", "shims/git-hook.sh",
-		`exec "$ccx" hook @HOOK@ "$@"`, `"$ccx" hook @HOOK@ "$@"; exit 0`,
+		"the shim drops ccx's exit code", "shims/parts.go",
+		`hook @HOOK@ "$@"; status=$?`, `hook @HOOK@ "$@"; status=0`,
 	},
 	{
-		"the shim drops git's input", "shims/git-hook.sh",
-		`exec "$ccx" hook @HOOK@ "$@"`, `exec "$ccx" hook @HOOK@ "$@" </dev/null`,
+		"the shim drops git's input", "shims/parts.go",
+		`hook @HOOK@ "$@"; status=$?`, `hook @HOOK@ "$@" </dev/null; status=$?`,
 	},
 	{
 		"install leaves a tool out of the matcher", "internal/agent/claude/entries.go",

@@ -14,6 +14,12 @@ func Client(t testing.TB) string {
 	return tool(t, "client/node_modules/@anthropic-ai/claude-code-*/claude")
 }
 
+// OldClient is the oldest version of it that ccx works with.
+func OldClient(t testing.TB) string {
+	t.Helper()
+	return tool(t, "old-client/node_modules/@anthropic-ai/claude-code-*/claude")
+}
+
 // WithPowerShell returns the sandbox with the real pwsh that `task interop` installs on its PATH.
 func (s Sandbox) WithPowerShell(t testing.TB) Sandbox {
 	t.Helper()

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"ccx/internal/sys/disk"
 	"ccx/internal/sys/host"
@@ -69,6 +70,8 @@ func (s Sandbox) With(pairs ...string) Sandbox {
 type Result struct {
 	Stdout, Stderr string
 	Exit           int // -1 if it never started
+	// CPU is the processor time of the program and of all that it waited for.
+	CPU time.Duration
 }
 
 func (r Result) String() string { return fmt.Sprintf("exit %d\n%s%s", r.Exit, r.Stdout, r.Stderr) }
@@ -83,9 +86,10 @@ func (s Sandbox) Exec(dir string, stdin []byte, program string, args ...string) 
 	cmd.Dir, cmd.Env = dir, append([]string{}, s.Env...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(stdin), &stdout, &stderr
 	if err := cmd.Run(); cmd.ProcessState == nil {
-		stderr.WriteString(err.Error())
+		return Result{Stderr: err.Error(), Exit: -1}
 	}
-	return Result{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
+	ended := cmd.ProcessState
+	return Result{stdout.String(), stderr.String(), ended.ExitCode(), ended.UserTime() + ended.SystemTime()}
 }
 
 // Try runs a shell script in the root.

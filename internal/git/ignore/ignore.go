@@ -60,14 +60,31 @@ func (p Patterns) Match(file string) bool {
 	return false
 }
 
+// MatchLast is Match in which the last pattern that matches the file, or a folder above it, always decides.
+func (p Patterns) MatchLast(file string) bool {
+	names := strings.Split(file, "/")
+	for _, l := range slices.Backward(p) {
+		for depth := 1; depth <= len(names); depth++ {
+			if l.matches(names[:depth], depth < len(names)) {
+				return !l.negated
+			}
+		}
+	}
+	return false
+}
+
 func (p Patterns) cover(names []string, isFolder bool) bool {
 	for _, l := range slices.Backward(p) {
-		below := len(names) > len(l.base) && slices.Equal(names[:len(l.base)], l.base)
-		if below && (isFolder || !l.foldersOnly) && matches(l.parts, names[len(l.base):]) {
+		if l.matches(names, isFolder) {
 			return !l.negated
 		}
 	}
 	return false
+}
+
+func (l line) matches(names []string, isFolder bool) bool {
+	below := len(names) > len(l.base) && slices.Equal(names[:len(l.base)], l.base)
+	return below && (isFolder || !l.foldersOnly) && matches(l.parts, names[len(l.base):])
 }
 
 // matches follows all the ways at once, so that many ** take no longer than one.

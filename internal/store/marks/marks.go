@@ -38,7 +38,7 @@ func Session(dir home.Dir, session string) Mark { return at(dir, "session", shor
 // AllSessions lists those.
 func AllSessions(dir home.Dir) []Mark { return list(dir.Marks(), "session-", "") }
 
-// Calling is set whenever the gate sees one of a session's shell calls.
+// Calling is set whenever the gate sees one of a session's calls.
 func Calling(dir home.Dir, session string) Mark { return at(dir, "calling", short(session)) }
 
 // Running is set while a shell call runs. lingers says that the call may go on past the user's next prompt.

@@ -31,6 +31,8 @@ put helped.js 'require("./lib").answer({permissionDecision: "deny"})'
 put default.sh 'CLAUDE_TOOL_INPUT="${CLAUDE_TOOL_INPUT:-}"'
 printf '#!/bin/sh\r\nexit 2\r\n' >crlf.sh; chmod +x crlf.sh
 for program in python3 node npx uv jq; do put $WORK/bin/$program ''; done
+put ask.sh 'echo "{\"decision\": \"block\"}"; echo "{\"decision\": \"ask\"}"'
+put byuv.py 'sys.exit(2)'; chmod -x byuv.py
 put plain.sh 'exit 2'; chmod -x plain.sh
 printf 'CLAUDE_TOOL_INPUT\0' >compiled; chmod +x compiled
 cp good.sh "$WORK/my hooks/"; cp env.sh $HOME`
@@ -46,11 +48,12 @@ func TestFaults(t *testing.T) {
 	}
 	matching := func(m settings.Matcher) settings.Entry { return settings.Entry{Command: "exit 2", Matcher: m} }
 	for want, entries := range map[string][]settings.Entry{
+		`decision of "ask" is ignored`: {sh(".claude/ask.sh")},
 		`^$`: {
 			sh(".claude/good.sh"), sh(`"$CLAUDE_PROJECT_DIR"/.claude/good.sh`), execForm("${CLAUDE_PROJECT_DIR}/.claude/good.sh"),
 			sh(`"$WORK/my hooks/good.sh"`), execForm(s.Path("my hooks/good.sh")), sh("bash .claude/plain.sh"), sh(".claude/comment.sh"),
 			sh(".claude/fallback.sh"), sh("python3 .claude/both.py"), sh("node .claude/nested.js"), sh(".claude/logger.sh"),
-			sh(".claude/compiled"),
+			sh(".claude/compiled"), sh("uv run .claude/byuv.py"), sh("uv run --script .claude/plain.sh"), sh("cd .claude && uv run byuv.py"),
 			sh(`$UNKNOWN/guard.sh`), sh(`test -x gone.sh && ./gone.sh`), sh(`python3 -c 'import a.py'`), sh("npx guard"),
 			sh("cd .claude && ./good.sh out.py"),
 			sh(`CLAUDE_TOOL_INPUT=$(jq .tool_input) .claude/env.sh`), {Command: ".claude/one.sh", OnFailure: settings.Block},

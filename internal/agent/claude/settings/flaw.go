@@ -34,6 +34,14 @@ func (f *Flaw) Certain(find func() release.Program) bool {
 	return f.reach == everyClient || release.Measured.Is(find())
 }
 
+// Counts is Certain, but goes by the measured client where there is none to ask.
+func (f *Flaw) Counts(find func() release.Program) bool {
+	return f.Certain(find) || f.reach == mostClients && find().Path == ""
+}
+
+// IsSyntax reports whether the file is no JSON object, which no client loads.
+func (f *Flaw) IsSyntax() bool { return f.reach == everyClient }
+
 // Likely reports whether it must be expected to.
 func (f *Flaw) Likely(find func() release.Program) bool {
 	return f.reach != olderClients || !release.Measured.OlderThan(find())
