@@ -67,7 +67,8 @@ func (s Slot) CanAddLine(checkout string) bool {
 // Unlike CallsCcx, it works before that ccx is installed.
 func (s Slot) StartsWithLine(binary string, env host.Env) bool {
 	script, _ := disk.Read(s.Script(), argv.MaxSize) // one that cannot be read has no line
-	return slices.ContainsFunc(leadingLines(script), func(l string) bool { return asFirstWritten(l) == asFirstWritten(line(s.Hook, binary, env)) })
+	want := asFirstWritten(line(s.Hook, binary, env))
+	return slices.ContainsFunc(leadingLines(script), func(l string) bool { return asFirstWritten(l) == want })
 }
 
 // asFirstWritten is a line as 0.1.0 wrote it, with no advice for a damaged ccx. The two forms work alike otherwise.

@@ -28,10 +28,10 @@ func (a ChainedHookDir) ledgerEntry(name string) string {
 
 // walk visits what the hook must find beside itself, each folder before its files. Names are relative to the hooks folder.
 func (a ChainedHookDir) walk(visit func(name string, kind fs.FileMode)) {
-	_ = filepath.WalkDir(a.Dir, func(path string, entry fs.DirEntry, err error) error {
+	_ = filepath.WalkDir(a.Dir, func(path string, entry fs.DirEntry, _ error) error {
 		name, _ := filepath.Rel(a.Dir, path)
 		switch {
-		case err != nil || name == "." || name == string(a.Hook) || strings.HasSuffix(name, ".sample") || disk.IsTemporary(entry.Name()):
+		case name == "." || name == string(a.Hook) || strings.HasSuffix(name, ".sample") || disk.IsTemporary(entry.Name()):
 		case isSlot(name) && !entry.IsDir():
 			visit(name, fs.ModeSymlink) // which may have to lead past a shim
 		default:

@@ -19,7 +19,7 @@ import (
 
 // With husky or pre-commit, git runs a stub of that tool's, which is meant to go on to the file that starts ccx.
 
-// StubGap says why the slot's stub may not get that far, for a person or for an agent. It is zero if the stub surely does, or there is none.
+// StubGap says why the slot's stub may not get that far, for a person or for an agent. It is zero if it surely does, or there is none.
 func (s Slot) StubGap(checkout string, env host.Env) Gap {
 	manager, target, reinstall := preCommit, s.Live(), text.Run("", "pre-commit install --hook-type "+string(s.Hook))
 	if s.IsHusky() {

@@ -48,12 +48,14 @@ func fill(template string, hook git.Hook, binaries []string) string {
 	for _, binary := range binaries {
 		words = append(words, text.POSIX(filepath.ToSlash(binary)))
 	}
-	variables := ""
+	var variables []string
 	for _, client := range clients.All {
-		variables += "$" + strings.Join(client.AgentVariables(), "$")
+		variables = append(variables, client.AgentVariables()...)
 	}
 	template = strings.NewReplacer("@LEAVE_IF_IDLE@", leave, "@RUN@", start).Replace(template)
-	return strings.NewReplacer("@BINARY@", strings.Join(words, orElse), "@HOOK@", string(hook), "@AGENT@", variables).Replace(template)
+	return strings.NewReplacer(
+		"@BINARY@", strings.Join(words, orElse), "@HOOK@", string(hook), "@AGENT@", "$"+strings.Join(variables, "$"),
+	).Replace(template)
 }
 
 // Binaries lists the copies of ccx that a shim, or a command in git's config, chooses from. It reads those of any release.

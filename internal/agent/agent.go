@@ -56,7 +56,8 @@ type Presence interface {
 	// AgentVariables lists variables of which at least one is set, and not empty, in every command of an agent's.
 	AgentVariables() []string
 	// Sessions reads what the client has recorded about its sessions. roots are the config roots that install wired.
-	Sessions(env host.Env, roots []string) []Record
+	// It leaves unread each file that hasEnded accepts.
+	Sessions(env host.Env, roots []string, hasEnded func(path string) bool) []Record
 	// KeepsRecord reports whether Sessions would find the session that has started a hook.
 	KeepsRecord(env host.Env) bool
 	// BranchesFor lists the names that the client gives the branch of a worktree that it makes in a folder of some name.

@@ -16,7 +16,7 @@ func TestAClientOfAnotherVersionIsAskedWhatItLoads(t *testing.T) {
 	const usual = `"model": "opus", "apiKeyHelper": "touch $WORK/ran", "env": {"A": "b"}, "permissions": {"allow": ["Read"]},
 		"statusLine": {"type": "command", "command": "touch $WORK/ran"}, "enabledPlugins": {"a@b": true},
 		"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "touch $WORK/ran"}]}]}`
-	for members, want := range map[string]int{usual: 0, `"attribution": false`: 1, `"model": 5`: 1, `"enabledMcpjsonServers": "x"`: 2} {
+	for members, want := range map[string]int{usual: 0, `"attribution": false`: 1, `"model": 5`: 1, `"enabledMcpjsonServers": "x"`: 1} {
 		t.Run("", func(t *testing.T) {
 			t.Parallel()
 			s := newSandbox(t)

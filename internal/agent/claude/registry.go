@@ -32,7 +32,7 @@ type record struct {
 }
 
 // Sessions implements agent.Presence.
-func (Client) Sessions(env host.Env, wired []string) (all []agent.Record) {
+func (Client) Sessions(env host.Env, wired []string, hasEnded func(path string) bool) (all []agent.Record) {
 	roots, _ := settings.Roots(host.Host{Env: env}, wired)
 	var dirs []string
 	for _, root := range roots {
@@ -40,7 +40,7 @@ func (Client) Sessions(env host.Env, wired []string) (all []agent.Record) {
 	}
 	slices.Sort(dirs)
 	for _, dir := range slices.Compact(dirs) { // two config roots may lead to one folder
-		all = append(all, readRegistry(dir)...)
+		all = append(all, readRegistry(dir, hasEnded)...)
 	}
 	return all
 }
@@ -51,7 +51,7 @@ func (Client) KeepsRecord(env host.Env) bool {
 	return disk.Exists(filepath.Join(root, "sessions", env.Get(pidVariable)+".json"))
 }
 
-func readRegistry(dir string) (all []agent.Record) {
+func readRegistry(dir string, hasEnded func(path string) bool) (all []agent.Record) {
 	entries, err := os.ReadDir(dir)
 	if err != nil && !disk.Absent(err) {
 		all = append(all, agent.Record{Path: dir, Fault: errors.New("the folder cannot be read")})
@@ -62,6 +62,9 @@ func readRegistry(dir string) (all []agent.Record) {
 			continue
 		}
 		path := filepath.Join(dir, entry.Name())
+		if hasEnded(path) {
+			continue
+		}
 		r, err := readRecord(path)
 		if disk.Absent(err) {
 			continue // it has just ended

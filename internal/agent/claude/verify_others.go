@@ -56,7 +56,8 @@ func (v verifier) lint(path, project string) (checks []report.Check) {
 	site := hooklint.Site{Env: slices.Concat(v.Host.Env, doc.Env()), Project: project}
 	if doc.HasBOM() {
 		checks = append(checks, report.Row(report.Wired, report.CheckSettings, path).
-			Warns("it starts with a byte order mark, which the desktop app is reported not to accept", text.Prose("save it as UTF-8 without a BOM")))
+			Warns("it starts with a byte order mark, which the desktop app is reported not to accept",
+				text.Prose("save it as UTF-8 without a BOM")))
 	}
 	for _, entry := range doc.Entries() {
 		if entry.Event != protocol.PreToolUse || Owns(v.Wiring.Binary)(entry) {

@@ -97,7 +97,7 @@ func TestRegistry(t *testing.T) {
 	env, err := Client{}.FakeSessions(root, []agent.Record{whole})
 	write(t, filepath.Join(root, "sessions", "8.json"), []byte(`{"pid": 8, "sessionId": "b", "cw`))
 	write(t, filepath.Join(root, "sessions", "8.abc.key"), []byte("private"))
-	records := Client{}.Sessions(env, nil)
+	records := Client{}.Sessions(env, nil, func(string) bool { return false })
 	whole.Path = filepath.Join(root, "sessions", "0.json")
 	if err != nil || len(records) != 2 || records[0] != whole || records[1].ID != "b" || records[1].Fault == nil {
 		t.Errorf("got %+v, %v", records, err)

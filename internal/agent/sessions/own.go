@@ -60,7 +60,8 @@ func (r Registry) dropEnded(now time.Time) {
 	const stale = 7 * 24 * time.Hour
 	for _, mark := range marks.AllSessions(r.Home) {
 		record, ok := readOwn(mark)
-		if state := record.session(mark).State; ok && (state == Dead || state == Unknown && record.Registered && now.Sub(record.Seen) > stale) {
+		isSpare := record.Registered && now.Sub(record.Seen) > stale
+		if state := record.session(mark).State; ok && (state == Dead || state == Unknown && isSpare) {
 			mark.Clear()
 		}
 	}

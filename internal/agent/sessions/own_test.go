@@ -75,3 +75,18 @@ func TestASessionIsBetweenCallsOnlyWhileNoneMayRun(t *testing.T) {
 		}
 	}
 }
+
+func TestAStaleRecordIsReadAgainOnceItChanges(t *testing.T) {
+	t.Parallel()
+	s := testenv.New(t)
+	s.With(fmt.Sprint("DEAD=", noProcess)).Sh(t, `mkdir -p home/.claude/sessions; cd home/.claude/sessions
+		for n in $(seq 150); do echo "{\"pid\": $DEAD, \"cwd\": \"/\"}" >$n.json; done; touch -t 202001010000 *`)
+	r := Registry{Env: s.Env, Home: home.Dir(s.Root)}
+	if !r.Read().Empty() || !marks.Ended(r.Home).IsSet() || !r.Read().Empty() {
+		t.Fatal("the stale records count, or are not listed")
+	}
+	s.Sh(t, "echo '{' >home/.claude/sessions/7.json")
+	if damaged := r.Read().Damaged(); len(damaged) != 1 {
+		t.Errorf("got %v", damaged)
+	}
+}

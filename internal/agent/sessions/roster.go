@@ -32,14 +32,7 @@ type peer struct {
 
 // Read looks at every record of every client, and at ccx's own.
 func (r Registry) Read() Roster {
-	var all []Session
-	for _, client := range clients.All {
-		for _, record := range client.Sessions(r.Env, r.Roots) {
-			if s := sessionOf(record); s.State != Dead {
-				all = append(all, s)
-			}
-		}
-	}
+	all := r.registered()
 	roster, ownPID := Roster{home: r.Home}, clients.Caller(r.Env).PID
 	for _, s := range append(r.unregistered(all), all...) {
 		if r.Self != "" && (s.ID == r.Self || s.State == Live && s.PID == ownPID) {

@@ -3,7 +3,6 @@ package bash
 import (
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/expand"
@@ -81,7 +80,7 @@ func (sim *Simulator) redirect(s *state, r *syntax.Redirect) (closer func()) {
 		}
 		return nil
 	}
-	appends := slices.Contains([]syntax.RedirOperator{syntax.AppOut, syntax.AppAll, syntax.AppClob, syntax.AppAllClob, syntax.RdrInOut}, r.Op)
+	appends := strings.Contains(r.Op.String(), ">>") || r.Op == syntax.RdrInOut
 	file := &output{conditions: s.Conditions}
 	if !appends && sim.Disk.Type(sim.Disk.Resolve(s.Dir, target)) == overlay.File {
 		sim.Disk.Write(sim.Disk.Resolve(s.Dir, target), argv.Fixed("")) // emptied before the command can read it

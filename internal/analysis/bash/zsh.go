@@ -94,7 +94,7 @@ func (sim *Simulator) forBash(s *state, parts []syntax.WordPart, quoted bool) []
 // isModifier reports whether a part changes the parameter before it, as in $file:h.
 func isModifier(p *syntax.ParamExp, next syntax.WordPart) bool {
 	lit, isLit := next.(*syntax.Lit)
-	return p.Short && isLit && len(lit.Value) > 1 && lit.Value[0] == ':' && strings.Contains("aAcehlPqQrstu", lit.Value[1:2])
+	return p.Short && isLit && len(lit.Value) > 1 && lit.Value[0] == ':' && strings.ContainsAny(lit.Value[1:2], "aAcehlPqQrstu")
 }
 
 func paramForBash(s *state, p syntax.ParamExp, quoted bool) (param *syntax.ParamExp, known bool) {

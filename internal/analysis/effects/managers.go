@@ -39,7 +39,9 @@ func (s offSwitch) isOff(value argv.Word) bool {
 
 // IsOffSwitch reports whether a variable turns a manager's hooks off, in whichever repository it is set.
 func IsOffSwitch(name, value argv.Word) bool {
-	return slices.ContainsFunc(offSwitches, func(s offSwitch) bool { return s.variable == string(name) && s.configs == nil && s.isOff(value) })
+	return slices.ContainsFunc(offSwitches, func(s offSwitch) bool {
+		return s.variable == string(name) && s.configs == nil && s.isOff(value)
+	})
 }
 
 // switchesManagersOff reports the off switches that the script has set for a git command.

@@ -38,6 +38,9 @@ func Session(dir home.Dir, session string) Mark { return at(dir, "session", shor
 // AllSessions lists those.
 func AllSessions(dir home.Dir) []Mark { return list(dir.Marks(), "session-", "") }
 
+// Ended lists the clients' records whose sessions had ended when it was written.
+func Ended(dir home.Dir) Mark { return at(dir, "ended") }
+
 // Calling is set whenever the gate sees one of a session's calls.
 func Calling(dir home.Dir, session string) Mark { return at(dir, "calling", short(session)) }
 

@@ -88,7 +88,7 @@ type group struct {
 type handler struct {
 	Type      string   `json:"type"`
 	Command   string   `json:"command"`
-	Args      []string `json:"args"`
+	Args      []string `json:"args,omitzero"`
 	Timeout   float64  `json:"timeout,omitempty"`
 	OnFailure string   `json:"onFailure,omitempty"`
 }

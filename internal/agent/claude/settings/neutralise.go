@@ -123,7 +123,6 @@ func (n *neutraliser) stays(v *hujson.Value, parent, key string) bool {
 	if len(l.flaws) > 0 || !n.keepsTypes || parent == "env" {
 		return len(l.flaws) > 0
 	}
-	_, hasType := schema()[path]
 	switch kindOf(v) {
 	case '{':
 		v.Value = &hujson.Object{}
@@ -131,11 +130,8 @@ func (n *neutraliser) stays(v *hujson.Value, parent, key string) bool {
 		v.Value = &hujson.Array{}
 	case 't':
 		v.Value = hujson.Bool(false)
-	case '"':
-		if hasType { // the text is a program, a folder or the like, for which nothing can stand in
-			return false
-		}
-		v.Value = hujson.String("")
+	case '"': // a program, a folder or a word from a list, for which nothing can stand in
+		return false
 	}
 	l.check(v, path, path)
 	return len(l.flaws) == 0
