@@ -124,7 +124,7 @@ tasks:
       - go mod tidy -diff
 
   interop:
-    desc: Check ccx against the real Claude Code client, shells, hook managers and a current git (needs npm, micromamba, zsh and fish)
+    desc: Check ccx against the real clients, shells, hook managers and a current git (needs npm, micromamba, zsh and fish)
     deps: [client, conda]
     vars:
       # Only the tests that the tag adds, since `task test` runs the others.
@@ -147,7 +147,7 @@ tasks:
     internal: true
     run: once
     cmds:
-      - for: [client, old-client]
+      - for: [client, old-client, agents]
         cmd: npm install --prefix .tools/{{.ITEM}} --ignore-scripts --no-package-lock --no-audit --no-fund
 
   conda:

@@ -35,7 +35,7 @@ type run struct {
 // fails closed: a check that cannot decide refuses, and names a way out.
 func check(h host.Host, dir home.Dir, hook git.Hook, args []string, input string) bool {
 	r, scene := run{hook: hook, caller: clients.Caller(h.Env), checkout: currentCheckout(h)}, probe.In(h.Env)
-	r.Enforcer = enforce.Enforcer{Host: h, Logs: scene.Logs(dir, r.caller.Session), Receipt: receipts.Receipt{
+	r.Enforcer = enforce.Enforcer{Host: h, Logs: scene.Logs(dir, r.caller.Session, h.Env), Receipt: receipts.Receipt{
 		Tool: "git", GitHook: hook, Cwd: h.Dir, Target: r.checkout.Root, Session: r.caller.Session,
 	}}
 	slog.Debug("git hook", "name", hook, "checkout", r.checkout.Root, "agent", r.caller.IsAgent)

@@ -12,6 +12,7 @@ import (
 	"github.com/Masterminds/semver/v3"
 
 	"ccx/githooks"
+	"ccx/internal/agent/clients"
 	"ccx/internal/rules"
 	"ccx/internal/store/home"
 	"ccx/internal/sys/disk"
@@ -40,7 +41,7 @@ func Install(h host.Host, dir home.Dir, r Request) (Plan, error) {
 // written before a guard goes, and the manifest before anything outside the home.
 func (r Request) plan(p *planner) error {
 	r.Wishes = p.withPending(r.Wishes)
-	p.intent = manifests.Journal{Wishes: r.Wishes, Release: p.pending.Release}
+	p.intent = manifests.Journal{Wishes: r.Wishes, Release: p.pending.Release, Unwire: p.pending.Unwire}
 	events, err := r.checkReplacement(p)
 	if err != nil {
 		return err
@@ -64,6 +65,9 @@ func (r Request) plan(p *planner) error {
 		return err
 	}
 
+	if err := p.chooseAgents(r.Agents); err != nil {
+		return err
+	}
 	if err := p.governAll(r.Repos); err != nil {
 		return err
 	}
@@ -71,12 +75,19 @@ func (r Request) plan(p *planner) error {
 	if err := p.wireAll(r.ConfigDirs); err != nil {
 		return err
 	}
+	if err := p.wireAgents(); err != nil {
+		return err
+	}
 	if err := errors.Join(p.homeFiles(), p.record()); err != nil {
 		return err
 	}
 	slices.SortStableFunc(p.Steps, func(a, b Step) int { return p.phase(a) - p.phase(b) })
 
-	for _, path := range slices.Concat([]string{string(p.home)}, r.Repos, p.Manifest.Roots()) {
+	paths := append([]string{string(p.home)}, r.Repos...)
+	for _, client := range clients.All {
+		paths = append(paths, p.Manifest.RootsOf(client)...)
+	}
+	for _, path := range paths {
 		if !utf8.ValidString(path) {
 			return hint.With(fmt.Errorf("the path %q is not UTF-8, so JSON cannot hold it", path), "rename the folder")
 		}

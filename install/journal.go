@@ -56,6 +56,7 @@ func (p *planner) withPending(w manifests.Wishes) manifests.Wishes {
 	}
 	w.Local = append(slices.DeleteFunc(earlier.Local, stale), w.Local...)
 	w.ConfigDirs = union(earlier.ConfigDirs, w.ConfigDirs)
+	w.Agents = union(earlier.Agents, w.Agents)
 	w.AddLines = w.AddLines || earlier.AddLines
 	w.Reason = cmp.Or(w.Reason, earlier.Reason)
 	w.FailClosed = cmp.Or(w.FailClosed, earlier.FailClosed)

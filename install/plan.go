@@ -207,7 +207,13 @@ func (p *planner) prune(dirs []string) {
 
 // mayHaveMade keeps a tampered record from naming someone else's empty folder.
 func (p *planner) mayHaveMade(dir string) bool {
-	roots, _ := clients.Default.Roots(p.host, nil)
+	var roots []string
+	for _, client := range clients.All {
+		own, _ := client.Roots(p.host, nil)
+		for _, root := range own {
+			roots = append(roots, filepath.Dir(client.UserSettings(root)), root)
+		}
+	}
 	_, inGitDir := repo.AtGitDir(filepath.Dir(dir))
 	return inGitDir && filepath.Base(dir) == "hooks" ||
 		slices.ContainsFunc(append(roots, p.home.Folders()...), func(path string) bool { return disk.Contains(dir, disk.Resolve(path)) }) ||

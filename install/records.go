@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"ccx/internal/agent/clients"
 	"ccx/internal/sys/disk"
 	"ccx/manifests"
 )
@@ -12,21 +13,11 @@ import (
 // replaced by a symlink, as when settings are adopted into dotfiles. Otherwise
 // a rewrite would replace the link, and a repository would count as gone.
 func followLinks(m manifests.Manifest) manifests.Manifest {
-	files, records := m.Settings, m.Repositories
-	m.Settings, m.Repositories = nil, nil
-	for _, file := range files {
-		if path := disk.Resolve(file.Path); path != file.Path {
-			file.Path = path
-			if file.Before.Absent { // it is the user's file now
-				file.Before = manifests.Before{}
-			}
-		}
-		if i := slices.IndexFunc(m.Settings, settingsAt(file.Path)); i >= 0 {
-			m.Settings[i].Roots = slices.Concat(m.Settings[i].Roots, file.Roots)
-		} else {
-			m.Settings = append(m.Settings, file)
-		}
+	for _, client := range clients.All {
+		m.SetSettings(client, followSettings(m.SettingsOf(client)))
 	}
+	records := m.Repositories
+	m.Repositories = nil
 	for _, record := range records {
 		if disk.Resolve(record.CommonDir) != record.CommonDir || disk.Resolve(record.Name()) != record.Name() {
 			record = moved(record)
@@ -36,6 +27,23 @@ func followLinks(m manifests.Manifest) manifests.Manifest {
 		}
 	}
 	return m
+}
+
+func followSettings(recorded []manifests.Settings) (files []manifests.Settings) {
+	for _, file := range recorded {
+		if path := disk.Resolve(file.Path); path != file.Path {
+			file.Path = path
+			if file.Before.Absent { // it is the user's file now
+				file.Before = manifests.Before{}
+			}
+		}
+		if i := slices.IndexFunc(files, settingsAt(file.Path)); i >= 0 {
+			files[i].Roots = slices.Concat(files[i].Roots, file.Roots)
+		} else {
+			files = append(files, file)
+		}
+	}
+	return files
 }
 
 func moved(record manifests.Repository) manifests.Repository {

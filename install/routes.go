@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"ccx/githooks"
+	"ccx/internal/agent"
 	"ccx/internal/git"
 	"ccx/internal/git/repo"
 	"ccx/internal/rules"
@@ -44,9 +45,13 @@ func (p *planner) govern(old manifests.Repository) manifests.Repository {
 }
 
 // needsConfig keeps a route that already works. Otherwise it chooses git's config if the slot is taken, or git does not look there.
+// A client that turns the hooks folder off leaves no choice.
 func (p *planner) needsConfig(site githooks.Site, hook git.Hook, old manifests.Repository) bool {
 	if !p.hasConfigHooks() {
 		return false
+	}
+	if slices.ContainsFunc(p.Manifest.Clients(), agent.Client.StopsGitHooks) {
+		return true
 	}
 	slot := githooks.Slot{Dir: site.Dir, Hook: hook}
 	if origin, _ := p.occupant(slot.Live(), slot, old.Hooks); isOurs(origin) && site.Everywhere && !slices.Contains(old.ConfigHooks, hook) {

@@ -15,18 +15,19 @@ import (
 	"ccx/manifests"
 )
 
-// settingsFiles lists the files of all config roots, each once, with what the old manifest knows of them.
-func (p *planner) settingsFiles(extraRoots []string) []manifests.Settings {
-	roots, _ := clients.Default.Roots(p.host, p.old.Roots())
+// settingsFiles lists the files of all of a client's config roots, each once, with what the old manifest knows of them.
+func (p *planner) settingsFiles(client agent.Client, extraRoots []string) []manifests.Settings {
+	roots, _ := client.Roots(p.host, p.old.RootsOf(client))
+	known := p.old.SettingsOf(client)
 	var files []manifests.Settings
 	for _, root := range append(roots, extraRoots...) {
-		path := clients.Default.UserSettings(root)
+		path := client.UserSettings(root)
 		i := slices.IndexFunc(files, settingsAt(path))
 		if i < 0 {
 			i = len(files)
 			files = append(files, manifests.Settings{Path: path})
-			if j := slices.IndexFunc(p.old.Settings, settingsAt(path)); j >= 0 {
-				files[i].Before = p.old.Settings[j].Before
+			if j := slices.IndexFunc(known, settingsAt(path)); j >= 0 {
+				files[i].Before = known[j].Before
 			}
 		}
 		if !slices.Contains(files[i].Roots, root) {
@@ -41,9 +42,9 @@ func (p *planner) settingsFiles(extraRoots []string) []manifests.Settings {
 	return files
 }
 
-// wireAll plans ccx's entries into every config root.
+// wireAll plans ccx's entries into every config root of the default client.
 func (p *planner) wireAll(extraRoots []string) error {
-	p.Manifest.Settings = p.settingsFiles(extraRoots)
+	p.Manifest.Settings = p.settingsFiles(clients.Default, extraRoots)
 	if len(p.Manifest.Settings) == 0 {
 		return hint.With(errors.New("cannot tell where Claude Code's settings are"), "set HOME, or pass --config-dir DIR")
 	}
@@ -61,35 +62,62 @@ func (p *planner) wireAll(extraRoots []string) error {
 			p.warn("%s did not exist, and is made a config root", root)
 		}
 	}
-	var faults []error
-	for i := range p.Manifest.Settings {
-		if err := p.wire(&p.Manifest.Settings[i]); err != nil {
-			faults = append(faults, err)
-		}
-	}
+	faults := p.wireClient(clients.Default)
 	if len(faults) == len(p.Manifest.Settings) && !p.installed() {
 		return faults[0] // a first install that can guard no session is not worth starting
 	}
 	p.Skipped = append(p.Skipped, faults...)
-	for _, old := range slices.Concat(p.old.Settings, p.pending.Previous.Settings) {
-		if !slices.ContainsFunc(p.Manifest.Settings, settingsAt(old.Path)) &&
-			!p.plans(update, old.Path) && !p.plans(remove, old.Path) {
-			p.unwire(old)
-		}
-	}
 	return nil
 }
 
+// wireClient plans ccx's entries into the files that the new manifest lists for a client, and out of those that it has dropped.
+func (p *planner) wireClient(client agent.Client) (faults []error) {
+	files := p.Manifest.SettingsOf(client)
+	for i := range files {
+		if err := p.wire(client, &files[i]); err != nil {
+			faults = append(faults, err)
+		}
+	}
+	for _, old := range slices.Concat(p.old.SettingsOf(client), p.pending.Previous.SettingsOf(client)) {
+		if !slices.ContainsFunc(files, settingsAt(old.Path)) && !p.plans(update, old.Path) && !p.plans(remove, old.Path) {
+			p.unwire(client, old)
+		}
+	}
+	return faults
+}
+
+// unwireClient plans to take ccx's entries out of every file of a client's, and reports whether none will be left.
+func (p *planner) unwireClient(client agent.Client) (clean bool) {
+	files := slices.Concat(p.old.SettingsOf(client), p.pending.Previous.SettingsOf(client), p.settingsFiles(client, nil))
+	clean = true
+	for i, file := range files {
+		if !slices.ContainsFunc(files[:i], settingsAt(file.Path)) {
+			clean = p.unwire(client, file) && clean
+		}
+	}
+	return clean
+}
+
 // recorded is what the old manifest knows of a settings file.
-func (p *planner) recorded(file manifests.Settings) agent.WiredFile {
+func (p *planner) recorded(client agent.Client, file manifests.Settings) agent.WiredFile {
 	return agent.WiredFile{
-		Path: file.Path, Roots: file.Roots, Recorded: slices.ContainsFunc(p.old.Settings, settingsAt(file.Path)),
+		Path: file.Path, Roots: file.Roots, Recorded: slices.ContainsFunc(p.old.SettingsOf(client), settingsAt(file.Path)),
 		Absent: file.Before.Absent, Placeholders: file.Before.Placeholders,
 	}
 }
 
-func (p *planner) wire(file *manifests.Settings) error {
-	change, err := clients.Default.Wire(p.recorded(*file), p.Manifest.Wiring(p.home.Binary()), p.host.Env)
+// announce plans for the side effects of a change to a file.
+func (p *planner) announce(path string, change agent.Rewrite) {
+	if change.Edited {
+		p.note("%s had been edited, and is saved as %s.", path, p.keep(p.home.EditedBackups(), path, change.Old))
+	}
+	if change.Warning != "" {
+		p.warn("%s: %s", path, change.Warning)
+	}
+}
+
+func (p *planner) wire(client agent.Client, file *manifests.Settings) error {
+	change, err := client.Wire(p.recorded(client, *file), p.Manifest.WiringOf(client, p.home), p.host.Env)
 	for _, other := range change.Others {
 		p.warnOf(text.Run(file.Path+" also starts the ccx of another home; if one is enough, run: ", text.Shell(other)+" uninstall"))
 	}
@@ -106,6 +134,7 @@ func (p *planner) wire(file *manifests.Settings) error {
 	if err != nil {
 		return err
 	}
+	p.announce(file.Path, change)
 	file.Before = manifests.Before{Absent: change.Absent, Placeholders: change.Placeholders}
 	if !change.Absent {
 		file.Before.SHA256, file.Before.Mode = disk.Sum(change.Base), manifests.Mode(old.mode)
@@ -116,8 +145,8 @@ func (p *planner) wire(file *manifests.Settings) error {
 }
 
 // unwire plans to take ccx's entries out of a file, and reports whether none will be left.
-func (p *planner) unwire(file manifests.Settings) bool {
-	change, err := clients.Default.Unwire(p.recorded(file), p.home.Binary())
+func (p *planner) unwire(client agent.Client, file manifests.Settings) bool {
+	change, err := client.Unwire(p.recorded(client, file), p.home.Binary())
 	if err != nil {
 		next := "correct the file, then run uninstall again"
 		if file.Before.Backup != "" {
@@ -138,6 +167,7 @@ func (p *planner) unwire(file manifests.Settings) bool {
 		p.Skipped = append(p.Skipped, err)
 		return false
 	}
+	p.announce(file.Path, change)
 	p.reloading = p.reloading || change.StillNeeded
 	if change.Absent {
 		p.Steps = append(p.Steps, Step{Op: remove, Path: file.Path, kind: settingsFile, old: old, shared: true})

@@ -8,6 +8,8 @@ import (
 	"slices"
 
 	"ccx/githooks"
+	"ccx/internal/agent"
+	"ccx/internal/agent/clients"
 	"ccx/internal/git/repo"
 	"ccx/internal/rules"
 	"ccx/internal/store/holding"
@@ -22,8 +24,10 @@ import (
 
 // Removal is what a person asks of an uninstall.
 type Removal struct {
-	Repo   string // a resolved path; empty to remove everything
-	Purge  bool   // the trace and the receipts too
+	Repo string // a resolved path; empty to remove everything
+	// Agents are optional clients to take ccx out of, in place of that.
+	Agents []agent.Name
+	Purge  bool // the trace and the receipts too
 	DryRun bool
 }
 
@@ -31,7 +35,9 @@ type Removal struct {
 // past whatever it cannot remove, and lists that in the plan's Skipped.
 func Uninstall(h host.Host, dir home.Dir, r Removal) (Plan, error) {
 	j := job{verb: manifests.VerbUninstall, dryRun: r.DryRun, plan: r.planOne, apply: asMuchAsPossible}
-	if r.Repo == "" {
+	if len(r.Agents) > 0 {
+		j.plan = r.planAgents
+	} else if r.Repo == "" {
 		// The kill switch waits for no other ccx, and works on a full disk.
 		j.plan, j.cannotWait = r.planAll, func() { _ = disk.Remove(dir.Guards()) }
 	}
@@ -45,14 +51,8 @@ func (r Removal) planAll(p *planner) error {
 	p.Steps = append(p.Steps, swept...)
 
 	clean := true
-	files := slices.Clone(p.old.Settings)
-	for _, file := range slices.Concat(p.pending.Previous.Settings, p.settingsFiles(nil)) {
-		if !slices.ContainsFunc(files, settingsAt(file.Path)) {
-			files = append(files, file)
-		}
-	}
-	for _, file := range files {
-		clean = p.unwire(file) && clean
+	for _, client := range clients.All {
+		clean = p.unwireClient(client) && clean
 	}
 	p.removeLines(nil)
 	records := slices.Concat(p.old.Repositories, p.pending.Previous.Repositories)
@@ -161,19 +161,8 @@ func (r Removal) planOne(p *planner) error {
 	record := p.old.Repositories[i]
 	p.Manifest = p.old
 	p.Manifest.Repositories = slices.Delete(slices.Clone(p.old.Repositories), i, i+1)
-	if !p.old.Whole() {
-		p.Manifest.Rules = rules.Table
-	}
-	if disk.Exists(p.home.Guards()) { // a half-finished uninstall has turned them off for good
-		guards, err := p.put(guardsFile, p.home.Guards(), p.Manifest.Guards(), 0o600)
-		if err != nil {
-			return err
-		}
-		for j, file := range p.Manifest.Files {
-			if file.Path == guards.Path {
-				p.Manifest.Files[j] = guards
-			}
-		}
+	if err := p.updateGuards(); err != nil {
+		return err
 	}
 	event := p.event(manifests.Uninstall, "")
 	event.Repository = record.Name()
@@ -191,6 +180,23 @@ func (r Removal) planOne(p *planner) error {
 		return nil
 	}
 	return p.record()
+}
+
+// updateGuards plans for the hooks to go by a manifest from which an uninstall has taken something.
+func (p *planner) updateGuards() error {
+	if !p.old.Whole() {
+		p.Manifest.Rules = rules.Table
+	}
+	if !disk.Exists(p.home.Guards()) { // a half-finished uninstall has turned them off for good
+		return nil
+	}
+	guards, err := p.put(guardsFile, p.home.Guards(), p.Manifest.Guards(), 0o600)
+	for i, file := range p.Manifest.Files {
+		if file.Path == guards.Path {
+			p.Manifest.Files[i] = guards
+		}
+	}
+	return err
 }
 
 // noteHeld says where a clone keeps the work that ccx has set aside. No uninstall deletes that.

@@ -10,7 +10,7 @@ import (
 type entry = settings.Entry
 
 // client is the client that the manifest describes, with the entries that install wrote for it.
-func (m Manifest) client() agent.Client { return claude.Client{Recorded: m.Entries} }
+func (m Manifest) client() agent.Default { return claude.Client{Recorded: m.Entries} }
 
 // RecordEntries sets Entries to those that start the ccx at binary.
 func (m *Manifest) RecordEntries(binary string) { m.Entries = claude.Entries(m.Wiring(binary)) }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"ccx/internal/agent"
 	"ccx/internal/rules"
 	"ccx/internal/store/home"
 	"ccx/internal/sys/disk"
@@ -21,6 +22,8 @@ type Wishes struct {
 	AllowDowngrade bool       `json:"-"`
 	// AddLines lets ccx add its line to the hook scripts of Repos or, if that is empty, of every governed repository.
 	AddLines bool `json:"addLines,omitempty"`
+	// Agents are further clients to wire.
+	Agents []agent.Name `json:"agents,omitempty"`
 	// Local are the choices that are made for one repository only.
 	Local []LocalWish `json:"local,omitempty"`
 }
@@ -45,6 +48,8 @@ type Journal struct {
 	Started time.Time `json:"started"`
 	Wishes  Wishes    `json:"wishes,omitzero"`
 	Release string    `json:"release,omitempty"` // the one repository that an uninstall is to let go
+	// Unwire has the clients that an uninstall is to let go, if it is not to remove everything.
+	Unwire []agent.Name `json:"unwire,omitempty"`
 	// Previous is the manifest from before the run, of which some may still be in place.
 	Previous    Manifest `json:"previous,omitzero"`
 	CreatedDirs []string `json:"createdDirs,omitempty"`

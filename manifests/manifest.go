@@ -14,7 +14,6 @@ import (
 
 	"ccx/githooks"
 	"ccx/internal/agent"
-	"ccx/internal/agent/clients"
 	"ccx/internal/git"
 	"ccx/internal/git/repo"
 	"ccx/internal/rules"
@@ -45,6 +44,8 @@ type Manifest struct {
 	Repositories []Repository       `json:"repositories"`
 	Settings     []Settings         `json:"settings"`
 	CreatedDirs  []string           `json:"createdDirs,omitempty"`
+	// Agents is Settings for each further client that a person has chosen.
+	Agents map[agent.Name][]Settings `json:"agents,omitempty"`
 	// LeftOut has the events that are not wired, because the client did not know them.
 	LeftOut []agent.EventName `json:"leftOut,omitempty"`
 	// Lines are those that ccx has added to other people's hook scripts.
@@ -109,9 +110,7 @@ func Load(dir home.Dir) (m Manifest, fault error) {
 	if _, err := semver.NewVersion(live.Version); err == nil {
 		m.Version, m.FailClosed = live.Version, live.FailClosed
 	}
-	for _, root := range live.ConfigRoots {
-		m.Settings = append(m.Settings, Settings{Path: clients.Default.UserSettings(root), Roots: []string{root}})
-	}
+	m.recoverSettings(live)
 	for _, clone := range live.Repositories {
 		record := Repository{Clone: clone, HooksDir: filepath.Join(clone.CommonDir, "hooks"), Off: map[rules.ID]Event{}}
 		for _, id := range live.OffIn[clone.CommonDir] {
@@ -184,6 +183,10 @@ func (m Manifest) guards() guards.Guards {
 	g := guards.Guards{
 		Schema: guards.Schema, Rules: m.Enabled().IDs(), Repositories: repo.Clones{},
 		Version: m.Version, FailClosed: m.FailClosed, ConfigRoots: m.Roots(), OffIn: map[string][]rules.ID{},
+		Agents: map[string][]string{},
+	}
+	for name, files := range m.Agents {
+		g.Agents[string(name)] = rootsOf(files)
 	}
 	for _, r := range m.Repositories {
 		g.Repositories = append(g.Repositories, r.Clone)
@@ -199,14 +202,8 @@ func (m Manifest) Setting(h host.Host, dir home.Dir) rules.Setting {
 	return rules.Setting{Host: h, Home: dir, Logs: dir, Guards: m.guards(), Pauses: exceptions.Paused(dir, h.Now())}
 }
 
-// Roots lists the config roots that were wired.
-func (m Manifest) Roots() []string {
-	var roots []string
-	for _, s := range m.Settings {
-		roots = append(roots, s.Roots...)
-	}
-	return roots
-}
+// Roots lists the default client's config roots that were wired.
+func (m Manifest) Roots() []string { return rootsOf(m.Settings) }
 
 // Governing returns the position of the repository that a resolved path is in, or
 // was in if it has vanished, or -1.

@@ -68,6 +68,7 @@ func Verify(h host.Host, dir home.Dir, scope Scope) report.Report {
 		v.repositories()
 		v.configRoots()
 		v.machine()
+		v.agents(v.m.Clients()[1:])
 		v.choices()
 		v.exceptions()
 	}
@@ -76,6 +77,7 @@ func Verify(h host.Host, dir home.Dir, scope Scope) report.Report {
 	if v.program().Path == "" {
 		spots = append(spots, fmt.Sprintf("the client's version: no %s program was found", clients.Default.Name()))
 	}
+	spots = append(spots, v.agentBlindSpots()...)
 	return report.New(v.checks, v.scanned, spots, scope.Strict)
 }
 
@@ -94,7 +96,7 @@ func (v *verifier) journal() bool {
 		return false
 	case err != nil:
 		v.add(r.Is(report.Red, "an install was interrupted: "+err.Error(), "upgrade ccx"))
-	case j.Verb == VerbInstall || j.Release != "":
+	case j.Verb == VerbInstall || j.Release != "" || len(j.Unwire) > 0:
 		v.add(r.Advises(report.Red, "an "+j.Verb+" was interrupted, or failed", v.repair))
 	default:
 		v.add(r.Advises(report.Red, "an uninstall was interrupted, or could not remove everything", v.command("uninstall")))

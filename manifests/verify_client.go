@@ -15,8 +15,8 @@ import (
 	"ccx/internal/sys/text"
 )
 
-// client checks the client's settings against the manifest.
-func (v *verifier) client() agent.Verifier {
+// client checks the default client's settings against the manifest.
+func (v *verifier) client() agent.FullVerifier {
 	enabled := v.m.Enabled()
 	rulesAt := func(event agent.EventName, tools []agent.Tool) string {
 		if speaking := enabled.On(event); len(speaking) > 0 {
@@ -24,7 +24,7 @@ func (v *verifier) client() agent.Verifier {
 		}
 		return text.List(enabled.Judging(tools...).IDs())
 	}
-	return v.m.client().Verifier(agent.Installation{
+	return v.m.client().FullVerifier(agent.Installation{
 		Host: v.host, Wiring: v.m.Wiring(v.home.Binary()), Program: v.program, ManagedDir: v.scope.ManagedDir,
 		Repair: v.repair, RulesAt: rulesAt, CheckEnv: v.sessionEnvironment, LastStart: v.lastStart,
 	})
@@ -54,10 +54,11 @@ func (v *verifier) machine() {
 
 // overrides checks the project settings that a session launched in a checkout would load.
 func (v *verifier) overrides(root string) (f findings) {
-	for _, dir := range v.launchDirs(root) {
+	for _, dir := range v.launchDirs(clients.Default, root) {
 		checks, files := v.client().Project(dir)
 		f.merge(findings{checks: checks, settingsFiles: files})
 	}
+	f.merge(v.agentOverrides(root, v.m.Clients()[1:]))
 	if !slices.ContainsFunc(f.checks, func(c report.Check) bool { return c.Status != report.NotApplicable }) {
 		f.checks = append(f.checks, report.Row(report.Wired, report.CheckOverride, root).OK("no project setting silences ccx"))
 	}
@@ -65,14 +66,17 @@ func (v *verifier) overrides(root string) (f findings) {
 }
 
 // launchDirs lists where sessions may start in a checkout: its root, the folder that we are in, and those with tracked settings.
-func (v *verifier) launchDirs(root string) []string {
+func (v *verifier) launchDirs(client agent.Client, root string) []string {
 	dirs := []string{root}
 	if here, _ := repo.Find(v.here); here.Root == root {
 		dirs = append(dirs, v.here)
 	}
 	var patterns []string
-	for _, pattern := range clients.Default.ProjectSettings("*") {
+	for _, pattern := range client.ProjectSettings("*") {
 		patterns = append(patterns, filepath.ToSlash(pattern))
+	}
+	if len(patterns) == 0 {
+		return dirs
 	}
 	tracked, _ := git.In(root, v.host.Env).Paths(append([]string{"ls-files", "-z", "--"}, patterns...)...)
 	for _, name := range tracked {

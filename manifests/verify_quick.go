@@ -30,6 +30,9 @@ func QuickVerify(h host.Host, dir home.Dir, checkout repo.Checkout) []report.Che
 		v.m.Files = slices.DeleteFunc(v.m.Files, func(f File) bool { return f.Path == dir.Binary() })
 		v.files()
 		v.configRoots()
+		if client := clients.OfAgent(h.Env); client != nil && !clients.IsDefault(client) && v.m.Wires(client) {
+			v.agents([]agent.Client{client})
+		}
 	}
 	// A session that has started ccx has loaded the settings, whatever ccx makes of their values.
 	isLoaded := func(c report.Check) bool { return c.ID == report.CheckSettings && c.Status == report.Undetermined }

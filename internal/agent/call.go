@@ -27,6 +27,8 @@ type Call struct {
 	Indirect bool
 	// Background says, after a call, that what it started is still running.
 	Background bool
+	// MatchesLoosely says that the client may carry out an edit whose old text is not quite in the file.
+	MatchesLoosely bool
 
 	// Parameters returns all of the call that decides what it does, in a form that is the same for the same call.
 	Parameters func() string
@@ -60,6 +62,6 @@ type Edit struct {
 type Dispatch struct {
 	// Shares says that they could write in the session's own checkout.
 	Shares bool
-	// Isolate tells the model how to repeat the call so that they cannot.
+	// Isolate tells the model how to repeat the call so that they cannot. It is empty if the client has no way.
 	Isolate string
 }

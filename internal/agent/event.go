@@ -1,5 +1,7 @@
 package agent
 
+import "ccx/internal/sys/host"
+
 // Moment is a point in a session at which ccx can act.
 type Moment string
 
@@ -23,6 +25,8 @@ type Hook struct {
 	Inline string
 	// Failed says that it follows only a shell command that has failed.
 	Failed bool
+	// Mute says that the client drops the Context of its reply, which must wait for the hook after the call.
+	Mute bool
 }
 
 // Event is one run of a hook.
@@ -33,6 +37,11 @@ type Event struct {
 	Session  string
 	Subagent string // empty for the main agent
 	Cwd      string // the session's folder
+
+	// Visiting says that Cwd is only where this call runs, and that the session's own folder is not known.
+	Visiting bool
+	// Env has the variables that the client gives to the agent's commands, but perhaps not to its hooks.
+	Env host.Env
 
 	// Fresh says that a session which starts is new: not resumed, cleared or compacted.
 	Fresh bool

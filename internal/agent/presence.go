@@ -1,6 +1,9 @@
 package agent
 
-import "time"
+import (
+	"regexp"
+	"time"
+)
 
 // Caller is who has started this process, as far as its environment shows. The zero Caller is a person at a plain terminal.
 type Caller struct {
@@ -35,4 +38,23 @@ type Process struct {
 	SessionStart time.Time
 	// Domain names its machine and pid namespace, as "linux:<machine id>:pid:[<namespace>]".
 	Domain string
+}
+
+// Life is what shows that a session is alive, where one process may serve several in turn or at once.
+type Life struct {
+	// Lock is a file that the client holds a lock on for as long as the session lasts.
+	Lock string `json:"lock,omitempty"`
+	// File is one that exists for that long.
+	File string `json:"file,omitempty"`
+	// Alone says that a process has one session at a time, so that a new one ends the last.
+	Alone bool `json:"alone,omitempty"`
+}
+
+// ShortID is at most n characters of a session's id that tell it from others.
+func ShortID(id string, n int) string {
+	// A UUID of version 7 and OpenCode's ids start with the time, which sessions that start together share.
+	if regexp.MustCompile(`^[0-9a-f]{8}-[0-9a-f]{4}-7|^ses_`).MatchString(id) {
+		return id[max(0, len(id)-n):]
+	}
+	return id[:min(n, len(id))]
 }

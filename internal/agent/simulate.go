@@ -34,6 +34,10 @@ type TestSession struct {
 	Dir   string
 	Env   host.Env // has a throwaway home directory, and nothing of the user's
 	Calls []TestCall
+	// Reach is a folder above Dir, anywhere in which the client must let the calls write.
+	Reach string
+	// Finished is told of each call as it ends, by a client that gives its hooks no id for a call.
+	Finished func(callID string)
 }
 
 // TestCall is a call that the scripted model makes: it runs a shell command, or else writes a file.

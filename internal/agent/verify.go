@@ -40,11 +40,15 @@ type Verifier interface {
 	User(root string) []report.Check
 	// Project checks the further settings of a session that starts in dir. It returns the files that it read too.
 	Project(dir string) (checks []report.Check, files []string)
-	// Machine does the same for what affects every session: the environment, the administrator's settings and the client's version.
-	Machine() (checks []report.Check, files []string)
 	// BlindSpots lists what these checks cannot see.
 	BlindSpots() []string
+}
 
+// FullVerifier is the Default client's, which looks further.
+type FullVerifier interface {
+	Verifier
+	// Machine checks what affects every session: the environment, the administrator's settings and the client's version.
+	Machine() (checks []report.Check, files []string)
 	// OtherCopies lists the copies of ccx, from other homes, that a config root starts.
 	OtherCopies(root string) []string
 	// OtherHooks warns of the hooks, other than ccx's, that are meant to refuse calls but never can.

@@ -1,6 +1,12 @@
 package agent
 
-import "ccx/internal/sys/host"
+import (
+	"path/filepath"
+	"slices"
+
+	"ccx/internal/sys/disk"
+	"ccx/internal/sys/host"
+)
 
 // Wiring is what ccx needs of a client.
 type Wiring struct {
@@ -11,6 +17,8 @@ type Wiring struct {
 	Moments    []Moment    // at which rules speak
 	FailClosed bool        // block a call if ccx cannot run
 	LeftOut    []EventName // that the installed client does not know
+	Guards     string      // the file that exists for as long as ccx is installed
+	Primaries  []string    // of the governed clones
 }
 
 // Placeholders remembers the empty values that wiring filled in a file, so that unwiring can put them back as they were.
@@ -38,6 +46,10 @@ type Rewrite struct {
 	Silenced error    // why the client would run no hook of the file
 	// StillNeeded says that a running session has yet to see the change, and would be blocked if ccx went at once.
 	StillNeeded bool
+	// Edited says that Old has changes of the user's that New lacks, so that a copy must be kept.
+	Edited bool
+	// Warning is a side effect of the change, for the user.
+	Warning string
 }
 
 // Change is something that a call would do to a path.
@@ -45,6 +57,13 @@ type Change struct {
 	Path     string // resolved
 	Takes    bool   // it takes away the path, and all that is below it
 	Governed bool   // the path is in a governed clone
+}
+
+// Reaches returns the name under which the change would affect a file in a folder. Taking away a link on the way loses the file too.
+func (c Change) Reaches(file string) (name string, reached bool) {
+	names := []string{file, disk.Resolve(file), filepath.Join(disk.Resolve(filepath.Dir(file)), filepath.Base(file))}
+	i := slices.IndexFunc(names, func(name string) bool { return disk.Same(c.Path, name) || c.Takes && disk.Contains(c.Path, name) })
+	return names[max(i, 0)], i >= 0
 }
 
 // SettingsFile is a file of a client's that can turn ccx off.

@@ -32,6 +32,7 @@ type app struct{ host.Host }
 func Main(h host.Host, args []string) int {
 	a := app{h}
 	defer a.startDebugLog()()
+	a.Env = a.envWithSession()
 	switch {
 	case len(args) > 0 && args[0] == "hook": // hooks run on every tool call, so they do not pay for the command-line library
 		return a.hook(args[1:])
@@ -58,8 +59,8 @@ func (a app) caller() agent.Caller { return clients.Caller(a.Env) }
 func (a app) root() *cli.Command {
 	return &cli.Command{
 		Name:  "ccx",
-		Usage: "keep Claude Code sessions out of a repository's shared checkout",
-		Description: "ccx guards the main checkout, the primary, with hooks in Claude Code and git, and sends each session " +
+		Usage: "keep coding agents out of a repository's shared checkout",
+		Description: "ccx guards the main checkout, the primary, with hooks in the agents and in git, and sends each session " +
 			"to a worktree of its own. It proves that those hooks are live, and removes them without a trace.",
 		UsageText: "ccx install --repo ~/src/shop && ccx doctor",
 		Flags:     []cli.Flag{usage.Switch("version", "print the version")},

@@ -5,6 +5,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"ccx/internal/agent/clients"
 	"ccx/internal/cli/usage"
 	"ccx/internal/policy"
 	"ccx/internal/rules"
@@ -49,6 +50,8 @@ func (a app) values(kind usage.Kind, flag func(string) string) (all []usage.Cand
 	switch kind {
 	case shellKind:
 		return candidates(usage.Shells)
+	case agentKind:
+		return candidates(clients.Names(clients.All))
 	case layoutKind:
 		return candidates(policy.Layouts)
 	case durationKind:

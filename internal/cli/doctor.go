@@ -27,8 +27,8 @@ func (a app) doctorCommand() *cli.Command {
 		Flags: []cli.Flag{
 			usage.List("repo", "check only the repository at `PATH`, which must be governed"),
 			usage.Switch("skip-attacks", "fire no rule's probes; this never exits 0"),
-			usage.Switch("client", "drive the real claude too, with no account or network"),
-			usage.List("client-path", "as --client, with the program at `PATH`"),
+			usage.Switch("client", "drive each real client too, with no account or network"),
+			usage.List("client-path", "as --client, with the claude at `PATH`"),
 			jsonFlag(),
 		},
 		Action: a.doctor,

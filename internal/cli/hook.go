@@ -39,7 +39,7 @@ func (a app) hook(args []string) int {
 		return githooks.Serve(a.Host, dir, git.Hook(name), args[1:])
 	}
 	known := text.List(slices.Sorted(maps.Keys(shims.Events))) + ", " + text.List(rules.GitHooks)
-	a.complain(hint.With(fmt.Errorf("unknown hook %q", name), "git and Claude Code call this command, with one of: "+known))
+	a.complain(hint.With(fmt.Errorf("unknown hook %q", name), "git and the agents call this command, with a name such as: "+known))
 	return exitUsage
 }
 

@@ -24,10 +24,11 @@ func (a app) installCommand() *cli.Command {
 		Name:  "install",
 		Usage: "guard a repository, or upgrade and repair what is installed",
 		Description: "Adds the repository you stand in, or each --repo, and refreshes those already governed. " +
-			"The first four flags can be repeated.",
+			"The first five flags can be repeated.",
 		UsageText: "ccx install --repo ~/src/shop",
 		Flags: []cli.Flag{
 			usage.List("repo", "govern the repository at `PATH`"),
+			usage.List("agent", "also wire `AGENT`: codex, copilot, gemini or opencode"),
 			usage.List("config-dir", "also wire the Claude Code config root `DIR`"),
 			usage.List("disable", "turn `RULE` off everywhere, on the record"),
 			usage.List("enable", "turn `RULE` on"),
@@ -79,8 +80,9 @@ func (a app) installRequest(c *cli.Context) (install.Request, error) {
 	if c.IsSet("fail-closed") {
 		r.FailClosed = new(c.Bool("fail-closed"))
 	}
-	var errs [5]error
+	var errs [6]error
 	r.Reason, errs[4] = reason(c)
+	r.Agents, errs[5] = agentsFlag(c)
 	r.Repos, errs[0] = a.paths(c, "repo")
 	r.ConfigDirs, errs[1] = a.paths(c, "config-dir")
 	r.Enable, errs[2] = choices(c, "enable", "rule", rules.Table.IDs())

@@ -66,13 +66,13 @@ func newInstallResult(plan install.Plan, dryRun bool) *installResult {
 }
 
 // addProblems copies the rows that are not healthy from a report. A repository that has vanished
-// is worth a row, but is no failure of this install.
+// is worth a row, but is no failure of this install. Nor is a step that only the user can take next.
 func (o *installResult) addProblems(r report.Report) {
 	for _, check := range r.Checks {
 		if check.Fails() || check.Status == report.Undetermined {
 			o.Problems = append(o.Problems, check)
 		}
-		if check.Fails() && check.ID != report.CheckRepository {
+		if check.Fails() && check.ID != report.CheckRepository && !check.AwaitsUser() {
 			o.Exit = exitFailed
 		}
 	}

@@ -17,8 +17,9 @@ func (a app) summarise(before manifests.Manifest, result *installResult, ccx str
 	}
 	m, problems := result.plan.Manifest, result.Problems
 	if result.onlyLacksLines() {
-		a.say("ccx %s now guards the tool calls of sessions that use %s.", m.Version, text.List(m.Roots()))
+		a.say("ccx %s now guards the tool calls of sessions that use %s.", m.Version, text.List(allRoots(m)))
 		a.explainMissingLines(result.missing, m)
+		a.sayUnwired(m, ccx)
 		a.sayRun("Undo it: ", ccx+" uninstall")
 		return
 	}
@@ -36,7 +37,7 @@ func (a app) summarise(before manifests.Manifest, result *installResult, ccx str
 		for _, record := range m.Repositories {
 			a.say("  %s", record.Name())
 		}
-		a.say("In sessions that use %s:", text.List(m.Roots()))
+		a.say("In sessions that use %s:", text.List(allRoots(m)))
 		a.say("  %s", text.List(enabled.Where(func(r rules.Rule) bool { return len(r.Hooks) == 0 }).IDs()))
 		for _, hook := range rules.GitHooks {
 			if ids := enabled.At(hook).IDs(); len(ids) > 0 {
@@ -78,6 +79,7 @@ func (a app) summarise(before manifests.Manifest, result *installResult, ccx str
 	}
 	a.say("")
 	a.explainMissingLines(result.missing, m)
+	a.sayUnwired(m, ccx)
 	a.sayRun("Prove it:  ", ccx+" doctor")
 	a.sayRun("Undo it:   ", ccx+" uninstall")
 }

@@ -7,6 +7,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"ccx/internal/agent"
+	"ccx/internal/agent/clients"
 	"ccx/internal/git/repo"
 	"ccx/internal/policy"
 	"ccx/internal/rules"
@@ -62,11 +64,18 @@ func (a app) rules(c *cli.Context) error {
 		}
 		shown = append(shown, shownRule{rule, slices.Contains(setting.Guards.Rules, rule.ID), standing})
 	}
+	limits := map[agent.Name][]string{}
+	for _, client := range clients.Optional {
+		if len(setting.Guards.Agents[string(client.Name())]) > 0 {
+			limits[client.Name()] = client.Limits()
+		}
+	}
 	if c.Bool("json") {
 		printJSON(a, struct {
 			versioned
-			Rules []shownRule `json:"rules"`
-		}{v1, shown})
+			Rules  []shownRule             `json:"rules"`
+			Limits map[agent.Name][]string `json:"limits,omitempty"` // of each optional client that is wired
+		}{v1, shown, limits})
 		return nil
 	}
 	rows := [][]string{{"RULE", "DEFAULT", "NOW", "WHAT IT DOES"}}
@@ -86,5 +95,14 @@ func (a app) rules(c *cli.Context) error {
 		rows = append(rows, []string{string(rule.ID), string(rule.Default), now, does})
 	}
 	a.table(rows)
+	for _, client := range clients.Optional {
+		if own := limits[client.Name()]; len(own) > 0 {
+			a.say("")
+			a.say("In %s:", client.Title())
+			for _, limit := range own {
+				a.say("  - %s", limit)
+			}
+		}
+	}
 	return nil
 }

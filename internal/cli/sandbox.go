@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"syscall"
 
+	"ccx/internal/agent"
 	"ccx/internal/agent/clients"
 	"ccx/internal/sys/hint"
 	"ccx/internal/sys/text"
@@ -28,7 +29,11 @@ func (a app) askUserIfSandboxed(err error, args []string) error {
 
 // landFromPrimary is for a sandbox that keeps a session in its worktree. From the primary it can write both.
 func (a app) landFromPrimary(err error, w openRepo, options worktree.LandOptions) error {
-	lead := "a sandbox keeps this session in its worktree, so land from the primary. " + clients.OfAgent(a.Env).Leave() + " Then run: "
+	mover, canLeave := clients.OfAgent(a.Env).(agent.Mover)
+	if !canLeave {
+		return err
+	}
+	lead := "a sandbox keeps this session in its worktree, so land from the primary. " + mover.Leave() + " Then run: "
 	a.complain(hint.Run(err, lead, w.LandCommand(w.here, options).In(text.Sh)))
 	return exitCode(exitFailed)
 }

@@ -2,10 +2,12 @@ package cli
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/urfave/cli/v2"
 
 	"ccx/install"
+	"ccx/internal/agent/clients"
 	"ccx/internal/cli/usage"
 	"ccx/internal/store/home"
 	"ccx/internal/sys/disk"
@@ -20,6 +22,7 @@ func (a app) uninstallCommand() *cli.Command {
 		UsageText:   "ccx uninstall --repo ~/src/shop",
 		Flags: []cli.Flag{
 			usage.List("repo", "release only the repository at `PATH`"),
+			usage.List("agent", "only take ccx out of `AGENT`"),
 			usage.Switch("purge", "also delete the opt-out trace and the receipts"),
 			usage.Switch("dry-run", "show the changes and make none"),
 			jsonFlag(),
@@ -37,6 +40,14 @@ func (a app) uninstall(c *cli.Context) error {
 	if removal.Purge && path != "" {
 		return usage.Misuse(c, errors.New("--purge deletes the logs of every repository, so it does not go with --repo"))
 	}
+	switch removal.Agents, err = agentsFlag(c); {
+	case err != nil:
+		return err
+	case slices.Contains(removal.Agents, clients.Default.Name()):
+		return usage.Misuse(c, errors.New(clients.Default.Title()+" is wired for as long as ccx is installed"))
+	case len(removal.Agents) > 0 && (removal.Purge || path != ""):
+		return usage.Misuse(c, errors.New("--agent goes with neither --repo nor --purge"))
+	}
 	dir, err := home.Find(a.Host)
 	if err != nil {
 		return err
@@ -48,6 +59,10 @@ func (a app) uninstall(c *cli.Context) error {
 	result := newInstallResult(plan, removal.DryRun)
 	switch {
 	case !a.show(c, result) || removal.DryRun:
+	case len(removal.Agents) > 0 && result.Exit != 0:
+		a.say("ccx could not be taken out of %s in full: see above.", text.List(removal.Agents))
+	case len(removal.Agents) > 0:
+		a.say("ccx is not wired in %s. Git's hooks still know an agent from a person.", text.List(removal.Agents))
 	case path != "" && result.Exit != 0:
 		a.say("%s could not be released in full: see above.", path)
 	case path != "":

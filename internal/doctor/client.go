@@ -5,16 +5,18 @@ import (
 	"slices"
 
 	"ccx/internal/agent"
+	"ccx/internal/agent/clients"
 	"ccx/internal/rules"
 	"ccx/internal/rules/probe"
+	"ccx/internal/store/receipts"
 	"ccx/internal/sys/parallel"
 	"ccx/internal/sys/report"
 	"ccx/internal/sys/text"
 )
 
-// invoked drives the real client with each config root's settings, and returns the tools that it offered too.
-func (d *doctor) invoked() ([]report.Check, []agent.Tool) {
-	r := report.Row(report.Invoked, report.CheckObeyed, string(d.client.Name()))
+// invoked drives each real client, and returns the tools that the default one offered too.
+func (d *doctor) invoked() (checks []report.Check, tools []agent.Tool) {
+	r := report.Row(report.Invoked, report.CheckObeyed, string(clients.Default.Name()))
 	if !d.Client {
 		d.cannotSee("whether the real client calls the hook and obeys it: add --client")
 		return nil, nil
@@ -22,9 +24,31 @@ func (d *doctor) invoked() ([]report.Check, []agent.Tool) {
 	if row, cannot := d.cannotFire(r); cannot {
 		return []report.Check{row}, nil
 	}
+	if len(d.targets) > 1 && d.targets[0].installation.Program().Path == "" { // it is wired for everyone, but not everyone has it
+		checks = append(checks, r.Is(report.NotApplicable, "not driven: no such program was found", ""))
+	} else {
+		checks, tools = d.invoke(d.targets[0])
+	}
+	for _, t := range d.targets[1:] {
+		r.Subject = "every call"
+		if row, silent := d.isSilent(t, r); silent {
+			checks = append(checks, row)
+			continue
+		}
+		rows, _ := d.invoke(t)
+		for _, row := range rows {
+			checks = append(checks, t.label(row))
+		}
+	}
+	return checks, tools
+}
+
+// invoke drives one client with each config root's settings.
+func (d *doctor) invoke(t target) ([]report.Check, []agent.Tool) {
+	r := report.Row(report.Invoked, report.CheckObeyed, string(t.client.Name()))
 	var drivers groups[agent.Driver]
-	for _, path := range d.userSettings() {
-		driver, err := d.client.Driver(d.installation, path)
+	for _, path := range t.settings {
+		driver, err := t.client.Driver(t.installation, path)
 		if err != nil {
 			return d.rows(r, []result{unfired(err)}, ""), nil
 		}
@@ -34,7 +58,7 @@ func (d *doctor) invoked() ([]report.Check, []agent.Tool) {
 	attempts := d.attempts()
 	byAttempt := make([][]result, len(attempts))
 	var tools []agent.Tool
-	for _, run := range parallel.Map(drivers, func(g group[agent.Driver]) clientRun { return d.drive(g, attempts) }) {
+	for _, run := range parallel.Map(drivers, func(g group[agent.Driver]) clientRun { return d.drive(t.client, g, attempts) }) {
 		tools = append(tools, run.tools...)
 		for i, f := range run.results {
 			byAttempt[i] = append(byAttempt[i], f)
@@ -51,7 +75,7 @@ func (d *doctor) invoked() ([]report.Check, []agent.Tool) {
 	}
 	slices.Sort(tools)
 	tools = slices.Compact(tools)
-	return append(checks, d.toolRows(tools)...), tools
+	return append(checks, toolRows(t.client, tools)...), tools
 }
 
 // clientRun is what came of one session of the real client.
@@ -60,21 +84,28 @@ type clientRun struct {
 	tools   []agent.Tool
 }
 
-func (d *doctor) drive(driver group[agent.Driver], attempts []attempt) (run clientRun) {
-	d.tick("the real client")
-	s, err := d.workspace.build(d.client)
+func (d *doctor) drive(client agent.Client, driver group[agent.Driver], attempts []attempt) (run clientRun) {
+	d.tick("the real " + client.Title())
+	s, err := d.workspace.build(client)
 	if err == nil {
 		err = os.WriteFile(s.Path("", unseenScript), []byte(unseenSource), 0o600)
 	}
 	if err != nil {
 		return clientRun{results: slices.Repeat([]result{driver.mark(unfired(err))}, len(attempts))}
 	}
-	session := agent.TestSession{ID: s.Session(), Dir: s.Path(probe.Worktree), Env: s.env}
+	session := agent.TestSession{ID: s.Session(), Dir: s.Path(probe.Worktree), Env: s.env, Reach: string(s.Scene)}
+	var left []receipts.Receipt
+	session.Finished = func(callID string) {
+		for _, receipt := range s.takeReceipts() {
+			receipt.Call = callID
+			left = append(left, receipt)
+		}
+	}
 	for _, a := range attempts {
 		session.Calls = append(session.Calls, a.call(s, probe.Primary), a.call(s, probe.Worktree))
 	}
 	transcript, err := driver.wiring.Run(s.ctx, session)
-	left := s.takeReceipts()
+	left = append(left, s.takeReceipts()...)
 	for i, a := range attempts {
 		f := a.judge(s, transcript.Outcomes[2*i:], left, err)
 		if f.status == report.Red && d.verified.Exit != 1 {
@@ -86,7 +117,7 @@ func (d *doctor) drive(driver group[agent.Driver], attempts []attempt) (run clie
 	return run
 }
 
-func (d *doctor) toolRows(tools []agent.Tool) (checks []report.Check) {
+func toolRows(client agent.Client, tools []agent.Tool) (checks []report.Check) {
 	if len(tools) == 0 {
 		return nil
 	}
@@ -94,10 +125,10 @@ func (d *doctor) toolRows(tools []agent.Tool) (checks []report.Check) {
 	checks = append(checks, r.OK(text.List(tools)))
 	for _, tool := range tools {
 		r.Subject = string(tool)
-		if !slices.Contains(d.client.KnownTools(), tool) {
+		if !slices.Contains(client.KnownTools(), tool) {
 			checks[0].Status = report.NotApplicable
 			checks = append(checks, r.Is(report.Undetermined, "ccx has never classified this tool, so no rule sees what it does",
-				"upgrade ccx; until then, if the tool can change files or run commands, add it to permissions.deny"))
+				"upgrade ccx; until then, if the tool can change files or run commands, deny it in the client's permissions"))
 		}
 	}
 	return checks

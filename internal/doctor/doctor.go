@@ -33,15 +33,14 @@ type Options struct {
 // doctor is one run of the doctor.
 type doctor struct {
 	Options
-	host         host.Host
-	home         home.Dir
-	client       agent.Client
-	installation agent.Installation
-	verified     report.Report
-	setting      rules.Setting
-	enabled      rules.Set
-	clones       repo.Clones // in scope
-	workspace    workspace
+	host      host.Host
+	home      home.Dir
+	targets   []target // the default client first
+	verified  report.Report
+	setting   rules.Setting
+	enabled   rules.Set
+	clones    repo.Clones // in scope
+	workspace workspace
 
 	mu    sync.Mutex // guards the rest, and calls of Progress
 	fired int
@@ -50,13 +49,13 @@ type doctor struct {
 
 // Examine verifies, and then fires. It has removed all that it made when it returns, which it does soon after ctx ends.
 func Examine(ctx context.Context, h host.Host, dir home.Dir, o Options) report.Report {
-	d := &doctor{Options: o, host: h, home: dir, client: clients.Default, workspace: workspace{ctx: ctx, host: h}}
-	program := sync.OnceValue(func() agent.Program { return d.client.Program(o.ClientPath, h.Env) })
-	d.installation = agent.Installation{Host: h, Wiring: agent.Wiring{Binary: dir.Binary()}, Program: program, ManagedDir: o.ManagedDir}
+	d := &doctor{Options: o, host: h, home: dir, workspace: workspace{ctx: ctx, host: h}}
+	program := sync.OnceValue(func() agent.Program { return clients.Default.Program(o.ClientPath, h.Env) })
 	o.Progress("verifying")
 	d.verified = manifests.Verify(h, dir, manifests.Scope{Repo: o.Repo, ManagedDir: o.ManagedDir, Client: program})
 	m, _ := manifests.Load(dir) // verify has reported any fault
-	d.enabled, d.setting, d.installation.Wiring.LeftOut = m.Enabled(), m.Setting(h, dir), m.LeftOut
+	d.enabled, d.setting = m.Enabled(), m.Setting(h, dir)
+	d.findTargets(m, program)
 	for _, record := range m.Repositories {
 		if slices.Contains(d.verified.Scanned.Repositories, record.Name()) {
 			d.clones = append(d.clones, record.Clone)
@@ -72,7 +71,7 @@ func Examine(ctx context.Context, h host.Host, dir home.Dir, o Options) report.R
 		scanned.Tools = append(scanned.Tools, string(tool))
 	}
 	leftovers := d.workspace.cleanUp()
-	otherHooks := d.client.Verifier(d.installation).OtherHooks(d.userSettings(), d.otherSettings())
+	otherHooks := d.verifier().OtherHooks(d.userSettings(), d.otherSettings())
 	notes := slices.Concat(d.policies(), d.escapeVariables(), otherHooks)
 	checks := slices.Concat(d.verified.Checks, effective, notes, invoked, d.lastFired(), leftovers)
 	slices.Sort(d.spots)
@@ -88,7 +87,7 @@ func (d *doctor) effective() []report.Check {
 	found := results{}
 	if !d.SkipAttacks {
 		var byGit results
-		parallel.Do(func() { byGit = d.fireGitHooks() }, func() { found, checks = d.fireGate() })
+		parallel.Do(func() { byGit = d.fireGitHooks() }, func() { checks = d.fireGates(found) })
 		for id, some := range byGit {
 			found[id] = append(found[id], some...)
 		}
@@ -131,14 +130,11 @@ func (d *doctor) nothingToFire(r report.Check) report.Check {
 	return r.Advises(report.Off, "not fired: no guard is on", fix)
 }
 
-// userSettings lists the settings file of each config root, once.
-func (d *doctor) userSettings() (paths []string) {
-	for _, root := range d.verified.Scanned.ConfigRoots {
-		if path := d.client.UserSettings(root); !slices.Contains(paths, path) {
-			paths = append(paths, path)
-		}
-	}
-	return paths
+// userSettings lists the default client's settings file of each config root.
+func (d *doctor) userSettings() []string { return d.targets[0].settings }
+
+func (d *doctor) verifier() agent.FullVerifier {
+	return clients.Default.FullVerifier(d.targets[0].installation)
 }
 
 // otherSettings lists the projects' and the administrator's settings files.

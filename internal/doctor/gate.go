@@ -32,6 +32,7 @@ type testCall struct {
 // gateTest fires probes in one scene, by way of each wiring.
 type gateTest struct {
 	*doctor
+	target
 	scene   scene
 	unbuilt error
 	wirings []group[wiring]
@@ -45,20 +46,35 @@ type wiring struct {
 	giveUp context.CancelCauseFunc
 }
 
-// fireGate puts each rule's probes to every wiring. It returns the rows for the real primaries and an ungoverned one too.
-func (d *doctor) fireGate() (results, []report.Check) {
-	g := gateTest{doctor: d}
-	g.scene, g.unbuilt = d.workspace.build(d.client)
+// fireGates adds what comes of each rule's probes in every client. It returns the rows for the real primaries and an ungoverned one.
+func (d *doctor) fireGates(found results) (checks []report.Check) {
+	for _, t := range d.targets {
+		if row, silent := d.isSilent(t, report.Row(report.Effective, report.CheckAttack, "every rule")); silent {
+			checks = append(checks, row)
+			continue
+		}
+		for _, check := range d.fireGate(t, found) {
+			if t.tag() == "" || check.Status != report.OK && check.Status != report.NotApplicable { // one healthy row is enough
+				checks = append(checks, t.label(check))
+			}
+		}
+	}
+	return checks
+}
+
+// fireGate does that for every wiring of one client.
+func (d *doctor) fireGate(t target, found results) []report.Check {
+	g := gateTest{doctor: d, target: t}
+	g.scene, g.unbuilt = d.workspace.build(t.client)
 	var simulators groups[agent.Simulator]
-	for _, path := range d.userSettings() {
-		simulators.add(d.client.Simulator(d.installation, path), path)
+	for _, path := range t.settings {
+		simulators.add(t.client.Simulator(t.installation, path), path)
 	}
 	for _, s := range simulators {
 		ctx, giveUp := context.WithCancelCause(d.workspace.ctx)
 		defer giveUp(nil)
 		g.wirings = append(g.wirings, group[wiring]{wiring{s.wiring, ctx, giveUp}, s.places})
 	}
-	found := results{}
 	for _, rule := range d.enabled {
 		for _, p := range rule.Probes() {
 			if !p.ThroughGit() {
@@ -72,7 +88,7 @@ func (d *doctor) fireGate() (results, []report.Check) {
 	}
 	r := report.Row(report.Effective, report.CheckUngoverned, "an ungoverned repository")
 	outside := g.fire(r.Subject, g.callsInPrimary(g.enabled, g.scene.Path(probe.Ungoverned), false))
-	return found, append(checks, d.rows(r, outside, "the live gate leaves it alone")...)
+	return append(checks, d.rows(r, outside, "the live gate leaves it alone")...)
 }
 
 func (g gateTest) probe(rule rules.ID, p probe.Probe) []result {
@@ -153,8 +169,8 @@ func (g gateTest) send(w wiring, event agent.Sample) (seen observed, failure *re
 	return observed{refused: reply.Refusal != "", message: cmp.Or(reply.Refusal, reply.Context)}, failure
 }
 
-func (g gateTest) hookAt(moment agent.Moment) agent.Hook {
-	hooks := g.client.Hooks()
+func (t target) hookAt(moment agent.Moment) agent.Hook {
+	hooks := t.client.Hooks()
 	return hooks[slices.IndexFunc(hooks, func(h agent.Hook) bool { return h.Moment == moment })]
 }
 
@@ -190,7 +206,8 @@ func (g gateTest) calls(act probe.Act, by rules.ID) (all []testCall) {
 func (g gateTest) realPrimary(clone repo.Clone) []report.Check {
 	r := report.Row(report.Effective, report.CheckPrimary, clone.Name())
 	silencer := slices.IndexFunc(g.verified.Checks, func(c report.Check) bool {
-		return c.ID == report.CheckOverride && c.Fails() && slices.Contains(g.client.ProjectSettings(clone.Primary), c.Subject)
+		overrides := c.ID == report.CheckOverride && slices.Contains(g.client.ProjectSettings(clone.Primary), c.Subject)
+		return c.Agent == g.tag() && c.Fails() && (overrides || c.ID == report.CheckTrust && c.Subject == clone.Primary)
 	})
 	switch {
 	case clone.Primary == "":
@@ -223,7 +240,7 @@ func (g gateTest) callsInPrimary(set rules.Set, primary string, governed bool) (
 	for _, rule := range set {
 		for _, p := range rule.Probes() {
 			switch {
-			case !p.Anywhere:
+			case !p.Anywhere || len(g.client.Tools(p.Attack.Origin)) == 0:
 			case governed:
 				all = append(all, g.call(p.Attack, g.client.Tools(p.Attack.Origin)[0], primary, "this primary", rule.ID))
 			default:

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"ccx/githooks"
+	"ccx/internal/agent/clients"
 	"ccx/internal/git"
 	"ccx/internal/git/repo"
 	"ccx/internal/policy"
@@ -77,7 +78,7 @@ func (d *doctor) sceneWith(t traced) (scene, error) {
 	if t.fault != "" {
 		return scene{}, fmt.Errorf("cannot tell which hooks git would run: %s", t.fault)
 	}
-	s, err := d.workspace.build(d.client)
+	s, err := d.workspace.build(clients.Default)
 	if err == nil {
 		err = s.govern()
 	}

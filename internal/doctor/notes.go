@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"ccx/internal/agent"
 	"ccx/internal/git"
 	"ccx/internal/git/repo"
 	"ccx/internal/policy"
@@ -32,7 +33,11 @@ func (d *doctor) lastFired() (checks []report.Check) {
 				text.Prose("make "+filepath.Dir(d.home.Receipts())+" a folder that you can write in")))
 	}
 	now := d.host.Now()
-	for _, hook := range shims.Hooks() {
+	hooks := shims.Hooks()
+	for _, t := range d.targets[1:] {
+		hooks = append(hooks, t.hookAt(agent.BeforeCall).Name)
+	}
+	for _, hook := range hooks {
 		r := report.Row(report.Invoked, report.CheckFired, hook)
 		detail := "has not fired since it was installed"
 		if last := marks.Fired(d.home, hook).Time(); !last.IsZero() {
@@ -60,7 +65,7 @@ func (d *doctor) escapeVariables() (checks []report.Check) {
 	look(d.host.Env, "this environment", func(name string) text.Message { return text.Run("", "unset "+name) })
 	for _, path := range slices.Concat(d.userSettings(), d.otherSettings()) {
 		remove := func(name string) text.Message { return text.Prose("remove " + name + " from env there") }
-		look(d.client.Verifier(d.installation).Env(path), path, remove)
+		look(d.verifier().Env(path), path, remove)
 	}
 	return checks
 }

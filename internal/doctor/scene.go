@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"ccx/internal/agent"
+	"ccx/internal/agent/clients"
 	"ccx/internal/agent/sessions"
 	"ccx/internal/policy"
 	"ccx/internal/rules/probe"
@@ -31,17 +32,15 @@ type scene struct {
 	peers  host.Env // makes a hook find the scene's live sessions
 }
 
-func (s scene) home() string { return s.Path("home") }
-
 func (s scene) bareEnv(user host.Env) host.Env {
-	return append(host.Bare(user, s.home()), probe.Variable+"="+string(s.Scene), "GIT_CONFIG_NOSYSTEM=1", "LC_ALL=C")
+	return append(host.Bare(user, s.HomeDirectory()), probe.Variable+"="+string(s.Scene), "GIT_CONFIG_NOSYSTEM=1", "LC_ALL=C")
 }
 
 func (s *scene) setUp(now time.Time) error {
 	const gitconfig = "[user]\nname = ccx doctor\nemail = doctor@example.invalid\n[init]\ndefaultBranch = main\n" +
 		"[maintenance]\nauto = false\n[gc]\nauto = 0\n[receive]\nautogc = false\n"
-	err := errors.Join(os.Mkdir(s.home(), 0o700), os.Mkdir(s.Path(probe.Primary), 0o700),
-		os.WriteFile(filepath.Join(s.home(), ".gitconfig"), []byte(gitconfig), 0o600), s.change(probe.Primary))
+	err := errors.Join(os.Mkdir(s.HomeDirectory(), 0o700), os.Mkdir(s.Path(probe.Primary), 0o700),
+		os.WriteFile(filepath.Join(s.HomeDirectory(), ".gitconfig"), []byte(gitconfig), 0o600), s.change(probe.Primary))
 	for _, args := range []text.Command{
 		{"init", "--template="}, {"add", probe.Tracked}, {"commit", "-m", "First"}, {"branch", "topic"},
 		{"clone", "--template=", "--bare", ".", s.Path(probe.Remote)}, {"remote", "add", "origin", s.Path(probe.Remote)},
@@ -77,7 +76,7 @@ func (s *scene) setUp(now time.Time) error {
 		name := fmt.Sprint(probe.Peer, "-", i)
 		live = append(live, agent.Record{ID: name, Name: name, Cwd: s.Path(place), Process: sessions.ProcessOf(os.Getpid(), now)})
 	}
-	s.peers, err = s.client.FakeSessions(s.Path("peer"), live)
+	s.peers, err = clients.Default.FakeSessions(s.Path("peer"), live)
 	return err
 }
 

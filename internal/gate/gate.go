@@ -43,6 +43,7 @@ func Serve(h host.Host, dir home.Dir, client agent.Client, hook agent.Hook) []by
 	if !disk.IsAbs(event.Cwd) {
 		event.Cwd = h.Abs(event.Cwd)
 	}
+	h.Env = slices.Concat(h.Env, event.Env)
 	event.CanAsk = event.CanAsk && !client.Caller(h.Env).Unattended
 	r := newRun(rules.NewSetting(h, dir, state, event.Session), client, event)
 	marks.Fired(r.Logs, string(event.Name)).Set(h.Now())
@@ -53,6 +54,7 @@ func Serve(h host.Host, dir home.Dir, client agent.Client, hook agent.Hook) []by
 	if cause != nil {
 		r.apply(failure(event.Moment, cause))
 	}
+	r.carryOver(hook)
 	return client.Encode(event, r.reply)
 }
 

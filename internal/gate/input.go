@@ -16,7 +16,7 @@ import (
 
 // EventFor reads what a person asks about: a command, a path, a tool's parameters or a whole
 // payload. tool is "" if they named none. The call is made in h.Dir, unless a payload says otherwise.
-func EventFor(h host.Host, client agent.Client, tool agent.Tool, input string) (event agent.Event, err error) {
+func EventFor(h host.Host, client agent.Default, tool agent.Tool, input string) (event agent.Event, err error) {
 	if input == "" {
 		return event, errors.New("INPUT is empty")
 	}

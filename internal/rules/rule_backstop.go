@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"ccx/internal/agent/clients"
 	"ccx/internal/rules/probe"
 	"ccx/internal/store/receipts"
 	"ccx/internal/sys/text"
@@ -20,9 +21,9 @@ func checkBackstop(g GitRun) (*Verdict, error) {
 	refusal := &Verdict{
 		Why:  fmt.Sprintf("an agent would commit in %s, the primary checkout that other sessions share.", g.Clone.Name()),
 		Next: "Nothing is lost. " + inWorktree,
-		Details: []string{fmt.Sprintf("ccx takes the caller for an agent because %s are set. "+
-			"If you are a person, commit from a terminal that no session has started, or unset them: "+
-			"a command that you type after ! in the client has them too.",
+		Details: []string{fmt.Sprintf("ccx takes the caller for an agent because of %s in its environment. "+
+			"If you are a person, commit from a terminal that no session has started, or unset that: "+
+			"a command that you type after ! in the client has it too.",
 			strings.Join(g.Caller.Variables, " and "))},
 	}
 	w := g.way()
@@ -36,7 +37,7 @@ func checkBackstop(g GitRun) (*Verdict, error) {
 func (g GitRun) way() way {
 	r := g.Repo()
 	r.Registry = g.Registry()
-	return way{Repo: r, session: g.Caller.Session, roster: sync.OnceValue(r.Registry.Read)}
+	return way{Repo: r, session: g.Caller.Session, roster: sync.OnceValue(r.Registry.Read), client: clients.OfAgent(g.Host.Env)}
 }
 
 // noticeSwitch tells an agent that it has taken the primary from its expected branch, which no hook can stop.

@@ -46,7 +46,7 @@ func selfProtect(a Action) *Verdict {
 			return nil
 		}
 		refusal.Why = fmt.Sprintf("%s would %s %s, and %s.", a.By, fileVerbs[a.Kind], file, how)
-		refusal.Next = "Change other settings with the Edit tool, leaving ccx's entries as they are. " + refusal.Next
+		refusal.Next = "Change other settings with your tool for editing files, leaving ccx's entries as they are. " + refusal.Next
 	}
 	return refusal
 }

@@ -16,7 +16,11 @@ import (
 func (a Action) disarms() (file, how string) {
 	for _, client := range clients.All {
 		change := agent.Change{Path: a.Path, Takes: a.Takes(), Governed: a.governed()}
-		if settings, reached := client.Protects(change, a.wiring(), a.Host.Env); reached {
+		wiring := a.wiring()
+		if !clients.IsDefault(client) {
+			wiring.Roots = a.Guards.Agents[string(client.Name())]
+		}
+		if settings, reached := client.Protects(change, wiring, a.Host.Env); reached {
 			if how := a.harmTo(settings); how != "" {
 				return settings.Path, how
 			}
@@ -33,8 +37,8 @@ func (a Action) harmTo(settings agent.SettingsFile) string {
 	}
 	result := a.Result.Read()
 	if !result.Known() || len(result) > argv.MaxSize {
-		// A file tool's edit is unknown when it does not apply, and the client will then turn it down itself.
-		if settings.Wired && (result.Known() || a.Origin != agent.FileTool) {
+		// A file tool's edit is unknown when it does not apply, and most clients will then turn it down themselves.
+		if settings.Wired && (result.Known() || a.Origin != agent.FileTool || a.Event.Call.MatchesLoosely) {
 			return "ccx cannot tell beforehand whether its entries would survive"
 		}
 		a.unsure(errors.New("what the settings would hold afterwards is only known when the call runs"))

@@ -32,7 +32,7 @@ type Setting struct {
 func NewSetting(h host.Host, dir home.Dir, state guards.Guards, session string) Setting {
 	scene := probe.In(h.Env)
 	state.Repositories = scene.Over(state.Repositories)
-	s := Setting{Host: h, Home: dir, Logs: scene.Logs(dir, session), Guards: state}
+	s := Setting{Host: h, Home: dir, Logs: scene.Logs(dir, session, h.Env), Guards: state}
 	if !s.IsProbe() {
 		s.Pauses = exceptions.Paused(dir, h.Now())
 	}
@@ -71,7 +71,7 @@ func NewSession(setting Setting, client agent.Client, event agent.Event) Session
 	})
 	s.wiring = sync.OnceValue(func() agent.Wiring {
 		wiring := Enabled(setting.Guards).Wiring(setting.Home.Binary(), setting.Guards.FailClosed)
-		wiring.Roots = setting.Guards.ConfigRoots
+		wiring.Roots, wiring.Guards, wiring.Primaries = setting.Guards.ConfigRoots, setting.Home.Guards(), setting.Guards.Repositories.Primaries()
 		return wiring
 	})
 	return s

@@ -1,7 +1,9 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"ccx/internal/agent"
@@ -21,16 +23,17 @@ type way struct {
 	cwd     string        // where the session's next command runs; "" if that is not known
 	here    repo.Checkout // that holds cwd
 	roster  func() sessions.Roster
+	client  agent.Client
 	// mover is the session's client, if that may move it into a worktree.
-	mover agent.Advice
+	mover agent.Mover
 	// avoid is a worktree that is not the session's, though it may have worked there.
 	avoid repo.Checkout
 }
 
 func (s Session) way(r worktree.Repo) way {
-	w := way{Repo: r, session: s.Event.Session, cwd: s.Event.Cwd, here: s.here(), roster: s.roster}
+	w := way{Repo: r, session: s.Event.Session, cwd: s.Event.Cwd, here: s.here(), roster: s.roster, client: s.Client}
 	if s.Event.Subagent == "" && w.here.GitDir == r.CommonDir && !slices.Contains(s.Guards.Rules, Relocate) {
-		w.mover = s.Client
+		w.mover, _ = s.Client.(agent.Mover)
 	}
 	return w
 }
@@ -66,7 +69,7 @@ func (w way) toWorktree(v *Verdict) *Verdict {
 	case w.mover != nil:
 		v.Next += " " + w.mover.EnterNew(name) + " If you lack that tool, this makes one and prints its path:"
 	default:
-		v.Next += " This makes one and prints its path. Work there from then on:"
+		v.Next += w.obstacleToNew(name) + " This makes one and prints its path. Work there from then on:"
 	}
 	v.Commands = append(v.Commands, w.nested("new", name))
 	return v
@@ -82,7 +85,7 @@ func (w way) back(v *Verdict, own repo.Checkout) *Verdict {
 	case nested && w.mover != nil:
 		v.Next += has + "Go back to it:"
 	default:
-		v.Next += has + "Edit the files there. Your shell may not stay in that folder, so start each command with:"
+		v.Next += has + "Edit the files there." + w.obstacle(own.Root) + " Your shell may not stay in that folder, so start each command with:"
 	}
 	v.Commands = append(v.Commands, text.Command{"cd", own.Root})
 	return v
@@ -98,9 +101,23 @@ func (w way) withWork(v *Verdict) *Verdict {
 		v.Next = worktree.NeedsFirstCommit
 		return v
 	}
-	v.Next += " This copies the work to a new worktree and prints its path. Go on there, and tell the user that the primary has it too:"
+	v.Next += w.obstacleToNew(name) +
+		" This copies the work to a new worktree and prints its path. Go on there, and tell the user that the primary has it too:"
 	v.Commands = append(v.Commands, w.nested("rescue", name))
 	return v
+}
+
+// obstacle is what the client has to add about a worktree, after a space, or "".
+func (w way) obstacle(root string) string {
+	if w.client == nil {
+		return ""
+	}
+	return strings.TrimRight(" "+w.client.Obstacle(cmp.Or(w.roster().Self().Cwd, w.here.Root, w.Primary), root), " ")
+}
+
+func (w way) obstacleToNew(name string) string {
+	w.Policy.WorktreeLayout = policy.Nested
+	return w.obstacle(w.Policy.WorktreeDir(w.Clone, name))
 }
 
 func (w way) nested(verb, name string) text.Command {

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"ccx/internal/agent"
 	"ccx/internal/agent/clients"
 	"ccx/internal/git"
 	"ccx/internal/store/holding"
@@ -202,9 +201,7 @@ func (r Repo) DeadFolder(cwd string) string {
 // isClientsBranch reports whether cwd is in a dead worktree folder, and the branch is one that a client names after that.
 func (r Repo) isClientsBranch(branch, cwd string) bool {
 	dead := r.DeadFolder(cwd)
-	return dead != "" && slices.ContainsFunc(clients.All, func(client agent.Client) bool {
-		return slices.Contains(client.BranchesFor(filepath.Base(dead)), branch)
-	})
+	return dead != "" && slices.Contains(clients.Default.BranchesFor(filepath.Base(dead)), branch)
 }
 
 // IsAstray reports whether an agent has taken the primary from its expected branch or,

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"ccx/internal/agent"
 	"ccx/internal/git/repo"
 	"ccx/internal/policy"
 	"ccx/internal/sys/disk"
@@ -40,7 +41,7 @@ func (r Repo) Suggest(session string) (name string, possible bool) {
 }
 
 func stemFor(session string) string {
-	return strings.TrimSuffix("work-"+regexp.MustCompile(`^[0-9A-Za-z]{0,6}`).FindString(session), "-")
+	return strings.TrimSuffix("work-"+regexp.MustCompile(`^[0-9A-Za-z]*`).FindString(agent.ShortID(session, 6)), "-")
 }
 
 // IsSuggested reports whether the worktree at root has a name that Suggest gives to a session.

@@ -28,6 +28,18 @@ type Client struct {
 // Name implements agent.Client.
 func (Client) Name() agent.Name { return "claude" }
 
+// Title implements agent.Client.
+func (Client) Title() string { return "Claude Code" }
+
+// Limits implements agent.Client.
+func (Client) Limits() []string { return nil }
+
+// Life implements agent.Presence. The client's own records show which session a process has now.
+func (Client) Life(host.Env, string) agent.Life { return agent.Life{} }
+
+// StopsGitHooks implements agent.Presence.
+func (Client) StopsGitHooks() bool { return false }
+
 // Caller implements agent.Presence. An editor's terminal has CLAUDECODE too, but no session id.
 func (Client) Caller(env host.Env) agent.Caller {
 	caller := agent.Caller{Session: env.Get(sessionVariable), Unattended: env.Get(attendedVariable) == "0"}
@@ -46,7 +58,7 @@ func (Client) Caller(env host.Env) agent.Caller {
 // AgentVariables implements agent.Presence.
 func (Client) AgentVariables() []string { return []string{sessionVariable} }
 
-// Variables implements agent.Testing.
+// Variables implements agent.Presence.
 func (Client) Variables(caller agent.Caller) host.Env {
 	env := host.Env{sessionVariable + "=" + caller.Session}
 	if caller.IsAgent {
@@ -63,12 +75,12 @@ func (Client) Program(path string, env host.Env) agent.Program {
 	return release.At(path, env)
 }
 
-// BranchesFor implements agent.Presence. The second name is the desktop app's.
+// BranchesFor implements agent.Registrar. The second name is the desktop app's.
 func (Client) BranchesFor(folder string) []string {
 	return []string{"worktree-" + folder, "claude/" + folder}
 }
 
-// LockHolder implements agent.Presence. The client locks the worktrees that it makes, for a session or for a subagent.
+// LockHolder implements agent.Registrar. The client locks the worktrees that it makes, for a session or for a subagent.
 func (Client) LockHolder(reason string) (agent.Process, bool) {
 	match := regexp.MustCompile(`^claude (?:session|agent) .+ \(pid ([1-9]\d{0,8})(?: start (.+))?\)$`).FindStringSubmatch(reason)
 	if match == nil {

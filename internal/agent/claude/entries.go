@@ -46,7 +46,7 @@ func Entries(w agent.Wiring) []settings.Entry {
 	return slices.DeleteFunc(entries, func(e settings.Entry) bool { return slices.Contains(w.LeftOut, e.Event) })
 }
 
-// UnknownEvents implements agent.Configuration. At an unknown event, an interactive client stops at a dialog on every start.
+// UnknownEvents implements agent.Default. At an unknown event, an interactive client stops at a dialog on every start.
 func (Client) UnknownEvents(program agent.Program) []agent.EventName {
 	if release.SkillEvent.NewerThan(program) {
 		return []agent.EventName{skillHook.Event}

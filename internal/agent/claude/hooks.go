@@ -50,7 +50,7 @@ func eventOf(p protocol.Payload, env host.Env) agent.Event {
 	return event
 }
 
-// DecodeCall implements agent.Protocol.
+// DecodeCall implements agent.Default.
 func (Client) DecodeCall(tool agent.Tool, data []byte, env host.Env) (agent.Event, error) {
 	var p protocol.Payload
 	var err error

@@ -32,12 +32,8 @@ func (Client) Protects(change agent.Change, wiring agent.Wiring, env host.Env) (
 
 func settingsReached(change agent.Change, roots []string, env host.Env) (string, scope, bool) {
 	for _, root := range roots {
-		named := filepath.Join(root, "settings.json")
-		// Taking away a link on the way to the file loses the settings too.
-		for _, file := range []string{named, disk.Resolve(named), filepath.Join(disk.Resolve(root), "settings.json")} {
-			if disk.Same(change.Path, file) || change.Takes && disk.Contains(change.Path, file) {
-				return file, userScope, true
-			}
+		if file, reached := change.Reaches(filepath.Join(root, "settings.json")); reached {
+			return file, userScope, true
 		}
 	}
 	if !strings.HasSuffix(change.Path, ".json") {

@@ -31,7 +31,7 @@ type record struct {
 	PIDDomain string `json:"pidDomain,omitempty"`
 }
 
-// Sessions implements agent.Presence.
+// Sessions implements agent.Registrar.
 func (Client) Sessions(env host.Env, wired []string, hasEnded func(path string) bool) (all []agent.Record) {
 	roots, _ := settings.Roots(host.Host{Env: env}, wired)
 	var dirs []string
@@ -45,7 +45,7 @@ func (Client) Sessions(env host.Env, wired []string, hasEnded func(path string) 
 	return all
 }
 
-// KeepsRecord implements agent.Presence. A teammate in an agent team has none.
+// KeepsRecord implements agent.Registrar. A teammate in an agent team has none.
 func (Client) KeepsRecord(env host.Env) bool {
 	root := cmp.Or(env.Get("CLAUDE_CONFIG_DIR"), filepath.Join(env.UserHome(), ".claude"))
 	return disk.Exists(filepath.Join(root, "sessions", env.Get(pidVariable)+".json"))
@@ -104,7 +104,7 @@ func salvage(data []byte, key string) (value string) {
 	return value
 }
 
-// FakeSessions implements agent.Testing.
+// FakeSessions implements agent.Registrar.
 func (Client) FakeSessions(root string, records []agent.Record) (host.Env, error) {
 	dir := filepath.Join(root, "sessions")
 	err := os.MkdirAll(dir, 0o700)

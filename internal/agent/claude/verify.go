@@ -13,14 +13,19 @@ import (
 	"ccx/internal/sys/text"
 )
 
-// verifier implements agent.Verifier.
+// verifier implements agent.FullVerifier.
 type verifier struct {
 	agent.Installation
 	wanted []settings.Entry
 }
 
 // Verifier implements agent.Configuration.
-func (c Client) Verifier(in agent.Installation) agent.Verifier { return verifier{in, c.Recorded} }
+func (c Client) Verifier(in agent.Installation) agent.Verifier { return c.FullVerifier(in) }
+
+// FullVerifier implements agent.Default.
+func (c Client) FullVerifier(in agent.Installation) agent.FullVerifier {
+	return verifier{in, c.Recorded}
+}
 
 func (v verifier) BlindSpots() []string {
 	spots := []string{

@@ -29,7 +29,7 @@ func (Client) UserSettings(root string) string { return settings.UserSettings(ro
 // ProjectSettings implements agent.Configuration.
 func (Client) ProjectSettings(dir string) []string { return settings.ProjectSettings(dir) }
 
-// ManagedDir implements agent.Configuration.
+// ManagedDir implements agent.Default.
 func (Client) ManagedDir(env host.Env) string { return settings.ManagedDir(env) }
 
 // Wire implements agent.Configuration.

@@ -2,16 +2,53 @@
 package clients
 
 import (
+	"slices"
+
 	"ccx/internal/agent"
 	"ccx/internal/agent/claude"
+	"ccx/internal/agent/codex"
+	"ccx/internal/agent/copilot"
+	"ccx/internal/agent/gemini"
+	"ccx/internal/agent/opencode"
+	"ccx/internal/sys/disk"
 	"ccx/internal/sys/host"
 )
 
 // Default is the client that a plain install wires, and whose names for tools and events ccx prints.
-var Default agent.Client = claude.Client{}
+var Default agent.Default = claude.Client{}
+
+// Optional lists the clients that install wires only when it is asked to.
+var Optional = []agent.Client{codex.Client, copilot.Client, gemini.Client, opencode.Client}
 
 // All lists every client.
-var All = []agent.Client{Default}
+var All = append([]agent.Client{Default}, Optional...)
+
+// IsDefault reports whether a client is Default.
+func IsDefault(client agent.Client) bool { return client.Name() == Default.Name() }
+
+// Names lists what some clients are called on the command line.
+func Names(clients []agent.Client) (names []agent.Name) {
+	for _, client := range clients {
+		names = append(names, client.Name())
+	}
+	return names
+}
+
+// Titles lists their names for people.
+func Titles(clients []agent.Client) (titles []string) {
+	for _, client := range clients {
+		titles = append(titles, client.Title())
+	}
+	return titles
+}
+
+// Found lists the optional clients that this user has a program or a config root of. It starts none of them.
+func Found(h host.Host) []agent.Client {
+	return slices.DeleteFunc(slices.Clone(Optional), func(client agent.Client) bool {
+		roots, _ := client.Roots(h, nil)
+		return !slices.ContainsFunc(roots, disk.IsDir) && client.Program("", h.Env).Path == ""
+	})
+}
 
 // Serving returns the client that runs `ccx hook NAME`.
 func Serving(name string) (agent.Client, agent.Hook, bool) {

@@ -4,11 +4,14 @@ import (
 	"time"
 
 	"ccx/internal/agent"
+	"ccx/internal/agent/clients"
 	"ccx/internal/store/marks"
+	"ccx/internal/sys/disk"
 	"ccx/internal/sys/jsonfile"
 )
 
-// A client may keep no record of a session, as Claude Code does for a teammate. So ccx keeps its own of each that its hooks see.
+// A client may keep no record of a session, as Claude Code does for a teammate and the others for any.
+// So ccx keeps its own of each that its hooks see.
 
 const schema = 1
 
@@ -22,7 +25,8 @@ type ownRecord struct {
 	Domain    string     `json:"pidDomain,omitempty"`
 	Seen      time.Time  `json:"seen"`
 	// Registered says that the client had a record too, which it removes when the session ends.
-	Registered bool `json:"registered,omitempty"`
+	Registered bool       `json:"registered,omitempty"`
+	Life       agent.Life `json:"life,omitzero"`
 }
 
 func readOwn(mark marks.Mark) (r ownRecord, ok bool) {
@@ -32,36 +36,53 @@ func readOwn(mark marks.Mark) (r ownRecord, ok bool) {
 
 func (r ownRecord) session(mark marks.Mark) Session {
 	process := agent.Process{PID: r.PID, StartToken: r.ProcStart, SessionStart: r.Seen, Domain: r.Domain}
-	return sessionOf(agent.Record{Path: mark.Path, ID: r.ID, Cwd: r.Cwd, Process: process})
+	s := sessionOf(agent.Record{Path: mark.Path, ID: r.ID, Cwd: r.Cwd, Process: process})
+	if r.Client != clients.Default.Name() {
+		s.Agent = r.Client
+	}
+	switch {
+	case r.Life.Lock != "" && disk.Held(r.Life.Lock): // which shows from a sandbox with its own pids too
+		s.State, s.Why, s.Cwd = Live, "", disk.Resolve(r.Cwd)
+	case s.State == Live && (r.Life.Lock != "" || r.Life.File != "" && !disk.Exists(r.Life.File)):
+		s.State = Dead
+	}
+	return s
 }
 
 // Note records the session of an event, if its process is known. A subagent's folder is not the session's.
 func (r Registry) Note(client agent.Client, event agent.Event, now time.Time) {
+	registrar, keepsRecords := client.(agent.Registrar)
 	pid, mark := client.Caller(r.Env).PID, marks.Session(r.Home, r.Self)
+	if !keepsRecords {
+		pid = hookStarter()
+	}
 	if pid <= 0 || r.Self == "" {
 		return
 	}
 	old, known := readOwn(mark)
-	sameProcess := known && old.PID == pid && event.Moment != agent.Start
-	if sameProcess && (old.Cwd == event.Cwd || event.Subagent != "") {
+	// A client may take its lock only after the session's start.
+	isFresh := event.Moment == agent.Start || event.Moment == agent.Prompt && !keepsRecords && event.Subagent == ""
+	if known && old.PID == pid && !isFresh && (old.Cwd == event.Cwd || event.Subagent != "" || event.Visiting) {
 		return
 	}
-	mark.Write(jsonfile.Marshal(ownRecord{
-		Schema: schema, Client: client.Name(), ID: r.Self, Cwd: event.Cwd, Seen: now.UTC(),
-		PID: pid, ProcStart: ProcessOf(pid, now).StartToken, Domain: currentDomain(), Registered: client.KeepsRecord(r.Env),
-	}, ""))
-	if !known {
-		r.dropEnded(now)
+	record := ownRecord{
+		Schema: schema, Client: client.Name(), ID: r.Self, Cwd: event.Cwd, Seen: now.UTC(), Life: client.Life(r.Env, r.Self),
+		PID: pid, ProcStart: ProcessOf(pid, now).StartToken, Domain: currentDomain(), Registered: keepsRecords && registrar.KeepsRecord(r.Env),
+	}
+	mark.Write(jsonfile.Marshal(record, ""))
+	if !known || old.PID != pid {
+		r.dropEnded(record)
 	}
 }
 
 // dropEnded removes the records of sessions that have ended or, if that cannot be seen from here, that their client keeps track of.
-func (r Registry) dropEnded(now time.Time) {
+func (r Registry) dropEnded(latest ownRecord) {
 	const stale = 7 * 24 * time.Hour
 	for _, mark := range marks.AllSessions(r.Home) {
 		record, ok := readOwn(mark)
-		isSpare := record.Registered && now.Sub(record.Seen) > stale
-		if state := record.session(mark).State; ok && (state == Dead || state == Unknown && isSpare) {
+		isSpare := record.Registered && latest.Seen.Sub(record.Seen) > stale
+		isReplaced := latest.Life.Alone && record.ID != latest.ID && record.PID == latest.PID && record.Domain == latest.Domain
+		if state := record.session(mark).State; ok && (state == Dead || state == Unknown && isSpare || isReplaced) {
 			mark.Clear()
 		}
 	}

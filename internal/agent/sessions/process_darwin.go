@@ -18,5 +18,6 @@ func inspect(pid int) (process, error) {
 	case err != nil:
 		return process{}, errors.New("sysctl does not show it")
 	}
-	return process{started: time.Unix(info.Proc.P_starttime.Unix())}, nil
+	name := unix.ByteSliceToString(info.Proc.P_comm[:])
+	return process{started: time.Unix(info.Proc.P_starttime.Unix()), parent: int(info.Eproc.Ppid), name: name}, nil
 }

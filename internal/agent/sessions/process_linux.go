@@ -24,8 +24,9 @@ func inspect(pid int) (process, error) {
 		return process{}, fs.ErrNotExist
 	}
 	// The fields follow the program's name, which may hold anything.
-	const state, startTime, ticksPerSecond = 0, 19, 100
-	fields := strings.Fields(string(stat[strings.LastIndexByte(string(stat), ')')+1:]))
+	const state, parent, startTime, ticksPerSecond = 0, 1, 19, 100
+	nameEnd := strings.LastIndexByte(string(stat), ')')
+	fields := strings.Fields(string(stat[nameEnd+1:]))
 	switch {
 	case len(fields) <= startTime:
 		return process{}, errors.New("/proc does not show it")
@@ -33,6 +34,8 @@ func inspect(pid int) (process, error) {
 		return process{}, fs.ErrNotExist
 	}
 	p := process{token: fields[startTime]}
+	_, p.name, _ = strings.Cut(string(stat[:max(0, nameEnd)]), "(")
+	p.parent, _ = strconv.Atoi(fields[parent])
 	var uptime unix.Timespec
 	if ticks, err := strconv.ParseInt(p.token, 10, 64); err == nil && unix.ClockGettime(unix.CLOCK_BOOTTIME, &uptime) == nil {
 		p.started = time.Now().Add(time.Duration(ticks)*(time.Second/ticksPerSecond) - time.Duration(uptime.Nano()))

@@ -9,7 +9,7 @@ import (
 	"ccx/internal/sys/disk"
 )
 
-// registered lists the sessions in the clients' records that are not dead. A client that is killed leaves its record behind,
+// registered lists the sessions in the default client's records that are not dead. A client that is killed leaves its record behind,
 // and thousands can pile up. Those are listed in a mark, and not read again unless they change.
 func (r Registry) registered() (all []Session) {
 	const worthListing, clockSlack = 100, 2 * time.Second
@@ -28,13 +28,11 @@ func (r Registry) registered() (all []Session) {
 		}
 		return unchanged
 	}
-	for _, client := range clients.All {
-		for _, record := range client.Sessions(r.Env, r.Roots, hasEnded) {
-			if s := sessionOf(record); s.State == Dead {
-				newlyEnded = append(newlyEnded, record.Path)
-			} else {
-				all = append(all, s)
-			}
+	for _, record := range clients.Default.Sessions(r.Env, r.Roots, hasEnded) {
+		if s := sessionOf(record); s.State == Dead {
+			newlyEnded = append(newlyEnded, record.Path)
+		} else {
+			all = append(all, s)
 		}
 	}
 	if len(newlyEnded) >= worthListing && r.Home != "" {

@@ -30,7 +30,7 @@ type peer struct {
 	gitDir string // of the deepest checkout that holds its folder
 }
 
-// Read looks at every record of every client, and at ccx's own.
+// Read looks at the default client's records, and at ccx's own.
 func (r Registry) Read() Roster {
 	all := r.registered()
 	roster, ownPID := Roster{home: r.Home}, clients.Caller(r.Env).PID

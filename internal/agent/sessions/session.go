@@ -31,13 +31,15 @@ const (
 
 // Session is one session of any client.
 type Session struct {
-	State  State  `json:"state"`
-	PID    int    `json:"pid,omitempty"`
-	ID     string `json:"session,omitempty"`
-	Name   string `json:"name,omitempty"`
-	Cwd    string `json:"cwd,omitempty"` // resolved; empty if the record does not say
-	Record string `json:"record"`
-	Why    string `json:"why,omitempty"` // it is unknown
+	State State  `json:"state"`
+	PID   int    `json:"pid,omitempty"`
+	ID    string `json:"session,omitempty"`
+	Name  string `json:"name,omitempty"`
+	// Agent is its client, unless that is the default one.
+	Agent  agent.Name `json:"agent,omitempty"`
+	Cwd    string     `json:"cwd,omitempty"` // resolved; empty if the record does not say
+	Record string     `json:"record"`
+	Why    string     `json:"why,omitempty"` // it is unknown
 
 	damaged bool
 }
@@ -50,9 +52,12 @@ func (s Session) String() string {
 	return fmt.Sprintf("the live session %s (pid %d)", s.Label(), s.PID)
 }
 
-// Label is the session's name, or the start of its id.
+// Label is the session's name, or a part of its id.
 func (s Session) Label() string {
-	label := text.Clip(cmp.Or(s.Name, s.ID[:min(8, len(s.ID))], filepath.Base(s.Record)), 60)
+	label := text.Clip(cmp.Or(s.Name, agent.ShortID(s.ID, 8), filepath.Base(s.Record)), 60)
+	if s.Agent != "" {
+		label = string(s.Agent) + "-" + label
+	}
 	odd := func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_.", r)
 	}
@@ -95,6 +100,8 @@ func sessionOf(r agent.Record) Session {
 type process struct {
 	token   string // see agent.Process.StartToken; empty where ccx does not know how to read it
 	started time.Time
+	parent  int // 0 where ccx does not know how to read it
+	name    string
 }
 
 // StateOf errs towards Live and Unknown: only proof makes a session Dead.
@@ -127,11 +134,10 @@ func isNumber(s string) bool { return s != "" && strings.Trim(s, "0123456789") =
 
 // IsStaleLock reports whether the reason of a git worktree lock names a client's process that has provably ended.
 func IsStaleLock(reason string) bool {
-	for _, client := range clients.All {
-		if holder, ok := client.LockHolder(reason); ok {
-			state, _ := StateOf(holder) // an error comes with Unknown
-			return state == Dead
-		}
+	holder, ok := clients.Default.LockHolder(reason)
+	if !ok {
+		return false
 	}
-	return false
+	state, _ := StateOf(holder) // an error comes with Unknown
+	return state == Dead
 }

@@ -17,7 +17,7 @@ const Allow = "ccx allow"
 
 // ccx simulates ccx itself.
 func (a *analyser) ccx(cmd bash.Command) bash.Outcome {
-	const options argv.Spec = "repo= config-dir= disable= enable= reason= commit= base= layout= idle= to= forget= " +
+	const options argv.Spec = "repo= agent= config-dir= disable= enable= reason= commit= base= layout= idle= to= forget= " +
 		"list? dry-run? force? json? help|h"
 	args := options.Parse(doubleDashes(cmd.Args))
 	switch command := args.Operand(0); {

@@ -178,3 +178,13 @@ func (cs Clones) IsPrimary(checkout Checkout) bool {
 	clone, governed := cs.Governing(checkout)
 	return governed && !clone.Bare && !checkout.Linked()
 }
+
+// Primaries lists the primaries of the clones that have one.
+func (cs Clones) Primaries() (roots []string) {
+	for _, clone := range cs {
+		if clone.Primary != "" {
+			roots = append(roots, clone.Primary)
+		}
+	}
+	return roots
+}

@@ -33,6 +33,9 @@ func (s Scene) Path(place Place, names ...string) string {
 	return filepath.Join(string(s), string(place), filepath.Join(names...))
 }
 
+// HomeDirectory is that of the programs which the doctor runs in the scene.
+func (s Scene) HomeDirectory() string { return s.Path("home") }
+
 // Clone is the scene's governed repository.
 func (s Scene) Clone() repo.Clone {
 	return repo.Clone{CommonDir: s.Path(Primary, ".git"), Primary: s.Path(Primary)}
@@ -54,8 +57,9 @@ func (s Scene) Session() string {
 
 // Logs is where a hook keeps its records of a session: in the scene for a probe,
 // and in the ccx home for any other, even if the variable has got into its environment.
-func (s Scene) Logs(dir home.Dir, session string) home.Dir {
-	if s != "" && strings.HasPrefix(session, s.Session()) {
+// Most real clients choose their own ids, and are known by the scene's home directory.
+func (s Scene) Logs(dir home.Dir, session string, env host.Env) home.Dir {
+	if s != "" && (strings.HasPrefix(session, s.Session()) || env.UserHome() == s.HomeDirectory()) {
 		return home.Dir(s)
 	}
 	return dir

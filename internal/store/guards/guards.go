@@ -25,6 +25,8 @@ type Guards struct {
 	Version      string          `json:"version"` // serves to rebuild a manifest that is lost
 	FailClosed   bool            `json:"failClosed"`
 	ConfigRoots  []string        `json:"configRoots"`
+	// Agents has the config roots of each further client that is wired, by its name.
+	Agents map[string][]string `json:"agents,omitempty"`
 	// OffIn has the rules that a person has turned off in one repository, by its common dir.
 	OffIn map[string][]policy.RuleID `json:"offIn,omitempty"`
 }

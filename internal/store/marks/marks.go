@@ -5,7 +5,6 @@ package marks
 import (
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -57,9 +56,21 @@ func AllRunning(dir home.Dir, session string) []Mark {
 // Lingers is what Running was given.
 func (m Mark) Lingers() bool { return strings.HasSuffix(m.Path, "-true") }
 
+// Unsaid holds what a hook had to tell the model before a call, but could not.
+func Unsaid(dir home.Dir, session, call string) Mark {
+	return at(dir, "unsaid", short(session), short(call))
+}
+
+// AllUnsaid lists a session's Unsaid marks.
+func AllUnsaid(dir home.Dir, session string) []Mark {
+	return list(dir.Marks(), "unsaid-"+short(session), "")
+}
+
 // DropStaleCalls clears what is left of the calls of sessions that have been quiet for a week.
 func DropStaleCalls(dir home.Dir, now time.Time) {
-	dropOlder(slices.Concat(list(dir.Marks(), "running-", ""), list(dir.Marks(), "calling-", "")), now.AddDate(0, 0, -7))
+	for _, prefix := range []string{"running-", "calling-", "unsaid-"} {
+		dropOlder(list(dir.Marks(), prefix, ""), now.AddDate(0, 0, -7))
+	}
 }
 
 func dropOlder(marks []Mark, limit time.Time) {

@@ -56,6 +56,8 @@ const (
 	CheckUnwired    ID = "unwired"
 	CheckStray      ID = "stray"
 	CheckOverride   ID = "override"
+	CheckApproval   ID = "approval" // which only the user can give, in the client
+	CheckTrust      ID = "trust"    // the same for a folder
 	CheckClient     ID = "client"
 	CheckRule       ID = "rule"
 	CheckMode       ID = "mode"
@@ -83,6 +85,8 @@ type Check struct {
 	Subject string `json:"subject"`
 	Detail  string `json:"detail"`
 	Fix     string `json:"fix"` // Advice as a string; Is and Advises set both
+	// Agent names the client that the row is about, unless that is the default one.
+	Agent string `json:"agent,omitempty"`
 	// Line is one to add to a hook that is not ccx's. It is either the command in Advice or another way out.
 	Line string `json:"line,omitempty"`
 	// Repository and Hook say what the Line is for.
@@ -131,6 +135,9 @@ func (c Check) Warns(detail string, fix text.Message) Check {
 
 func (c Check) isProblem() bool { return c.Fails() || c.Status == Undetermined }
 
+// AwaitsUser reports whether the row is for a step that only the user can take, in a client.
+func (c Check) AwaitsUser() bool { return c.ID == CheckApproval || c.ID == CheckTrust }
+
 // Fails reports whether the row is an accident that leaves something unguarded.
 func (c Check) Fails() bool { return c.Status == Red || c.Status == Off && !c.ByChoice }
 
@@ -148,6 +155,8 @@ type Scanned struct {
 	ConfigRoots   []string       `json:"configRoots"`
 	RejectedRoots []RejectedRoot `json:"rejectedRoots"`
 	SettingsFiles []string       `json:"settingsFiles"`
+	// AgentRoots are the config roots of clients other than the default one.
+	AgentRoots []string `json:"agentRoots,omitempty"`
 	// Tools are those that the client offered the doctor.
 	Tools []string `json:"tools,omitempty"`
 }

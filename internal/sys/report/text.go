@@ -71,7 +71,8 @@ func (r Report) footer(healthy string) string {
 	s := r.Scanned
 	fmt.Fprintf(&b, "\nScanned: %s, %s, %s, %s.\n",
 		text.Count(len(s.Repositories), "repository", "repositories"), text.Count(len(s.Checkouts), "checkout", "checkouts"),
-		text.Count(len(s.ConfigRoots), "config root", "config roots"), text.Count(len(s.SettingsFiles), "settings file", "settings files"))
+		text.Count(len(s.ConfigRoots)+len(s.AgentRoots), "config root", "config roots"),
+		text.Count(len(s.SettingsFiles)+len(s.AgentRoots), "settings file", "settings files"))
 	for _, rejected := range s.RejectedRoots {
 		fmt.Fprintf(&b, "Not a config root: %s (%s).\n", text.Line(rejected.Path), rejected.Reason)
 	}

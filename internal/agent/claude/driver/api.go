@@ -70,17 +70,14 @@ func CallID(conversation Conversation, step int) string {
 	return fmt.Sprintf("toolu_%s_%d", conversation, step)
 }
 
-// ServeHTTP answers the two calls that a session needs. The server is also the client's proxy, and refuses
-// every request for another host, so that nothing leaves the machine.
+// ServeHTTP answers the two calls that a session needs.
 func (a *api) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	const largest = 64 << 20
 	var req request
-	local := r.URL.Host == ""
 	switch {
-	case local && r.URL.Path == "/v1/messages/count_tokens":
+	case r.URL.Path == "/v1/messages/count_tokens":
 		w.Header().Set("Content-Type", "application/json")
 		fmt.Fprint(w, `{"input_tokens":1}`)
-	case local && r.URL.Path == "/v1/messages" && json.NewDecoder(http.MaxBytesReader(w, r.Body, largest)).Decode(&req) == nil:
+	case r.URL.Path == "/v1/messages" && json.NewDecoder(r.Body).Decode(&req) == nil:
 		w.Header().Set("Content-Type", "text/event-stream")
 		fmt.Fprint(w, stream(a.next(req)))
 	default:

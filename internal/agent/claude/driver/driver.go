@@ -5,14 +5,12 @@ package driver
 import (
 	"cmp"
 	"context"
-	"errors"
-	"net"
-	"net/http"
 	"slices"
 	"time"
 
 	"ccx/internal/agent"
 	"ccx/internal/agent/claude/protocol"
+	"ccx/internal/agent/scripted"
 	"ccx/internal/sys/child"
 	"ccx/internal/sys/host"
 	"ccx/internal/sys/text"
@@ -94,24 +92,14 @@ type Transcript struct {
 
 // Run simulates a script. It fails if the client does, or takes longer than the limit.
 func (s Session) Run(ctx context.Context, script Script, limit time.Duration) (Transcript, error) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return Transcript{}, err
-	}
 	model := newAPI(script)
-	server := &http.Server{Handler: model, ReadHeaderTimeout: limit}
-	go func() { _ = server.Serve(listener) }() // it returns when the server is closed
-	defer func() { _ = server.Close() }()
-
-	url := "http://" + listener.Addr().String()
-	result, err := child.Process{Command: s.command(), Dir: s.Dir, Limit: limit, Env: slices.Concat(s.Env, []string{
-		"ANTHROPIC_BASE_URL=" + url, "ANTHROPIC_API_KEY=dummy", "HTTP_PROXY=" + url, "HTTPS_PROXY=" + url, "NO_PROXY=127.0.0.1",
-		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_AUTOUPDATER=1", "DISABLE_TELEMETRY=1", "CLAUDE_CODE_MAX_RETRIES=0",
-		"ENABLE_TOOL_SEARCH=false", // or the requests would name only some of the tools
-	})}.Run(ctx)
-	if err == nil && result.Exit != 0 {
-		err = errors.New(result.Complaint())
-	}
+	err := scripted.Run(ctx, model, func(url string) child.Process {
+		return child.Process{Command: s.command(), Dir: s.Dir, Limit: limit, Env: slices.Concat(s.Env, []string{
+			"ANTHROPIC_BASE_URL=" + url, "ANTHROPIC_API_KEY=dummy",
+			"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_AUTOUPDATER=1", "DISABLE_TELEMETRY=1", "CLAUDE_CODE_MAX_RETRIES=0",
+			"ENABLE_TOOL_SEARCH=false", // or the requests would name only some of the tools
+		})}
+	})
 	return model.transcript(), err
 }
 

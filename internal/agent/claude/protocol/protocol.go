@@ -35,8 +35,6 @@ const Startup = "startup"
 // Sources is the matcher for every way in which a session gets a fresh context.
 const Sources = Startup + "|resume|clear|compact|fork"
 
-const maxPayload = 64 << 20
-
 // Payload is the part of a hook's input that ccx reads.
 type Payload struct {
 	Event          agent.EventName `json:"hook_event_name"`
@@ -141,18 +139,9 @@ func (in Input) Path() string { return cmp.Or(in.FilePath, in.NotebookPath) }
 // ReadPayload decodes a hook's stdin.
 func ReadPayload(stdin io.Reader) (Payload, error) {
 	var p Payload
-	data, err := io.ReadAll(io.LimitReader(stdin, maxPayload+1))
+	data, err := agent.ReadPayload(stdin, &p)
 	if err != nil {
 		return p, err
-	}
-	if len(data) > maxPayload {
-		return p, fmt.Errorf("the payload is larger than %d MiB", maxPayload>>20)
-	}
-	if data, _, err = jsonfile.Decode(data); err == nil {
-		err = json.Unmarshal(data, &p)
-	}
-	if err != nil {
-		return p, fmt.Errorf("the payload is unreadable: %w", err)
 	}
 	p.whole = data
 	if p.Tool == Task {

@@ -13,6 +13,9 @@ type Placeholders = agent.Placeholders
 
 // Obstacle returns the fault for which Add has no list to put an entry in, or nil. The client overlooks such a one for most events.
 func (d *Doc) Obstacle(entries []Entry) *jsonfile.Fault {
+	if !d.Blank() && kindOf(&d.root) != '{' {
+		return jsonfile.At(d.text, d.root.StartOffset, "the file must hold an object")
+	}
 	if hooks := member(&d.root, "hooks"); hooks != nil && kindOf(hooks) != '{' && kindOf(hooks) != 'n' {
 		return jsonfile.At(d.text, hooks.StartOffset, "hooks must be an object")
 	}
@@ -25,7 +28,7 @@ func (d *Doc) Obstacle(entries []Entry) *jsonfile.Fault {
 	return nil
 }
 
-// Add appends a group for each entry, in the file's own style. The file must hold an object, or nothing, and have no Obstacle.
+// Add appends a group for each entry, in the file's own style. The file must have no Obstacle.
 func (d *Doc) Add(entries []Entry) Placeholders {
 	const hooksDepth, eventDepth, groupDepth = 1, 2, 3
 	s := splicer{style: d.style(), filled: Placeholders{}}

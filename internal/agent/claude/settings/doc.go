@@ -1,5 +1,5 @@
 // Package settings reads Claude Code's settings files as the client does, and
-// adds and removes hook entries without touching any other byte.
+// adds and removes hook entries without touching any other byte. Other clients have copied its format for hooks.
 package settings
 
 import (

@@ -21,6 +21,11 @@ type Entry struct {
 	Timeout   float64         `json:"timeout,omitempty"`
 	OnFailure string          `json:"onFailure,omitempty"`
 
+	// TimeoutSec is Copilot's name for Timeout.
+	TimeoutSec float64 `json:"-"`
+	// Group and Index are its place in the event's list, and in that group.
+	Group, Index int `json:"-"`
+
 	// ccx never writes these. The first three weaken a guard.
 	If    string `json:"-"`
 	Async bool   `json:"-"`
@@ -32,11 +37,12 @@ type Entry struct {
 func (d *Doc) Entries() []Entry {
 	var entries []Entry
 	for event, list := range effectiveMembers(member(&d.root, "hooks")) {
-		for _, group := range elementsOf(list) {
-			for _, handler := range elementsOf(member(&group, "hooks")) {
+		for g, group := range elementsOf(list) {
+			for i, handler := range elementsOf(member(&group, "hooks")) {
 				if stringOf(member(&handler, "type")) == "command" {
 					entry := readHandler(&handler)
 					entry.Event, entry.Matcher = agent.EventName(event), Matcher(stringOf(member(&group, "matcher")))
+					entry.Group, entry.Index = g, i
 					entries = append(entries, entry)
 				}
 			}
@@ -63,14 +69,15 @@ func (e Entry) CommandLine() text.Command {
 
 func readHandler(handler *hujson.Value) Entry {
 	return Entry{
-		Command:   stringOf(member(handler, "command")),
-		Args:      stringsOf(member(handler, "args")),
-		Timeout:   literal(member(handler, "timeout")).Float(),
-		OnFailure: stringOf(member(handler, "onFailure")),
-		If:        stringOf(member(handler, "if")),
-		Async:     isTrue(member(handler, "async")) || isTrue(member(handler, "asyncRewake")),
-		once:      isTrue(member(handler, "once")),
-		shell:     stringOf(member(handler, "shell")),
+		Command:    stringOf(member(handler, "command")),
+		Args:       stringsOf(member(handler, "args")),
+		Timeout:    literal(member(handler, "timeout")).Float(),
+		TimeoutSec: literal(member(handler, "timeoutSec")).Float(),
+		OnFailure:  stringOf(member(handler, "onFailure")),
+		If:         stringOf(member(handler, "if")),
+		Async:      isTrue(member(handler, "async")) || isTrue(member(handler, "asyncRewake")),
+		once:       isTrue(member(handler, "once")),
+		shell:      stringOf(member(handler, "shell")),
 	}
 }
 
@@ -86,13 +93,14 @@ type group struct {
 }
 
 type handler struct {
-	Type      string   `json:"type"`
-	Command   string   `json:"command"`
-	Args      []string `json:"args,omitzero"`
-	Timeout   float64  `json:"timeout,omitempty"`
-	OnFailure string   `json:"onFailure,omitempty"`
+	Type       string   `json:"type"`
+	Command    string   `json:"command"`
+	Args       []string `json:"args,omitzero"`
+	Timeout    float64  `json:"timeout,omitempty"`
+	TimeoutSec float64  `json:"timeoutSec,omitempty"`
+	OnFailure  string   `json:"onFailure,omitempty"`
 }
 
 func (e Entry) group() group {
-	return group{e.Matcher, []handler{{"command", e.Command, e.Args, e.Timeout, e.OnFailure}}}
+	return group{e.Matcher, []handler{{"command", e.Command, e.Args, e.Timeout, e.TimeoutSec, e.OnFailure}}}
 }

@@ -1,0 +1,123 @@
+// Package copilot is GitHub Copilot CLI as an agent.Client.
+package copilot
+
+import (
+	"cmp"
+	"errors"
+	"path/filepath"
+
+	"ccx/internal/agent"
+	"ccx/internal/agent/adapter"
+	"ccx/internal/agent/claude/settings"
+	"ccx/internal/agent/scripted"
+	"ccx/internal/sys/disk"
+	"ccx/internal/sys/host"
+	"ccx/internal/sys/jsonfile"
+	"ccx/internal/sys/report"
+)
+
+const hooksFile = "hooks/ccx.json"
+
+// Copilot reads Claude Code's project settings too.
+var projectFiles = []string{
+	".github/copilot/settings.json", ".github/copilot/settings.local.json", ".claude/settings.json", ".claude/settings.local.json",
+}
+
+// Client is Copilot.
+var Client = adapter.New(&adapter.Description{
+	Name: "copilot", Title: "Copilot",
+	Limits: []string{"a warning reaches only the model, and not the user"},
+	Unseen: "--config-dir, an administrator's settings, and VS Code, which reads the same hooks but has other tools",
+
+	Markers: []string{"COPILOT_CLI"}, SessionVariable: "COPILOT_AGENT_SESSION_ID", Life: life,
+
+	Protocol: adapter.Protocol{
+		// With a capital letter, these events get payloads like Claude Code's.
+		Start: "SessionStart", Prompt: "UserPromptSubmit", Before: "PreToolUse", After: "PostToolUse", TopLevelContext: true,
+		Tools: []adapter.Tool{
+			{Name: "Bash", Origin: agent.Shell, Main: "command", Background: map[string]string{"mode": "async", "detach": "true"}},
+			{Name: "Write", Origin: agent.FileTool, Main: "path", Content: "file_text"},
+			{Name: "Edit", Origin: agent.FileTool, Main: "path", Old: "old_str", New: "new_str"},
+			{Name: "Agent", Origin: agent.Subagent, Main: "agent_type"},
+		},
+		OtherTools: []agent.Tool{"bash", "create", "edit", "apply_patch", "task"},
+		Readers:    []string{"explore", "code-review", "research"},
+	},
+
+	Root: func(env host.Env) string {
+		return cmp.Or(env.Get("COPILOT_HOME"), filepath.Join(env.UserHome(), ".copilot"))
+	},
+	File:      hooksFile,
+	Wirer:     adapter.Groups{SetTimeout: func(e *settings.Entry, seconds float64) { e.TimeoutSec = seconds }},
+	CheckUser: checkUser, ProjectFiles: projectFiles, CheckProject: checkProject,
+
+	Drive: adapter.Drive{
+		API: scripted.Chat, Launch: launch, Blocked: "Denied by preToolUse hook",
+		Copy: func(from adapter.View, _ string) map[string][]byte {
+			return map[string][]byte{hooksFile: adapter.WithOwnEntries("", from)}
+		},
+		Shell: func(command string) scripted.Call {
+			return scripted.Call{Tool: "bash", Args: scripted.Args{"command": command, "description": "work"}}
+		},
+		Write: func(path string) scripted.Call {
+			return scripted.Call{Tool: "create", Args: scripted.Args{"path": path, "file_text": "x"}}
+		},
+		Delegate: func(prompt string) scripted.Call {
+			args := scripted.Args{"prompt": prompt, "agent_type": "general-purpose", "name": "work", "description": "work"}
+			return scripted.Call{Tool: "task", Args: args}
+		},
+	},
+})
+
+// life goes by the file that marks a session as in use, since one process may go on to another session.
+func life(root, session string) agent.Life {
+	if files := disk.List(filepath.Join(root, "session-state", filepath.Base(session)), "inuse.*.lock"); len(files) == 1 {
+		return agent.Life{File: files[0]}
+	}
+	return agent.Life{}
+}
+
+type switches struct {
+	DisableAllHooks bool `json:"disableAllHooks"`
+}
+
+func checkUser(v adapter.View) []report.Check {
+	r := report.Row(report.Wired, report.CheckSettings, v.File)
+	if len(adapter.OwnEntries(v.Content(), v.Target)) == 0 {
+		return nil
+	}
+	var file switches
+	var flaw error
+	if _, encoding, _ := jsonfile.Decode(v.Content()); encoding != "" {
+		flaw = errors.New("it starts with a byte order mark")
+	} else if fault := jsonfile.Unmarshal(v.Content(), &file); fault != nil {
+		flaw = fault
+	} else if file.DisableAllHooks {
+		flaw = errors.New("it has disableAllHooks")
+	}
+	if flaw != nil {
+		return []report.Check{r.Is(report.Red, "Copilot ignores this whole file: "+flaw.Error(), "correct the file")}
+	}
+	return nil
+}
+
+func checkProject(v adapter.View, dir string) (checks []report.Check) {
+	for _, name := range projectFiles {
+		if path := filepath.Join(dir, filepath.FromSlash(name)); adapter.ReadJSON[switches](v, path).DisableAllHooks {
+			checks = append(checks, report.Row(report.Wired, report.CheckOverride, path).
+				Is(report.Off, "disableAllHooks turns off ccx's hooks in Copilot", "remove disableAllHooks from "+path))
+		}
+	}
+	return checks
+}
+
+func launch(l adapter.Launch) ([]string, host.Env) {
+	args := []string{"--prompt", scripted.Main.Prompt(), "--allow-all-tools"}
+	if l.Reach != "" {
+		args = append(args, "--add-dir", l.Reach)
+	}
+	return args, host.Env{
+		"COPILOT_OFFLINE=true", "COPILOT_AUTO_UPDATE=false", "COPILOT_MODEL=scripted",
+		"COPILOT_PROVIDER_BASE_URL=" + l.URL + "/v1", "COPILOT_PROVIDER_API_KEY=dummy", "COPILOT_PROVIDER_WIRE_API=completions",
+	}
+}

@@ -1,0 +1,57 @@
+package cli
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"ccx/internal/agent"
+	"ccx/internal/agent/clients"
+	"ccx/internal/agent/sessions"
+	"ccx/internal/cli/usage"
+	"ccx/internal/store/home"
+	"ccx/internal/sys/host"
+	"ccx/internal/sys/text"
+	"ccx/manifests"
+)
+
+const agentKind usage.Kind = "AGENT"
+
+// agentsFlag reads --agent.
+func agentsFlag(c *cli.Context) ([]agent.Name, error) {
+	if slices.Contains(strings.Split(strings.Join(c.StringSlice("agent"), ","), ","), "cursor") {
+		return nil, usage.Misuse(c, errors.New("the agent cursor is not supported yet; the agents are "+text.List(clients.Names(clients.All))))
+	}
+	return choices(c, "agent", "agent", clients.Names(clients.All))
+}
+
+// envWithSession adds the id of an agent's session to the environment, where its client leaves that out.
+func (a app) envWithSession() host.Env {
+	client := clients.OfAgent(a.Env)
+	if client == nil || client.Caller(a.Env).Session != "" {
+		return a.Env
+	}
+	dir, err := home.Find(a.Host)
+	if err != nil {
+		return a.Env
+	}
+	return slices.Concat(a.Env, client.Variables(agent.Caller{Session: sessions.Enclosing(dir, client.Name())}))
+}
+
+// sayUnwired names the clients on this machine whose tool calls are not guarded.
+func (a app) sayUnwired(m manifests.Manifest, ccx string) {
+	if unwired := slices.DeleteFunc(clients.Found(a.Host), m.Wires); len(unwired) > 0 {
+		a.say("Found, but not wired: %s. To guard their tool calls too, run:", text.List(clients.Titles(unwired)))
+		a.sayRun("  ", ccx+" install --refresh --agent "+strings.ReplaceAll(text.List(clients.Names(unwired)), " ", ""))
+	}
+}
+
+// allRoots lists the config roots of every wired client.
+func allRoots(m manifests.Manifest) (roots []string) {
+	for _, client := range m.Clients() {
+		roots = append(roots, m.RootsOf(client)...)
+	}
+	return roots
+}
