@@ -31,6 +31,7 @@ func (p *planner) chooseAgents(asked []agent.Name) error {
 
 // wireAgents plans their entries. It fails if a client that is newly asked for cannot be wired at all.
 func (p *planner) wireAgents() error {
+	var added []agent.Client
 	for _, client := range clients.Optional {
 		faults := p.wireClient(client)
 		if len(faults) > 0 && len(faults) == len(p.Manifest.SettingsOf(client)) && !p.old.Wires(client) {
@@ -38,8 +39,11 @@ func (p *planner) wireAgents() error {
 		}
 		p.Skipped = append(p.Skipped, faults...)
 		if p.Manifest.Wires(client) && !p.old.Wires(client) {
-			p.note("Sessions of %s that are running now are guarded only once you restart them.", client.Title())
+			added = append(added, client)
 		}
+	}
+	if len(added) > 0 {
+		p.note("Restart any session of %s that is running now, so that it loads ccx.", text.List(clients.Titles(added)))
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package doctor
 
 import (
 	"os"
+	"path/filepath"
 	"slices"
 
 	"ccx/internal/agent"
@@ -89,6 +90,11 @@ func (d *doctor) drive(client agent.Client, driver group[agent.Driver], attempts
 	s, err := d.workspace.build(client)
 	if err == nil {
 		err = os.WriteFile(s.Path("", unseenScript), []byte(unseenSource), 0o600)
+	}
+	for _, a := range attempts {
+		if err == nil { // not every client makes a file's folder
+			err = os.MkdirAll(filepath.Dir(a.evidence(s, probe.Worktree)), 0o700)
+		}
 	}
 	if err != nil {
 		return clientRun{results: slices.Repeat([]result{driver.mark(unfired(err))}, len(attempts))}

@@ -106,8 +106,10 @@ func (in input) parameters() string {
 func (c Client) editOf(tool Tool, in input, dir string) agent.Edit {
 	edit, old := agent.Edit{Path: in.get(tool.Main)}, in.get(tool.Old)
 	switch {
-	case tool.Content != "":
+	case in[tool.Content] != nil:
 		edit.Content = new(in.get(tool.Content))
+	case in[tool.New] != nil && old == "": // this writes the whole file
+		edit.Content = new(in.get(tool.New))
 	case old != "":
 		if c.d.Locate != nil {
 			edit.Path = c.d.Locate(dir, edit.Path)
@@ -131,11 +133,11 @@ func replace(content, old, replacement string, all bool) (after string, known bo
 // compose writes the input of a made-up call.
 func (t Tool) compose(s agent.Sample) []byte {
 	in := map[string]string{t.Main: s.Text}
-	switch content := *cmp.Or(s.Content, new("")); {
+	switch {
 	case t.Patch != "":
-		in = map[string]string{t.Patch: AddFile(s.Text, content)}
-	case t.Content != "":
-		in[t.Content] = content
+		in = map[string]string{t.Patch: AddFile(s.Text, *cmp.Or(s.Content, new("x")))}
+	case s.Content != nil:
+		in[cmp.Or(t.Content, t.New)] = *s.Content
 	}
 	return jsonfile.Marshal(in, "")
 }

@@ -31,8 +31,11 @@ var Client = adapter.New(&adapter.Description{
 			{Name: "spawn_agent", Origin: agent.Subagent, Main: "agent_type"},
 			{Name: "collaborationspawn_agent", Origin: agent.Subagent, Main: "agent_type"},
 		},
-		OtherTools: []agent.Tool{"exec_command", "write_stdin"},
-		Readers:    []string{"explorer"}, UsesLoginShell: true, CwdFollowsCall: true,
+		OtherTools: []agent.Tool{
+			"exec", "exec_command", "write_stdin", "tool_search", "update_plan", "view_image", "web_search", "request_user_input",
+			"list_agent_models", "send_input", "wait", "wait_agent", "resume_agent", "close_agent",
+		},
+		Readers: []string{"explorer"}, UsesLoginShell: true, CwdFollowsCall: true,
 	},
 
 	Root: func(env host.Env) string {

@@ -18,7 +18,7 @@ var drive = adapter.Drive{
 		return scripted.Call{Tool: "apply_patch", Text: adapter.AddFile(path, "x")}
 	},
 	Delegate: func(prompt string) scripted.Call {
-		return scripted.Call{Tool: "spawn_agent", Args: scripted.Args{"message": prompt}}
+		return scripted.Call{Tool: "spawn_agent", Namespace: "multi_agent_v1", Args: scripted.Args{"message": prompt}}
 	},
 }
 

@@ -40,8 +40,11 @@ var Client = adapter.New(&adapter.Description{
 			{Name: "Edit", Origin: agent.FileTool, Main: "path", Old: "old_str", New: "new_str"},
 			{Name: "Agent", Origin: agent.Subagent, Main: "agent_type"},
 		},
-		OtherTools: []agent.Tool{"bash", "create", "edit", "apply_patch", "task"},
-		Readers:    []string{"explore", "code-review", "research"},
+		OtherTools: []agent.Tool{
+			"bash", "create", "edit", "apply_patch", "task", "view", "glob", "grep", "rg", "skill", "sql", "session_store_sql", "web_fetch",
+			"list_bash", "read_bash", "stop_bash", "list_agents", "read_agent", "write_agent", "fetch_copilot_cli_documentation",
+		},
+		Readers: []string{"explore", "code-review", "research"},
 	},
 
 	Root: func(env host.Env) string {

@@ -46,8 +46,11 @@ var Client = adapter.New(&adapter.Description{
 			{Name: "replace", Origin: agent.FileTool, Main: "file_path", Old: "old_string", New: "new_string", All: "allow_multiple"},
 			{Name: "invoke_agent", Origin: agent.Subagent, Main: "agent_name"},
 		},
-		OtherTools: []agent.Tool{},
-		Readers:    []string{"codebase_investigator", "cli_help"}, Locate: locate,
+		OtherTools: []agent.Tool{
+			"read_file", "list_directory", "glob", "grep_search", "google_web_search", "web_fetch", "activate_skill", "complete_task",
+			"enter_plan_mode", "list_background_processes", "read_background_output", "update_topic", "write_todos",
+		},
+		Readers: []string{"codebase_investigator", "cli_help"}, Locate: locate,
 	},
 
 	Root: func(env host.Env) string {

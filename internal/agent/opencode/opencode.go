@@ -35,7 +35,7 @@ var Client = adapter.New(&adapter.Description{
 			{Name: "apply_patch", Origin: agent.FileTool, Patch: "patchText"},
 			{Name: "task", Origin: agent.Subagent, Main: "subagent_type"},
 		},
-		OtherTools: []agent.Tool{},
+		OtherTools: []agent.Tool{"read", "glob", "grep", "skill", "todowrite", "webfetch"},
 		Readers:    []string{"explore"}, UsesLoginShell: true,
 	},
 

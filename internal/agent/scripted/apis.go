@@ -49,13 +49,13 @@ func readResponses(body io.Reader) (request, error) {
 		}
 	}
 	err := json.NewDecoder(body).Decode(&in)
-	r := request{tools: map[agent.Tool]string{}}
+	r := request{tools: map[agent.Tool]bool{}}
 	for _, tool := range in.Tools {
 		for _, inner := range tool.Tools {
-			r.tools[inner.Name] = string(tool.Name)
+			r.tools[inner.Name] = true
 		}
 		if len(tool.Tools) == 0 {
-			r.tools[cmp.Or(tool.Name, tool.Type)] = ""
+			r.tools[cmp.Or(tool.Name, tool.Type)] = true
 		}
 	}
 	for _, item := range in.Input {
@@ -68,15 +68,15 @@ func readResponses(body io.Reader) (request, error) {
 	return r, err
 }
 
-func replyResponses(id string, call *Call, r request) []string {
+func replyResponses(id string, call *Call, _ request) []string {
 	item := `{"type":"message","role":"assistant","content":[{"type":"output_text","text":"Done."}]}`
 	if call != nil {
 		fields := Args{"type": "function_call", "call_id": id, "name": string(call.Tool), "arguments": toJSON(call.Args)}
 		if call.Text != "" {
 			fields = Args{"type": "custom_tool_call", "call_id": id, "name": string(call.Tool), "input": call.Text}
 		}
-		if namespace := r.tools[call.Tool]; namespace != "" {
-			fields["namespace"] = namespace
+		if call.Namespace != "" {
+			fields["namespace"] = call.Namespace
 		}
 		item = toJSON(fields)
 	}
@@ -96,9 +96,9 @@ func readChat(body io.Reader) (request, error) {
 		}
 	}
 	err := json.NewDecoder(body).Decode(&in)
-	r := request{tools: map[agent.Tool]string{}}
+	r := request{tools: map[agent.Tool]bool{}}
 	for _, tool := range in.Tools {
-		r.tools[cmp.Or(tool.Function.Name, tool.Custom.Name)] = ""
+		r.tools[cmp.Or(tool.Function.Name, tool.Custom.Name)] = true
 	}
 	for _, message := range in.Messages {
 		if message.Role == "tool" {
@@ -141,10 +141,10 @@ func readGemini(body io.Reader) (request, error) {
 		}
 	}
 	err := json.NewDecoder(body).Decode(&in)
-	r := request{tools: map[agent.Tool]string{}}
+	r := request{tools: map[agent.Tool]bool{}}
 	for _, group := range in.Tools {
 		for _, tool := range group.FunctionDeclarations {
-			r.tools[tool.Name] = ""
+			r.tools[tool.Name] = true
 		}
 	}
 	for _, turn := range in.Contents {
@@ -161,7 +161,7 @@ func readGemini(body io.Reader) (request, error) {
 
 func replyGemini(id string, call *Call, r request) []string {
 	const finishTool = "complete_task" // by which alone a subagent may end
-	if _, isSubagent := r.tools[finishTool]; isSubagent && call == nil {
+	if r.tools[finishTool] && call == nil {
 		call = &Call{Tool: finishTool, Args: Args{"result": "Done."}}
 	}
 	part := `{"text":"Done."}`

@@ -37,6 +37,8 @@ type Call struct {
 	Args Args
 	// Text replaces Args for a tool that takes free text.
 	Text string
+	// Namespace is the group that the tool is in, if the client has those.
+	Namespace string
 	// Choose, if set, gives the call from all that the model has been told so far.
 	Choose func(told string) Call
 }
@@ -53,7 +55,7 @@ type Transcript struct {
 
 // request is what the model needs of a request, in any API.
 type request struct {
-	tools   map[agent.Tool]string // with the namespace of each, if the API has those
+	tools   map[agent.Tool]bool
 	prompts []string
 	results []string
 }
@@ -74,7 +76,7 @@ type Model struct {
 
 	mu    sync.Mutex
 	seen  Transcript
-	tools map[agent.Tool]string
+	tools map[agent.Tool]bool
 }
 
 func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -107,7 +109,7 @@ func (m *Model) next(req request) (speaker Speaker, id string, call *Call) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.tools == nil {
-		m.tools, m.seen = map[agent.Tool]string{}, Transcript{Results: map[Speaker][]string{}, Told: map[Speaker]string{}}
+		m.tools, m.seen = map[agent.Tool]bool{}, Transcript{Results: map[Speaker][]string{}, Told: map[Speaker]string{}}
 	}
 	maps.Copy(m.tools, req.tools)
 	step, told := len(req.results), prompts+"\n"+strings.Join(req.results, "\n")
