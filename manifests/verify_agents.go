@@ -15,7 +15,9 @@ import (
 
 // agent checks the settings of a client other than the default one.
 func (v *verifier) agent(client agent.Client) agent.Verifier {
-	return client.Verifier(agent.Installation{Host: v.host, Wiring: v.m.WiringOf(client, v.home), Repair: v.repair})
+	return client.Verifier(agent.Installation{
+		Host: v.host, Wiring: v.m.WiringOf(client, v.home), Repair: v.repair, LastFired: v.lastFired(client),
+	})
 }
 
 func about(client agent.Client, checks []report.Check) []report.Check {

@@ -26,14 +26,14 @@ func (v *verifier) client() agent.FullVerifier {
 	}
 	return v.m.client().FullVerifier(agent.Installation{
 		Host: v.host, Wiring: v.m.Wiring(v.home.Binary()), Program: v.program, ManagedDir: v.scope.ManagedDir,
-		Repair: v.repair, RulesAt: rulesAt, CheckEnv: v.sessionEnvironment, LastStart: v.lastStart,
+		Repair: v.repair, RulesAt: rulesAt, CheckEnv: v.sessionEnvironment, LastFired: v.lastFired(clients.Default),
 	})
 }
 
-func (v *verifier) lastStart() time.Time {
-	hooks := clients.Default.Hooks()
-	start := hooks[slices.IndexFunc(hooks, func(h agent.Hook) bool { return h.Moment == agent.Start })]
-	return marks.Fired(v.home, string(start.Event)).Time()
+func (v *verifier) lastFired(client agent.Client) func(agent.Moment) time.Time {
+	return func(moment agent.Moment) time.Time {
+		return marks.Fired(v.home, clients.Label(client, agent.HookAt(client, moment))).Time()
+	}
 }
 
 func (v *verifier) configRoots() {

@@ -1,6 +1,10 @@
 package agent
 
-import "ccx/internal/sys/host"
+import (
+	"slices"
+
+	"ccx/internal/sys/host"
+)
 
 // Moment is a point in a session at which ccx can act.
 type Moment string
@@ -27,6 +31,12 @@ type Hook struct {
 	Failed bool
 	// Mute says that the client drops the Context of its reply, which must wait for the hook after the call.
 	Mute bool
+}
+
+// HookAt returns a client's usual hook for a moment. Every client has one for each.
+func HookAt(client Protocol, moment Moment) Hook {
+	hooks := client.Hooks()
+	return hooks[slices.IndexFunc(hooks, func(h Hook) bool { return h.Moment == moment })]
 }
 
 // Event is one run of a hook.

@@ -30,8 +30,8 @@ type Installation struct {
 	RulesAt func(EventName, []Tool) string
 	// CheckEnv checks the variables that a settings file gives to every command of a session.
 	CheckEnv func(path string, env host.Env) []report.Check
-	// LastStart is when a session's start last reached ccx.
-	LastStart func() time.Time
+	// LastFired is when the client last started ccx at a moment.
+	LastFired func(Moment) time.Time
 }
 
 // Verifier reads a client's settings, and says whether they start ccx.

@@ -169,10 +169,7 @@ func (g gateTest) send(w wiring, event agent.Sample) (seen observed, failure *re
 	return observed{refused: reply.Refusal != "", message: cmp.Or(reply.Refusal, reply.Context)}, failure
 }
 
-func (t target) hookAt(moment agent.Moment) agent.Hook {
-	hooks := t.client.Hooks()
-	return hooks[slices.IndexFunc(hooks, func(h agent.Hook) bool { return h.Moment == moment })]
-}
+func (t target) hookAt(moment agent.Moment) agent.Hook { return agent.HookAt(t.client, moment) }
 
 // call turns an act into a call of one tool in a folder.
 func (g gateTest) call(act probe.Act, tool agent.Tool, dir, place string, by rules.ID) testCall {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"ccx/internal/agent"
+	"ccx/internal/agent/clients"
 	"ccx/internal/git"
 	"ccx/internal/git/repo"
 	"ccx/internal/policy"
@@ -35,7 +36,7 @@ func (d *doctor) lastFired() (checks []report.Check) {
 	now := d.host.Now()
 	hooks := shims.Hooks()
 	for _, t := range d.targets[1:] {
-		hooks = append(hooks, t.hookAt(agent.BeforeCall).Name)
+		hooks = append(hooks, clients.Label(t.client, t.hookAt(agent.BeforeCall)))
 	}
 	for _, hook := range hooks {
 		r := report.Row(report.Invoked, report.CheckFired, hook)

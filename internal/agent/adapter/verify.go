@@ -57,7 +57,10 @@ func (v verifier) view(root string) View { return v.client.view(root, v.Wiring, 
 
 func (v verifier) User(root string) []report.Check {
 	view, title := v.view(root), v.client.Title()
-	checks := v.client.checkUser(view, v.Repair)
+	// A call that has reached ccx since a file last changed settles any doubt about that file.
+	checks := slices.DeleteFunc(v.client.checkUser(view, v.Repair), func(c report.Check) bool {
+		return c.Status == report.Undetermined && v.LastFired(agent.BeforeCall).After(disk.Modified(c.Subject))
+	})
 	isUnwired := func(c report.Check) bool { return c.ID == report.CheckUnwired }
 	if first := slices.IndexFunc(checks, isUnwired); first >= 0 { // one row says it for all the entries
 		row := checks[first]

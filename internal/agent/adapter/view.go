@@ -2,6 +2,7 @@ package adapter
 
 import (
 	"bytes"
+	"errors"
 
 	"github.com/tailscale/hujson"
 
@@ -47,4 +48,15 @@ func ReadJSON[T any](v View, path string) (value T) {
 		_ = jsonfile.Unmarshal(data, &value)
 	}
 	return value
+}
+
+// Strictly decodes content for a client that takes nothing but plain JSON.
+func Strictly[T any](content []byte) (value T, err error) {
+	if _, encoding, _ := jsonfile.Decode(content); encoding != "" {
+		return value, errors.New("it starts with a byte order mark")
+	}
+	if fault := jsonfile.Unmarshal(content, &value); fault != nil {
+		return value, fault
+	}
+	return value, nil
 }

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"ccx/internal/agent"
 	"ccx/internal/agent/claude/driver"
 	"ccx/internal/agent/claude/release"
 	"ccx/internal/agent/claude/settings"
@@ -45,7 +46,7 @@ func (v verifier) loading(r report.Check, doc *settings.Doc) []report.Check {
 
 // hasLoaded reports whether a session has reached ccx since the only settings file, and the client, last changed.
 func (v verifier) hasLoaded(path string) bool {
-	return len(v.Wiring.Roots) == 1 && v.LastStart().After(disk.Modified(path, disk.Resolve(v.Program().Path)))
+	return len(v.Wiring.Roots) == 1 && v.LastFired(agent.Start).After(disk.Modified(path, disk.Resolve(v.Program().Path)))
 }
 
 // ask fails if the client's answer proves nothing.

@@ -62,6 +62,14 @@ func Serving(name string) (agent.Client, agent.Hook, bool) {
 	return nil, agent.Hook{}, false
 }
 
+// Label is what marks and receipts call a hook's event. The default client's has its own name, which others use too.
+func Label(client agent.Client, hook agent.Hook) string {
+	if IsDefault(client) {
+		return string(hook.Event)
+	}
+	return hook.Name
+}
+
 // Caller says who has started a process. If several clients show in its environment, an agent counts first.
 func Caller(env host.Env) (found agent.Caller) {
 	if client := OfAgent(env); client != nil {

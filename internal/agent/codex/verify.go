@@ -89,12 +89,9 @@ func hash(e settings.Entry) string {
 
 // flawOf says why Codex would drop a whole hooks file.
 func flawOf(content []byte) error {
-	if _, encoding, _ := jsonfile.Decode(content); encoding != "" {
-		return errors.New("it starts with a byte order mark")
-	}
-	var file map[string]json.RawMessage
-	if fault := jsonfile.Unmarshal(content, &file); fault != nil {
-		return fault
+	file, err := adapter.Strictly[map[string]json.RawMessage](content)
+	if err != nil {
+		return err
 	}
 	for key := range file {
 		if key != "hooks" && key != "description" {

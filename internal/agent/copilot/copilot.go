@@ -3,7 +3,6 @@ package copilot
 
 import (
 	"cmp"
-	"errors"
 	"path/filepath"
 
 	"ccx/internal/agent"
@@ -12,16 +11,9 @@ import (
 	"ccx/internal/agent/scripted"
 	"ccx/internal/sys/disk"
 	"ccx/internal/sys/host"
-	"ccx/internal/sys/jsonfile"
-	"ccx/internal/sys/report"
 )
 
 const hooksFile = "hooks/ccx.json"
-
-// Copilot reads Claude Code's project settings too.
-var projectFiles = []string{
-	".github/copilot/settings.json", ".github/copilot/settings.local.json", ".claude/settings.json", ".claude/settings.local.json",
-}
 
 // Client is Copilot.
 var Client = adapter.New(&adapter.Description{
@@ -52,6 +44,7 @@ var Client = adapter.New(&adapter.Description{
 	},
 	File:      hooksFile,
 	Wirer:     adapter.Groups{SetTimeout: func(e *settings.Entry, seconds float64) { e.TimeoutSec = seconds }},
+	UserFiles: func(root string, _ host.Env) []string { return []string{filepath.Join(root, userSettings)} },
 	CheckUser: checkUser, ProjectFiles: projectFiles, CheckProject: checkProject,
 
 	Drive: adapter.Drive{
@@ -78,40 +71,6 @@ func life(root, session string) agent.Life {
 		return agent.Life{File: files[0]}
 	}
 	return agent.Life{}
-}
-
-type switches struct {
-	DisableAllHooks bool `json:"disableAllHooks"`
-}
-
-func checkUser(v adapter.View) []report.Check {
-	r := report.Row(report.Wired, report.CheckSettings, v.File)
-	if len(adapter.OwnEntries(v.Content(), v.Target)) == 0 {
-		return nil
-	}
-	var file switches
-	var flaw error
-	if _, encoding, _ := jsonfile.Decode(v.Content()); encoding != "" {
-		flaw = errors.New("it starts with a byte order mark")
-	} else if fault := jsonfile.Unmarshal(v.Content(), &file); fault != nil {
-		flaw = fault
-	} else if file.DisableAllHooks {
-		flaw = errors.New("it has disableAllHooks")
-	}
-	if flaw != nil {
-		return []report.Check{r.Is(report.Red, "Copilot ignores this whole file: "+flaw.Error(), "correct the file")}
-	}
-	return nil
-}
-
-func checkProject(v adapter.View, dir string) (checks []report.Check) {
-	for _, name := range projectFiles {
-		if path := filepath.Join(dir, filepath.FromSlash(name)); adapter.ReadJSON[switches](v, path).DisableAllHooks {
-			checks = append(checks, report.Row(report.Wired, report.CheckOverride, path).
-				Is(report.Off, "disableAllHooks turns off ccx's hooks in Copilot", "remove disableAllHooks from "+path))
-		}
-	}
-	return checks
 }
 
 func launch(l adapter.Launch) ([]string, host.Env) {

@@ -20,6 +20,29 @@ func OldClient(t testing.TB) string {
 	return tool(t, "old-client/node_modules/@anthropic-ai/claude-code-*/claude")
 }
 
+// WithAgents returns the sandbox with the real Codex, Copilot, Gemini and OpenCode that `task interop` installs on its PATH.
+func (s Sandbox) WithAgents(t testing.TB) Sandbox {
+	t.Helper()
+	s.link(t, map[string]string{
+		"codex": tool(t, "agents/node_modules/@openai/codex-*/vendor/*/bin/codex"), "copilot": tool(t, "agents/node_modules/@github/copilot-*/copilot"),
+		"gemini": tool(t, "agents/node_modules/.bin/gemini"), "opencode": tool(t, "agents/node_modules/opencode-*-*/bin/opencode"),
+	})
+	return s
+}
+
+// link puts some programs on the sandbox's PATH, with the node that they may need.
+func (s Sandbox) link(t testing.TB, programs map[string]string) {
+	t.Helper()
+	var err error
+	programs["node"], err = exec.LookPath("node")
+	for name, path := range programs {
+		err = errors.Join(err, os.Symlink(path, s.Path("bin/"+name)))
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
 // WithPowerShell returns the sandbox with the real pwsh that `task interop` installs on its PATH.
 func (s Sandbox) WithPowerShell(t testing.TB) Sandbox {
 	t.Helper()
@@ -51,14 +74,7 @@ func (s Sandbox) WithManagers(t testing.TB, currentGit bool) Sandbox {
 		"lefthook": tool(t, "client/node_modules/lefthook-*/bin/lefthook"), "husky": tool(t, "client/node_modules/husky/bin.js"),
 		"cc-safety-net": tool(t, "client/node_modules/cc-safety-net/dist/bin/cc-safety-net.js"),
 	}
-	var err error
-	programs["node"], err = exec.LookPath("node")
-	for name, path := range programs {
-		err = errors.Join(err, os.Symlink(path, s.Path("bin/"+name)))
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
+	s.link(t, programs)
 	return s
 }
 
