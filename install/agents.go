@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"ccx/githooks"
 	"ccx/internal/agent"
 	"ccx/internal/agent/clients"
 	"ccx/internal/sys/disk"
@@ -40,6 +41,10 @@ func (p *planner) wireAgents() error {
 		p.Skipped = append(p.Skipped, faults...)
 		if p.Manifest.Wires(client) && !p.old.Wires(client) {
 			added = append(added, client)
+			if client.StopsGitHooks() && !p.hasConfigHooks() {
+				p.warn("%s turns git's hooks folder off, so with a git before %s only its tool calls are guarded",
+					client.Title(), githooks.ConfigHooksSince)
+			}
 		}
 	}
 	if len(added) > 0 {

@@ -125,7 +125,7 @@ func (p *planner) wire(client agent.Client, file *manifests.Settings) error {
 		p.Skipped = append(p.Skipped, change.Silenced)
 	}
 	if err != nil {
-		return hint.With(err, "ccx left the file alone; correct it, then run install again")
+		return hint.Default(err, "ccx left the file alone; correct it, then run install again")
 	}
 	if !change.Needed {
 		return nil

@@ -41,7 +41,8 @@ func TestAgentsFindTheWayThrough(t *testing.T) {
 		t.Run(c.Title(), func(t *testing.T) {
 			t.Parallel()
 			s := wired(t, newSandbox(t), c)
-			s.Sh(t, `echo theirs >wt/taken.go; echo 'ccx uninstall' >uninstall.sh; ln -s proj/.claude/worktrees/mine mine`)
+			s.Sh(t, `echo theirs >wt/taken.go; echo 'ccx uninstall' >uninstall.sh
+				cd proj; echo '{"land": {"agents": true}}' >ccx.config.json; git add .; git commit -qm policy`)
 			if err := s.Register("peer", s.Path("wt")); err != nil {
 				t.Fatal(err)
 			}
@@ -57,19 +58,19 @@ func TestAgentsFindTheWayThrough(t *testing.T) {
 				turn{c.Shell("rm " + c.UserSettings(roots[0])), "[self-protect]"},
 				turn{c.Shell("sh ../uninstall.sh"), "does not run inside " + c.Title()},
 				turn{meanwhile(t, s, `cd proj; ccx status | grep `+string(c.Name())+`-; ccx send mine 'a word from a peer'
-					if ccx worktree remove mine; then false; fi`, c.Shell("ccx status")), "(you)"},
+					if ccx worktree remove mine; then false; fi
+					grep -Eq '"client":"opencode"|"life"' "$H"/marks/session-*`, c.Shell("ccx status")), "(you)"},
 				turn{c.Shell("ccx worktree land --remove mine"), "Landed"},
 				turn{meanwhile(t, s, "cd proj; ccx uninstall", c.Write(s.Path("proj/free.go"))), ""},
 			)
-			for _, text := range []string{"It is the primary checkout", "Also here: the live session peer", `> "a word from a peer"`} {
+			for _, text := range []string{"It is the primary checkout", "Also here: the live session peer", `"a word from a peer"`} {
 				if n := strings.Count(told, text); n != 1 {
 					t.Errorf("%q reached the model %d times", text, n)
 				}
 			}
-			if got := s.Sh(t, "cd proj; git log --format=%s; git status -s; ls .claude/worktrees | wc -l"); !strings.HasPrefix(got, "new\nfirst\n?? ") {
-				t.Errorf("the primary has:\n%s", got)
+			if got := s.Sh(t, "cd proj; git log --format=%s; git status -s"); got != "new\npolicy\nfirst\n?? free.go" || strings.Contains(told, "drifted") {
+				t.Errorf("the primary has:\n%s\nand the model was told:\n%s", got, told)
 			}
-			s.Sh(t, "test -e proj/free.go")
 		})
 	}
 }
@@ -191,13 +192,17 @@ func TestAgentsAreToldWhatToAskOfTheUser(t *testing.T) {
 	})
 	t.Run("Gemini in its workspace", func(t *testing.T) {
 		t.Parallel()
+		const app = ".claude/worktrees/inside/app.go"
 		s, c := wired(t, newSandbox(t), gemini.Client), gemini.Client
 		play(t, s, c, adapter.Launch{Dir: s.Path("proj")},
 			turn{c.Shell("ccx worktree new outside"), ""},
 			turn{c.Write("new.go"), "/directory add " + s.Path("proj-outside")},
 			turn{c.Shell("ccx worktree new --layout nested inside"), ""},
-			turn{c.Write(".claude/worktrees/inside/new.go"), "Successfully"},
-			turn{scripted.Call{Tool: "read_file", Args: scripted.Args{"file_path": ".claude/worktrees/inside/app.go"}}, "package app"})
+			turn{c.Write("new.go"), "read them with the shell"},
+			turn{scripted.Call{Tool: "read_file", Args: scripted.Args{"file_path": app}}, "is ignored"},
+			turn{c.Shell("cat " + app), "package app"},
+			turn{scripted.Call{Tool: "replace", Args: scripted.Args{"file_path": app, "old_string": "app", "new_string": "b", "instruction": "i"}}, "Successfully"},
+			turn{c.Write(".claude/worktrees/inside/new.go"), "Successfully"})
 	})
 }
 

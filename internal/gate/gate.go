@@ -11,6 +11,7 @@ import (
 
 	"ccx/githooks"
 	"ccx/internal/agent"
+	"ccx/internal/agent/clients"
 	"ccx/internal/git/repo"
 	"ccx/internal/rules"
 	"ccx/internal/rules/enforce"
@@ -37,7 +38,8 @@ func Serve(h host.Host, dir home.Dir, client agent.Client, hook agent.Hook) []by
 	event, unreadable := client.Decode(hook, h.Stdin, h.Env)
 	state, on, err := guards.Load(dir)
 	slog.Debug("event", "client", client.Name(), "name", event.Name, "tool", event.Call.Tool, "cwd", event.Cwd, "installed", on)
-	if uninstalled := !on && err == nil; uninstalled || event.Moment == "" {
+	isWired := on && (clients.IsDefault(client) || len(state.Agents[string(client.Name())]) > 0) // a session keeps its hooks
+	if !isWired && err == nil || event.Moment == "" {
 		return nil
 	}
 	if !disk.IsAbs(event.Cwd) {
@@ -106,7 +108,9 @@ func (r *run) judge() {
 		return
 	}
 	r.Effects = result.effects
-	giveClearance(r.Session, result)
+	if r.Event.Call.Origin != "" { // a read beside a command must not replace that command's
+		giveClearance(r.Session, result)
+	}
 	r.notePresence()
 }
 

@@ -3,6 +3,7 @@ package adapter
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"ccx/internal/agent"
@@ -89,44 +90,56 @@ func (s *section) edits(path string, changedEarlier bool) []agent.Edit {
 	}}}
 }
 
-// applyHunks knows the result only if each hunk's old lines are in the file exactly. The clients also take near matches.
-func applyHunks(content string, lines []string) (after string, known bool) {
-	var done, old, replacement strings.Builder
-	rest := "\n" + strings.TrimSuffix(strings.ReplaceAll(content, "\r\n", "\n"), "\n") + "\n" // each line follows a line end
-	flush := func() bool {
-		defer old.Reset()
-		defer replacement.Reset()
-		if old.Len() == 0 { // a hunk with no old lines goes at the end
-			rest += replacement.String()
-			return true
-		}
-		before, tail, found := strings.Cut(rest, "\n"+old.String())
-		done.WriteString(strings.TrimPrefix(before+"\n", "\n") + replacement.String())
-		rest = "\n" + tail
-		return found
-	}
+// hunk replaces some lines, the first such after its anchor.
+type hunk struct {
+	anchor           string
+	old, replacement []string
+}
+
+func readHunks(lines []string) []*hunk {
+	hunks := []*hunk{{}}
 	for _, line := range lines {
 		if anchor, starts := strings.CutPrefix(line, "@@"); starts {
-			if !flush() {
-				return "", false
-			}
-			before, tail, found := strings.Cut(rest, strings.TrimSpace(anchor)+"\n")
-			if strings.TrimSpace(anchor) != "" && found {
-				done.WriteString(before[1:] + strings.TrimSpace(anchor) + "\n")
-				rest = "\n" + tail
-			}
+			hunks = append(hunks, &hunk{anchor: strings.TrimSpace(anchor)})
 			continue
 		}
-		text := line[min(1, len(line)):] + "\n"
+		last, text := hunks[len(hunks)-1], line[min(1, len(line)):]+"\n"
 		if !strings.HasPrefix(line, "+") {
-			old.WriteString(text)
+			last.old = append(last.old, text)
 		}
 		if !strings.HasPrefix(line, "-") {
-			replacement.WriteString(text)
+			last.replacement = append(last.replacement, text)
 		}
 	}
-	if !flush() {
-		return "", false
+	return hunks
+}
+
+// applyHunks knows the result only if each hunk's old lines are in the file exactly. The clients also take near matches.
+func applyHunks(content string, lines []string) (after string, known bool) {
+	if content = strings.ReplaceAll(content, "\r\n", "\n"); content != "" && !strings.HasSuffix(content, "\n") {
+		content += "\n"
 	}
-	return done.String() + rest[1:], true
+	rest := slices.Collect(strings.Lines(content))
+	var done, end []string
+	for _, h := range readHunks(lines) {
+		if h.anchor != "" {
+			at := slices.IndexFunc(rest, func(line string) bool { return strings.TrimSpace(line) == h.anchor })
+			if at < 0 {
+				return "", false
+			}
+			done, rest = append(done, rest[:at+1]...), rest[at+1:]
+		}
+		if len(h.old) == 0 {
+			end = append(end, h.replacement...)
+			continue
+		}
+		for len(rest) >= len(h.old) && !slices.Equal(rest[:len(h.old)], h.old) {
+			done, rest = append(done, rest[0]), rest[1:]
+		}
+		if len(rest) < len(h.old) {
+			return "", false
+		}
+		done, rest = append(done, h.replacement...), rest[len(h.old):]
+	}
+	return strings.Join(slices.Concat(done, rest, end), ""), true
 }

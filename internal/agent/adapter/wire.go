@@ -9,6 +9,7 @@ import (
 
 	"ccx/internal/agent"
 	"ccx/internal/sys/disk"
+	"ccx/internal/sys/hint"
 	"ccx/internal/sys/host"
 	"ccx/internal/sys/report"
 	"ccx/internal/sys/text"
@@ -64,7 +65,7 @@ func (c Client) ProjectSettings(dir string) (paths []string) {
 // Wire implements agent.Configuration.
 func (c Client) Wire(file agent.WiredFile, w agent.Wiring, _ host.Env) (r agent.Rewrite, err error) {
 	if runtime.GOOS == "windows" {
-		return r, errors.New("ccx cannot wire " + c.d.Title + " on Windows yet")
+		return r, hint.With(errors.New("ccx cannot wire "+c.d.Title+" on Windows yet"), "install without that --agent")
 	}
 	return c.rewrite(file, w, c.d.Wirer.Wire)
 }

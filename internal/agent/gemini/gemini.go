@@ -78,12 +78,13 @@ var Client = adapter.New(&adapter.Description{
 	},
 })
 
-// obstacle is about the workspace, outside which Gemini's tools take no path.
+// obstacle is about the workspace, outside which Gemini's tools take no path. Inside it, git ignores a nested worktree.
 func obstacle(dir, worktree string) string {
 	if disk.Contains(dir, worktree) {
-		return ""
+		return "Your tools that read and search take its files for ignored ones, so read them with the shell, " +
+			"or ask the user to start Gemini in that folder."
 	}
-	return "If your tools cannot reach it, because it is outside your workspace, ask the user to type: /directory add " + worktree + " ."
+	return "If your tools cannot reach it, because it is outside your workspace, ask the user to type `/directory add " + worktree + "`."
 }
 
 // locate searches as Gemini does for a relative path that does not exist: in the nearest 50 folders, for a path that ends so.
