@@ -114,6 +114,10 @@ func BenchmarkGate(b *testing.B) {
 	}
 	guards := []runner{gate("ccx", one), gate("ccx200", many), {"safety-net", one, bashCall(b, one, ordinary), []string{"cc-safety-net", "hook", "--claude-code"}}}
 	guards = append(guards, gate("go-install", governing(b, goInstall(b), 1)))
+	withCodex := governing(b, dir, 1)
+	withCodex.Sh(b, "ccx install --agent codex,copilot,gemini,opencode")
+	guards = append(guards, gate("codex", withCodex))
+	guards[len(guards)-1].command[2] = "codex-pre-tool-use"
 	peak := packaged(b, dir, "testdata/bench/peak")
 	megabytes := map[string]float64{}
 	for _, r := range guards {
@@ -133,6 +137,7 @@ func BenchmarkGate(b *testing.B) {
 	}
 	ms := race(b, 5, append(guards, floor("empty"), floor("imports"))...)
 	b.ReportMetric(ms["ccx"]/ms["empty"], "ccx/empty")
+	b.ReportMetric(ms["codex"]/ms["empty"], "codex/empty")
 	b.ReportMetric(ms["safety-net"]/ms["ccx"], "safety-net/ccx")
 	b.ReportMetric(ms["ccx200"]/ms["ccx"], "ccx200/ccx")
 	for name, size := range megabytes {

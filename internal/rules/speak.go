@@ -44,12 +44,13 @@ func (s Session) PauseNotice() (notice Verdict, paused bool) {
 // MovedNotice tells a session, and its user, that its clone has ccx's hooks but is not governed, as after a move.
 // It is said at each start, and once to a session that is already running.
 func (s Session) MovedNotice() (notice Verdict, moved bool) {
-	isGone := func(clone repo.Clone) bool { return !disk.Exists(clone.CommonDir) }
-	if s.Event.Moment != agent.Start && (s.Event.Call.Indirect || !slices.ContainsFunc(s.Guards.Repositories, isGone)) {
+	here := s.here()
+	if _, governed := s.Guards.Repositories.Governing(here); governed || here.Root == "" {
 		return notice, false
 	}
-	here := s.here()
-	if _, governed := s.Guards.Repositories.Governing(here); governed || here.Root == "" || !s.IsHooked(here) {
+	isGone := func(clone repo.Clone) bool { return !disk.Exists(clone.CommonDir) }
+	mayHaveMoved := s.Event.Moment == agent.Start || !s.Event.Call.Indirect && slices.ContainsFunc(s.Guards.Repositories, isGone)
+	if !mayHaveMoved || !s.IsHooked(here) {
 		return notice, false
 	}
 	var once Step = WinMark{marks.Moved(s.Logs, s.Event.Session, here.CommonDir)}

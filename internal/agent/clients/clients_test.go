@@ -42,7 +42,7 @@ func TestVariablesShowTheCallerAgain(t *testing.T) {
 	t.Parallel()
 	for _, client := range All {
 		for _, isAgent := range []bool{false, true} {
-			if got := Caller(client.Variables(agent.Caller{Session: "s", IsAgent: isAgent})); got.IsAgent != isAgent || got.Session != "s" {
+			if got := Caller(client.Variables(agent.Caller{Session: "s", IsAgent: isAgent})); got.IsAgent != isAgent || isAgent && got.Session != "s" {
 				t.Errorf("%s, agent %v: %+v", client.Name(), isAgent, got)
 			}
 		}

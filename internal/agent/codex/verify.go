@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/BurntSushi/toml"
+	"github.com/pelletier/go-toml/v2"
 
 	"ccx/internal/agent/adapter"
 	"ccx/internal/agent/claude/settings"
@@ -49,6 +49,9 @@ func (c config) turnsHooksOff() bool { return isFalse(cmp.Or(c.Features.Hooks, c
 
 func readConfig(v adapter.View, path string) (c config, err error) {
 	data, err := v.Read(path)
+	if err == nil {
+		data, _, err = jsonfile.Decode(data)
+	}
 	if err == nil {
 		err = toml.Unmarshal(data, &c)
 	}

@@ -22,15 +22,7 @@ func Run(ctx context.Context, api http.Handler, start func(url string) child.Pro
 	url := "http://" + listener.Addr().String()
 	client := start(url)
 	client.Env = slices.Concat(client.Env, []string{"HTTP_PROXY=" + url, "HTTPS_PROXY=" + url, "NO_PROXY=127.0.0.1"})
-	server := &http.Server{ReadHeaderTimeout: client.Limit, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		const largest = 64 << 20
-		if r.URL.Host != "" {
-			http.Error(w, "refused", http.StatusForbidden)
-			return
-		}
-		r.Body = http.MaxBytesReader(w, r.Body, largest)
-		api.ServeHTTP(w, r)
-	})}
+	server := &http.Server{ReadHeaderTimeout: client.Limit, Handler: localOnly(api)}
 	go func() { _ = server.Serve(listener) }() // it returns when the server is closed
 	defer func() { _ = server.Close() }()
 
@@ -39,4 +31,16 @@ func Run(ctx context.Context, api http.Handler, start func(url string) child.Pro
 		err = errors.New(result.Complaint())
 	}
 	return err
+}
+
+func localOnly(api http.Handler) http.HandlerFunc {
+	const largest = 64 << 20
+	return func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Host != "" {
+			http.Error(w, "refused", http.StatusForbidden)
+			return
+		}
+		r.Body = http.MaxBytesReader(w, r.Body, largest)
+		api.ServeHTTP(w, r)
+	}
 }

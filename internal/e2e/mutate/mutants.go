@@ -66,7 +66,7 @@ var subtle = []mutant{
 	},
 	{
 		"the overlay hides real receipts", "internal/rules/probe/scene.go",
-		`s != "" && strings.HasPrefix(session, s.Session())`, `s != "" && strings.HasPrefix(session, "")`,
+		`strings.HasPrefix(session, s.Session())`, `strings.HasPrefix(session, "")`,
 	},
 	{
 		"the gate takes a session for its own peer", "internal/agent/sessions/roster.go",

@@ -34,7 +34,7 @@ func (s Scene) Path(place Place, names ...string) string {
 }
 
 // HomeDirectory is that of the programs which the doctor runs in the scene.
-func (s Scene) HomeDirectory() string { return s.Path("home") }
+func (s Scene) HomeDirectory() string { return s.Path("probe-home") }
 
 // Clone is the scene's governed repository.
 func (s Scene) Clone() repo.Clone {

@@ -9,6 +9,7 @@ import (
 	_ "github.com/dlclark/regexp2"
 	_ "github.com/go-git/go-git/v5/plumbing/format/config"
 	_ "github.com/gofrs/flock"
+	_ "github.com/pelletier/go-toml/v2"
 	_ "github.com/tailscale/hujson"
 	_ "github.com/urfave/cli/v2"
 	_ "golang.org/x/text/encoding/unicode"

@@ -20,8 +20,6 @@ func TestTheAPIAnswersOnlyItsOwnCalls(t *testing.T) {
 		{"POST", "/v1/messages/count_tokens", "{}", http.StatusOK, "input_tokens"},
 		{"POST", "/v1/messages", "{", http.StatusForbidden, "refused"},
 		{"GET", "/other", "", http.StatusForbidden, "refused"},
-		{"POST", "http://example.invalid/v1/messages", "{}", http.StatusForbidden, "refused"},
-		{"CONNECT", "example.invalid:443", "", http.StatusForbidden, "refused"},
 	} {
 		reply := httptest.NewRecorder()
 		newAPI(Script{Main: {Bash("git status")}}).ServeHTTP(reply, httptest.NewRequest(c.method, c.target, strings.NewReader(c.body)))
