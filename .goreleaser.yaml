@@ -45,7 +45,7 @@ nfpms:
     file_name_template: ccx_{{ .Version }}_{{ .Arch }}
     maintainer: ccx maintainers <maintainers@ccx.invalid>
     description: |-
-      keep Claude Code sessions out of a repository's main checkout
+      keep coding agents out of a repository's main checkout
       ccx installs hooks that send each session to a git worktree of its own,
       and proves that they are live. Each user turns it on with "ccx install".
     section: vcs

@@ -96,12 +96,17 @@ func (s Session) ownRepo() (r worktree.Repo, governed bool) {
 	return s.repo(clone, pol), true
 }
 
+// ownCheckout is the one that the session sits in. The analysis of its call has usually found that already.
+func (s Session) ownCheckout() repo.Checkout {
+	if i := slices.IndexFunc(s.Effects, func(e effects.Effect) bool { return e.Kind == effects.Launch && e.Path == s.Event.Cwd }); i >= 0 {
+		return s.Effects[i].Checkout
+	}
+	return s.here()
+}
+
 // checkoutsInUse lists the checkout that the session sits in, and those in which its call changes or runs something.
 func (s Session) checkoutsInUse() []repo.Checkout {
-	var checkouts []repo.Checkout
-	if !slices.ContainsFunc(s.Effects, func(e effects.Effect) bool { return e.Kind == effects.Launch && e.Path == s.Event.Cwd }) {
-		checkouts = append(checkouts, s.here()) // else the analysis has already found it
-	}
+	checkouts := []repo.Checkout{s.ownCheckout()}
 	for _, e := range s.Effects {
 		if (e.Works() || e.Kind == effects.Launch) && !slices.Contains(checkouts, e.Checkout) {
 			checkouts = append(checkouts, e.Checkout)

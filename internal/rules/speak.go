@@ -44,7 +44,7 @@ func (s Session) PauseNotice() (notice Verdict, paused bool) {
 // MovedNotice tells a session, and its user, that its clone has ccx's hooks but is not governed, as after a move.
 // It is said at each start, and once to a session that is already running.
 func (s Session) MovedNotice() (notice Verdict, moved bool) {
-	here := s.here()
+	here := s.ownCheckout()
 	if _, governed := s.Guards.Repositories.Governing(here); governed || here.Root == "" {
 		return notice, false
 	}
