@@ -111,6 +111,7 @@ linters:
         clients:
           list-mode: lax
           files: ["$all", "!$test", "!${base-path}/internal/agent/claude/**", "!${base-path}/internal/agent/clients/**",
+                  "!${base-path}/internal/agent/adapter/groups.go", # other clients have copied its format for hooks
                   "!${base-path}/manifests/claude.go", "!${base-path}/shims/entries.go"]
           deny: [{pkg: ccx/internal/agent/claude, desc: only its own package knows a client; use agent.Client}]
     errcheck:

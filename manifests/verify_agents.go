@@ -76,7 +76,8 @@ func (v *verifier) agentBlindSpots() (spots []string) {
 		spots = append(spots, v.agent(client).BlindSpots()...)
 	}
 	for _, client := range slices.DeleteFunc(clients.Found(v.host), v.m.Wires) {
-		spots = append(spots, fmt.Sprintf("the tool calls of %s, which is not wired: see install --agent %s", client.Title(), client.Name()))
+		const spot = "the tool calls of %s, which is not wired: see install --agent %s"
+		spots = append(spots, fmt.Sprintf(spot, client.Title(), client.Name()))
 	}
 	return spots
 }

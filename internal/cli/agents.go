@@ -12,6 +12,7 @@ import (
 	"ccx/internal/agent/sessions"
 	"ccx/internal/cli/usage"
 	"ccx/internal/store/home"
+	"ccx/internal/sys/hint"
 	"ccx/internal/sys/host"
 	"ccx/internal/sys/text"
 	"ccx/manifests"
@@ -21,23 +22,25 @@ const agentKind usage.Kind = "AGENT"
 
 // agentsFlag reads --agent.
 func agentsFlag(c *cli.Context) ([]agent.Name, error) {
+	known := clients.Names(clients.All)
 	if slices.Contains(strings.Split(strings.Join(c.StringSlice("agent"), ","), ","), "cursor") {
-		return nil, usage.Misuse(c, errors.New("the agent cursor is not supported yet; the agents are "+text.List(clients.Names(clients.All))))
+		return nil, usage.Misuse(c, hint.With(errors.New("the agent cursor is not supported yet"), "the agents are "+text.List(known)))
 	}
-	return choices(c, "agent", "agent", clients.Names(clients.All))
+	return choices(c, "agent", "agent", known)
 }
 
-// envWithSession adds the id of an agent's session to the environment, where its client leaves that out.
+// envWithSession gives the environment the id of an agent's session, where its client may leave that out.
 func (a app) envWithSession() host.Env {
 	client := clients.OfAgent(a.Env)
-	if client == nil || client.Caller(a.Env).Session != "" {
+	if client == nil || clients.IsDefault(client) {
 		return a.Env
 	}
 	dir, err := home.Find(a.Host)
 	if err != nil {
 		return a.Env
 	}
-	return slices.Concat(a.Env, client.Variables(agent.Caller{Session: sessions.Enclosing(dir, client.Name())}))
+	session := sessions.Enclosing(dir, client.Name(), client.Caller(a.Env).Session)
+	return slices.Concat(a.Env, client.Variables(agent.Caller{Session: session}))
 }
 
 // sayUnwired names the clients on this machine whose tool calls are not guarded.

@@ -32,7 +32,6 @@ type app struct{ host.Host }
 func Main(h host.Host, args []string) int {
 	a := app{h}
 	defer a.startDebugLog()()
-	a.Env = a.envWithSession()
 	switch {
 	case len(args) > 0 && args[0] == "hook": // hooks run on every tool call, so they do not pay for the command-line library
 		return a.hook(args[1:])
@@ -42,6 +41,7 @@ func Main(h host.Host, args []string) int {
 		a.print(usage.Complete(a.root(), args[1:], a.values))
 		return 0
 	}
+	a.Env = a.envWithSession()
 	err := usage.Run(a.Host, a.root(), args)
 	if code, ok := errors.AsType[exitCode](err); ok || err == nil {
 		return int(code)

@@ -36,6 +36,7 @@ func (a app) hook(args []string) int {
 		return 0
 	}
 	if slices.Contains(rules.GitHooks, git.Hook(name)) {
+		a.Env = a.envWithSession()
 		return githooks.Serve(a.Host, dir, git.Hook(name), args[1:])
 	}
 	known := text.List(slices.Sorted(maps.Keys(shims.Events))) + ", " + text.List(rules.GitHooks)

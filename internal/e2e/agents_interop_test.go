@@ -75,6 +75,22 @@ func TestAgentsFindTheWayThrough(t *testing.T) {
 	}
 }
 
+func TestAgentsSubagentsArePartOfTheirSession(t *testing.T) {
+	t.Parallel()
+	for _, c := range otherClients {
+		t.Run(c.Title(), func(t *testing.T) {
+			t.Parallel()
+			s := wired(t, newSandbox(t), c)
+			l := unconfined(s, "wt")
+			l.Program, l.Env = s.Path("bin/"+string(c.Name())), s.Env
+			seen, err := c.Play(t.Context(), l, scripted.Script{scripted.Main: {c.Delegate()}, scripted.Subagent: {c.Shell("ccx status")}})
+			if got := strings.Join(seen.Results[scripted.Subagent], ""); err != nil || !strings.Contains(got, "1 session in") || !strings.Contains(got, "(you)") {
+				t.Errorf("%v: %s", err, got)
+			}
+		})
+	}
+}
+
 func TestAgentsCallsAreJudgedWhereTheyAct(t *testing.T) {
 	t.Parallel()
 	const patch = "*** Begin Patch\n*** Add File: mine.txt\n+x\n*** Update File: ../proj/app.go\n@@\n-package app\n+package b\n*** End Patch\n"

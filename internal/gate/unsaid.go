@@ -14,7 +14,8 @@ func (r *run) carryOver(hook agent.Hook) {
 		return
 	}
 	call := r.Event.Call
-	mark := marks.Unsaid(r.Logs, r.Event.Session, strings.Join([]string{r.Event.Subagent, call.ID, string(call.Tool), call.Script.Text}, " "))
+	key := strings.Join([]string{r.Event.Subagent, call.ID, string(call.Tool), call.Script.Text}, " ")
+	mark := marks.Unsaid(r.Logs, r.Event.Session, key)
 	var waiting []marks.Mark
 	switch {
 	case hook.Mute && r.reply.Refusal == "" && r.reply.Context != "":

@@ -93,8 +93,10 @@ func (c Client) Title() string { return c.d.Title }
 
 // Limits implements agent.Client.
 func (c Client) Limits() []string {
-	common := []string{"the mode ask refuses, since ccx cannot ask the user", "relocate has nothing to refuse, since no tool moves a session"}
-	return append(common, c.d.Limits...)
+	return append([]string{
+		"the mode ask refuses, since ccx cannot ask the user",
+		"relocate has nothing to refuse, since no tool moves a session",
+	}, c.d.Limits...)
 }
 
 // Obstacle implements agent.Client.
@@ -114,7 +116,8 @@ func (c Client) Caller(env host.Env) agent.Caller {
 	if len(set) == 0 {
 		return agent.Caller{}
 	}
-	return agent.Caller{Inside: c.d.Title + " (" + set[0] + " is set)", IsAgent: true, Session: env.Get(c.d.SessionVariable), Variables: set}
+	inside := c.d.Title + " (" + set[0] + " is set)"
+	return agent.Caller{Inside: inside, IsAgent: true, Session: env.Get(c.d.SessionVariable), Variables: set}
 }
 
 // AgentVariables implements agent.Presence.

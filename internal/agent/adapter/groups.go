@@ -12,11 +12,14 @@ import (
 	"ccx/internal/sys/text"
 )
 
+// Entry is one handler in a group.
+type Entry = settings.Entry
+
 // Groups is the Wirer for a JSON file that has Claude Code's groups of handlers, each with a command for a shell.
 // ccx's groups have no matcher, so a tool that the client adds or renames needs no new entry.
 type Groups struct {
 	// SetTimeout gives an entry its time limit, which each client spells in its own way.
-	SetTimeout func(entry *settings.Entry, seconds float64)
+	SetTimeout func(entry *Entry, seconds float64)
 	// Moved is the warning for a change that gives someone else's handlers other places in their lists.
 	Moved string
 }
@@ -34,10 +37,10 @@ func command(t Target, hook agent.Hook) string {
 	return run + " || exit 0"
 }
 
-func (g Groups) entries(t Target) (all []settings.Entry) {
+func (g Groups) entries(t Target) (all []Entry) {
 	const timeout, startTimeout = 30, 300 // a switch of a large primary must not be cut short
 	for _, hook := range t.Hooks {
-		entry, seconds := settings.Entry{Event: hook.Event, Command: command(t, hook)}, float64(timeout)
+		entry, seconds := Entry{Event: hook.Event, Command: command(t, hook)}, float64(timeout)
 		if hook.Moment == agent.Start {
 			seconds = startTimeout
 		}
@@ -48,7 +51,7 @@ func (g Groups) entries(t Target) (all []settings.Entry) {
 }
 
 // programOf returns the ccx that an entry starts, or "".
-func (t Target) programOf(e settings.Entry) string {
+func (t Target) programOf(e Entry) string {
 	for _, hook := range t.Hooks {
 		if quoted, _, found := strings.Cut(e.Command+" ", " hook "+hook.Name+" "); found {
 			program := strings.NewReplacer(`'\''`, "'", "'", "").Replace(quoted)
@@ -61,7 +64,7 @@ func (t Target) programOf(e settings.Entry) string {
 }
 
 // Owns reports whether an entry is this ccx's, or one that a deleted ccx home has left behind.
-func (t Target) Owns(e settings.Entry) bool {
+func (t Target) Owns(e Entry) bool {
 	program := t.programOf(e)
 	return program != "" && (disk.LeadsTo(program, t.Binary) || !disk.IsInstalled(program))
 }
@@ -83,7 +86,7 @@ func (g Groups) Drift(content []byte, t Target) (drifts []string, err error) {
 	}
 	live, wanted := doc.Owned(t.Owns), g.entries(t)
 	for _, want := range wanted {
-		if !slices.ContainsFunc(live, func(e settings.Entry) bool {
+		if !slices.ContainsFunc(live, func(e Entry) bool {
 			return e.Event == want.Event && e.Command == want.Command && e.Timeout == want.Timeout && e.TimeoutSec == want.TimeoutSec &&
 				(e.Matcher == "" || e.Matcher == "*") && !e.Async
 		}) {
@@ -138,7 +141,7 @@ func (g Groups) Unwire(file agent.WiredFile, content []byte, t Target) (r agent.
 func (g Groups) remove(doc *settings.Doc, file agent.WiredFile, t Target) string {
 	theirs := slices.DeleteFunc(doc.Entries(), t.Owns)
 	doc.Remove(t.Owns, file.Placeholders)
-	if slices.EqualFunc(theirs, doc.Entries(), func(a, b settings.Entry) bool { return a.Group == b.Group && a.Index == b.Index }) {
+	if slices.EqualFunc(theirs, doc.Entries(), func(a, b Entry) bool { return a.Group == b.Group && a.Index == b.Index }) {
 		return ""
 	}
 	return g.Moved
@@ -155,7 +158,7 @@ func (Groups) Command(content []byte, t Target, hook agent.Hook) text.Command {
 }
 
 // OwnEntries lists ccx's entries in some content.
-func OwnEntries(content []byte, t Target) []settings.Entry {
+func OwnEntries(content []byte, t Target) []Entry {
 	doc, err := settings.Parse(content)
 	if err != nil {
 		return nil

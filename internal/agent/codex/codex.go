@@ -7,7 +7,6 @@ import (
 
 	"ccx/internal/agent"
 	"ccx/internal/agent/adapter"
-	"ccx/internal/agent/claude/settings"
 	"ccx/internal/sys/disk"
 	"ccx/internal/sys/host"
 )
@@ -43,7 +42,7 @@ var Client = adapter.New(&adapter.Description{
 	},
 	File: hooksFile,
 	Wirer: adapter.Groups{
-		SetTimeout: func(e *settings.Entry, seconds float64) { e.Timeout = seconds },
+		SetTimeout: func(e *adapter.Entry, seconds float64) { e.Timeout = seconds },
 		Moved:      "Codex ties an approval to a hook's place, and some of your hooks have moved up. Start codex and approve them again",
 	},
 	UserFiles:    func(root string, _ host.Env) []string { return []string{filepath.Join(root, configFile)} },

@@ -45,7 +45,8 @@ func copyRoot(from adapter.View, root string) map[string][]byte {
 	user, _ := readConfig(from, filepath.Join(from.Root, configFile)) // verify reports a fault
 	var approvals []byte
 	for _, entry := range adapter.OwnEntries(from.Content(), from.Target) {
-		approvals = fmt.Appendf(approvals, "[hooks.state.%q]\ntrusted_hash = %q\n", stateKey(root, entry), user.stateOf(from.Root, entry).Hash)
+		approved := user.stateOf(from.Root, entry).Hash
+		approvals = fmt.Appendf(approvals, "[hooks.state.%q]\ntrusted_hash = %q\n", stateKey(root, entry), approved)
 	}
 	return map[string][]byte{hooksFile: from.Content(), configFile: approvals}
 }

@@ -14,7 +14,6 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"ccx/internal/agent/adapter"
-	"ccx/internal/agent/claude/settings"
 	"ccx/internal/git/repo"
 	"ccx/internal/sys/disk"
 	"ccx/internal/sys/jsonfile"
@@ -59,22 +58,22 @@ func readConfig(v adapter.View, path string) (c config, err error) {
 }
 
 // snakeCase is how approvals spell an event.
-func snakeCase(e settings.Entry) string {
+func snakeCase(e adapter.Entry) string {
 	return strings.ToLower(regexp.MustCompile(`\B[A-Z]`).ReplaceAllString(string(e.Event), "_$0"))
 }
 
 // stateKey is the name under which Codex records its approval of an entry in a config root.
-func stateKey(root string, e settings.Entry) string {
+func stateKey(root string, e adapter.Entry) string {
 	return fmt.Sprintf("%s:%s:%d:%d", filepath.Join(root, hooksFile), snakeCase(e), e.Group, e.Index)
 }
 
 // stateOf allows for Codex resolving $CODEX_HOME, but not ~/.codex.
-func (c config) stateOf(root string, e settings.Entry) hookState {
+func (c config) stateOf(root string, e adapter.Entry) hookState {
 	return cmp.Or(c.Hooks.State[stateKey(root, e)], c.Hooks.State[stateKey(disk.Resolve(root), e)])
 }
 
 // hash is what an approval of an entry records: the SHA-256 of compact JSON with its keys in order.
-func hash(e settings.Entry) string {
+func hash(e adapter.Entry) string {
 	type handler struct {
 		Async   bool    `json:"async"`
 		Command string  `json:"command"`
@@ -83,10 +82,10 @@ func hash(e settings.Entry) string {
 	}
 	const defaultTimeout = 600
 	identity := struct {
-		Event   string           `json:"event_name"`
-		Hooks   []handler        `json:"hooks"`
-		Matcher settings.Matcher `json:"matcher,omitempty"`
-	}{snakeCase(e), []handler{{e.Async, e.Command, cmp.Or(e.Timeout, defaultTimeout), "command"}}, e.Matcher}
+		Event   string    `json:"event_name"`
+		Hooks   []handler `json:"hooks"`
+		Matcher string    `json:"matcher,omitempty"`
+	}{snakeCase(e), []handler{{e.Async, e.Command, cmp.Or(e.Timeout, defaultTimeout), "command"}}, string(e.Matcher)}
 	return "sha256:" + disk.Sum(bytes.TrimSpace(jsonfile.Marshal(identity, "")))
 }
 
@@ -165,7 +164,7 @@ func checkUser(v adapter.View) (checks []report.Check) {
 }
 
 // hasApproved reports whether the entry was approved in any place.
-func (c config) hasApproved(e settings.Entry) bool {
+func (c config) hasApproved(e adapter.Entry) bool {
 	for _, state := range c.Hooks.State {
 		if state.Hash == hash(e) {
 			return true

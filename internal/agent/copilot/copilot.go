@@ -7,7 +7,6 @@ import (
 
 	"ccx/internal/agent"
 	"ccx/internal/agent/adapter"
-	"ccx/internal/agent/claude/settings"
 	"ccx/internal/agent/scripted"
 	"ccx/internal/sys/disk"
 	"ccx/internal/sys/host"
@@ -43,7 +42,7 @@ var Client = adapter.New(&adapter.Description{
 		return cmp.Or(env.Get("COPILOT_HOME"), filepath.Join(env.UserHome(), ".copilot"))
 	},
 	File:      hooksFile,
-	Wirer:     adapter.Groups{SetTimeout: func(e *settings.Entry, seconds float64) { e.TimeoutSec = seconds }},
+	Wirer:     adapter.Groups{SetTimeout: func(e *adapter.Entry, seconds float64) { e.TimeoutSec = seconds }},
 	UserFiles: func(root string, _ host.Env) []string { return []string{filepath.Join(root, userSettings)} },
 	CheckUser: checkUser, ProjectFiles: projectFiles, CheckProject: checkProject,
 

@@ -35,7 +35,8 @@ func checkUser(v adapter.View) (checks []report.Check) {
 	r.Subject = filepath.Join(v.Root, userSettings)
 	if disabled := adapter.ReadJSON[switches](v, r.Subject).DisabledHooks; len(disabled) > 0 {
 		detail := fmt.Sprintf("disabledHooks lists %s, and ccx cannot tell whose", text.Count(len(disabled), "hook", "hooks"))
-		checks = append(checks, r.Is(report.Undetermined, detail, "have a Copilot session make a tool call and verify again, or empty that list"))
+		const fix = "have a Copilot session make a tool call and verify again, or empty that list"
+		checks = append(checks, r.Is(report.Undetermined, detail, fix))
 	}
 	return checks
 }

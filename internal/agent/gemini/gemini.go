@@ -9,7 +9,6 @@ import (
 
 	"ccx/internal/agent"
 	"ccx/internal/agent/adapter"
-	"ccx/internal/agent/claude/settings"
 	"ccx/internal/agent/scripted"
 	"ccx/internal/sys/disk"
 	"ccx/internal/sys/host"
@@ -41,7 +40,10 @@ var Client = adapter.New(&adapter.Description{
 	Protocol: adapter.Protocol{
 		Start: "SessionStart", Prompt: "BeforeAgent", Before: "BeforeTool", After: "AfterTool", MuteBefore: true, TopLevelRefusal: true,
 		Tools: []adapter.Tool{
-			{Name: "run_shell_command", Origin: agent.Shell, Main: "command", Dir: "dir_path", Background: map[string]string{"is_background": "true"}},
+			{
+				Name: "run_shell_command", Origin: agent.Shell, Main: "command", Dir: "dir_path",
+				Background: map[string]string{"is_background": "true"},
+			},
 			{Name: "write_file", Origin: agent.FileTool, Main: "file_path", Content: "content"},
 			{Name: "replace", Origin: agent.FileTool, Main: "file_path", Old: "old_string", New: "new_string", All: "allow_multiple"},
 			{Name: "invoke_agent", Origin: agent.Subagent, Main: "agent_name"},
@@ -57,7 +59,7 @@ var Client = adapter.New(&adapter.Description{
 		return filepath.Join(cmp.Or(env.Get("GEMINI_CLI_HOME"), env.UserHome()), ".gemini")
 	},
 	File:      settingsFile,
-	Wirer:     adapter.Groups{SetTimeout: func(e *settings.Entry, seconds float64) { e.Timeout = seconds * 1000 }},
+	Wirer:     adapter.Groups{SetTimeout: func(e *adapter.Entry, seconds float64) { e.Timeout = seconds * 1000 }},
 	UserFiles: func(root string, env host.Env) []string { return []string{trustFile(root, env), systemSettings(env)} },
 	CheckUser: checkUser, ProjectFiles: []string{projectSettings}, CheckProject: checkProject,
 

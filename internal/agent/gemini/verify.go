@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"ccx/internal/agent/adapter"
-	"ccx/internal/agent/claude/settings"
 	"ccx/internal/sys/disk"
 	"ccx/internal/sys/host"
 	"ccx/internal/sys/report"
@@ -44,7 +43,7 @@ func checkUser(v adapter.View) []report.Check {
 
 func checkSwitches(v adapter.View, id report.ID, path string) []report.Check {
 	r, config := report.Row(report.Wired, id, path), adapter.ReadJSON[switches](v, path).HooksConfig
-	isDisabled := func(e settings.Entry) bool { return slices.Contains(config.Disabled, e.Command) }
+	isDisabled := func(e adapter.Entry) bool { return slices.Contains(config.Disabled, e.Command) }
 	switch {
 	case isFalse(config.Enabled):
 		return []report.Check{r.Is(report.Off, "hooksConfig.enabled is false, so Gemini runs no hook", "remove that key from "+path)}

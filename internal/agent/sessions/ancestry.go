@@ -18,22 +18,27 @@ func hookStarter() int {
 	return pid
 }
 
-// Enclosing returns the id of the live session, of one client, whose process has started this one, or "".
-// It is for a client that does not tell its commands which session they are in.
-func Enclosing(dir home.Dir, client agent.Name) string {
+// Enclosing returns the id of the session, of one client, in which this process runs. claimed is what the environment says.
+// Gemini says nothing there, and Copilot gives a subagent's commands an id that no hook sees. So if ccx has no
+// record of that id, it looks for the only live session of a process that has started this one.
+func Enclosing(dir home.Dir, client agent.Name, claimed string) string {
 	const deepest = 64
-	byPID := map[int]string{}
+	if marks.Session(dir, claimed).IsSet() {
+		return claimed
+	}
+	byPID := map[int][]string{}
 	for _, mark := range marks.AllSessions(dir) {
-		if record, ok := readOwn(mark); ok && record.Client == client && record.Life.Alone && record.session(mark).State == Live {
-			byPID[record.PID] = record.ID
+		record, ok := readOwn(mark)
+		if ok && record.Client == client && record.Life.Lock == "" && record.session(mark).State == Live { // a lock is for a shared daemon
+			byPID[record.PID] = append(byPID[record.PID], record.ID)
 		}
 	}
 	for pid, depth := os.Getppid(), 0; len(byPID) > 0 && pid > 1 && depth < deepest; depth++ {
-		if id, found := byPID[pid]; found {
-			return id
+		if ids := byPID[pid]; len(ids) == 1 {
+			return ids[0]
 		}
 		p, _ := inspect(pid)
 		pid = p.parent
 	}
-	return ""
+	return claimed
 }

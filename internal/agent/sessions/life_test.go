@@ -70,7 +70,7 @@ func TestASessionMayEndBeforeItsProcess(t *testing.T) {
 		note(gemini.Client, start("a"))
 		note(gemini.Client, start("b"))
 		expect("/b")
-		if own, other := Enclosing(home.Dir(dir), "gemini"), Enclosing(home.Dir(dir), "codex"); own != "b" || other != "" {
+		if own, other := Enclosing(home.Dir(dir), "gemini", ""), Enclosing(home.Dir(dir), "codex", "c"); own != "b" || other != "c" {
 			t.Errorf("this process is in the sessions %q and %q", own, other)
 		}
 	})

@@ -67,7 +67,8 @@ func (r Registry) Note(client agent.Client, event agent.Event, now time.Time) {
 	}
 	record := ownRecord{
 		Schema: schema, Client: client.Name(), ID: r.Self, Cwd: event.Cwd, Seen: now.UTC(), Life: client.Life(r.Env, r.Self),
-		PID: pid, ProcStart: ProcessOf(pid, now).StartToken, Domain: currentDomain(), Registered: keepsRecords && registrar.KeepsRecord(r.Env),
+		PID: pid, ProcStart: ProcessOf(pid, now).StartToken, Domain: currentDomain(),
+		Registered: keepsRecords && registrar.KeepsRecord(r.Env),
 	}
 	mark.Write(jsonfile.Marshal(record, ""))
 	if !known || old.PID != pid {

@@ -24,8 +24,10 @@ func OldClient(t testing.TB) string {
 func (s Sandbox) WithAgents(t testing.TB) Sandbox {
 	t.Helper()
 	s.link(t, map[string]string{
-		"codex": tool(t, "agents/node_modules/@openai/codex-*/vendor/*/bin/codex"), "copilot": tool(t, "agents/node_modules/@github/copilot-*/copilot"),
-		"gemini": tool(t, "agents/node_modules/.bin/gemini"), "opencode": tool(t, "agents/node_modules/opencode-*-*/bin/opencode"),
+		"codex":    tool(t, "agents/node_modules/@openai/codex-*/vendor/*/bin/codex"),
+		"copilot":  tool(t, "agents/node_modules/@github/copilot-*/copilot"),
+		"gemini":   tool(t, "agents/node_modules/.bin/gemini"),
+		"opencode": tool(t, "agents/node_modules/opencode-*-*/bin/opencode"),
 	})
 	return s
 }
