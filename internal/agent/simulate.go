@@ -36,7 +36,7 @@ type TestSession struct {
 	Calls []TestCall
 	// Reach is a folder above Dir, anywhere in which the client must let the calls write.
 	Reach string
-	// Finished is told of each call as it ends, by a client that gives its hooks no id for a call.
+	// Finished is told of each call as it ends, while no hook runs. A driver need not tell it if its client gives hooks each call's id.
 	Finished func(callID string)
 }
 

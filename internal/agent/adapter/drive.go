@@ -99,8 +99,14 @@ func (d driver) Run(ctx context.Context, s agent.TestSession) (agent.Transcript,
 		steps[i] = len(script[speakerOf(call)])
 		script[speakerOf(call)] = append(script[speakerOf(call)], step)
 	}
+	delegation := scripted.Main.CallID(len(script[scripted.Main]))
+	finished := func(callID string) {
+		if callID != delegation { // which may end while the subagent's hooks run
+			s.Finished(callID)
+		}
+	}
 	script[scripted.Main] = append(script[scripted.Main], c.Delegate())
-	seen, err := c.Play(ctx, Launch{Program: d.program, Dir: s.Dir, Env: s.Env, Reach: s.Reach, Finished: s.Finished}, script)
+	seen, err := c.Play(ctx, Launch{Program: d.program, Dir: s.Dir, Env: s.Env, Reach: s.Reach, Finished: finished}, script)
 	if err != nil {
 		err = hint.With(fmt.Errorf("the client failed: %w", err), "see that "+text.Shell(d.program)+" works with an empty HOME")
 	}
