@@ -85,7 +85,8 @@ func (w way) back(v *Verdict, own repo.Checkout) *Verdict {
 	case nested && w.mover != nil:
 		v.Next += has + "Go back to it:"
 	default:
-		v.Next += has + "Edit the files there." + w.obstacle(own.Root) + " Your shell may not stay in that folder, so start each command with:"
+		v.Next += has + "Edit the files there." + w.obstacle(own.Root) +
+			" Your shell may not stay in that folder, so start each command with:"
 	}
 	v.Commands = append(v.Commands, text.Command{"cd", own.Root})
 	return v
