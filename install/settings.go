@@ -106,8 +106,8 @@ func (p *planner) recorded(client agent.Client, file manifests.Settings) agent.W
 	}
 }
 
-// announce plans for the side effects of a change to a file.
-func (p *planner) announce(path string, change agent.Rewrite) {
+// planSideEffects saves an edited file before a change replaces it, and passes on any warning.
+func (p *planner) planSideEffects(path string, change agent.Rewrite) {
 	if change.Edited {
 		p.note("%s had been edited, and is saved as %s.", path, p.keep(p.home.EditedBackups(), path, change.Old))
 	}
@@ -134,7 +134,7 @@ func (p *planner) wire(client agent.Client, file *manifests.Settings) error {
 	if err != nil {
 		return err
 	}
-	p.announce(file.Path, change)
+	p.planSideEffects(file.Path, change)
 	file.Before = manifests.Before{Absent: change.Absent, Placeholders: change.Placeholders}
 	if !change.Absent {
 		file.Before.SHA256, file.Before.Mode = disk.Sum(change.Base), manifests.Mode(old.mode)
@@ -167,7 +167,7 @@ func (p *planner) unwire(client agent.Client, file manifests.Settings) bool {
 		p.Skipped = append(p.Skipped, err)
 		return false
 	}
-	p.announce(file.Path, change)
+	p.planSideEffects(file.Path, change)
 	p.reloading = p.reloading || change.StillNeeded
 	if change.Absent {
 		p.Steps = append(p.Steps, Step{Op: remove, Path: file.Path, kind: settingsFile, old: old, shared: true})

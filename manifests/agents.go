@@ -15,7 +15,10 @@ func (m Manifest) Clients() []agent.Client {
 	return slices.DeleteFunc(slices.Clone(clients.All), func(client agent.Client) bool { return !m.Wires(client) })
 }
 
-// Wires reports whether a client is among those.
+// OptionalClients lists the wired clients other than the default one.
+func (m Manifest) OptionalClients() []agent.Client { return m.Clients()[1:] }
+
+// Wires reports whether a client is wired.
 func (m Manifest) Wires(client agent.Client) bool {
 	return clients.IsDefault(client) || len(m.SettingsOf(client)) > 0
 }
@@ -62,11 +65,7 @@ func (m Manifest) WiringOf(client agent.Client, dir home.Dir) agent.Wiring {
 // recoverSettings pieces the list of wired files together from what the hooks read.
 func (m *Manifest) recoverSettings(live guards.Guards) {
 	for _, client := range clients.All {
-		roots := live.Agents[string(client.Name())]
-		if clients.IsDefault(client) {
-			roots = live.ConfigRoots
-		}
-		for _, root := range roots {
+		for _, root := range clients.WiredRoots(client, live) {
 			m.SetSettings(client, append(m.SettingsOf(client), Settings{Path: client.UserSettings(root), Roots: []string{root}}))
 		}
 	}

@@ -68,7 +68,7 @@ func Verify(h host.Host, dir home.Dir, scope Scope) report.Report {
 		v.repositories()
 		v.configRoots()
 		v.machine()
-		v.agents(v.m.Clients()[1:])
+		v.agents(v.m.OptionalClients())
 		v.choices()
 		v.exceptions()
 	}

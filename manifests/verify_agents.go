@@ -60,9 +60,9 @@ func (v *verifier) withoutHooksFolder(client agent.Client) (checks []report.Chec
 	return checks
 }
 
-// agentOverrides checks the project settings that some clients would load in a checkout.
-func (v *verifier) agentOverrides(root string, wired []agent.Client) (f findings) {
-	for _, client := range wired {
+// agentOverrides checks the project settings that the optional clients would load in a checkout.
+func (v *verifier) agentOverrides(root string) (f findings) {
+	for _, client := range v.m.OptionalClients() {
 		for _, dir := range v.launchDirs(client, root) {
 			checks, _ := v.agent(client).Project(dir)
 			f.checks = append(f.checks, about(client, checks)...)
@@ -72,7 +72,7 @@ func (v *verifier) agentOverrides(root string, wired []agent.Client) (f findings
 }
 
 func (v *verifier) agentBlindSpots() (spots []string) {
-	for _, client := range v.m.Clients()[1:] {
+	for _, client := range v.m.OptionalClients() {
 		spots = append(spots, v.agent(client).BlindSpots()...)
 	}
 	for _, client := range slices.DeleteFunc(clients.Found(v.host), v.m.Wires) {

@@ -58,7 +58,7 @@ func (v *verifier) overrides(root string) (f findings) {
 		checks, files := v.client().Project(dir)
 		f.merge(findings{checks: checks, settingsFiles: files})
 	}
-	f.merge(v.agentOverrides(root, v.m.Clients()[1:]))
+	f.merge(v.agentOverrides(root))
 	if !slices.ContainsFunc(f.checks, func(c report.Check) bool { return c.Status != report.NotApplicable }) {
 		f.checks = append(f.checks, report.Row(report.Wired, report.CheckOverride, root).OK("no project setting silences ccx"))
 	}

@@ -74,8 +74,8 @@ type Presence interface {
 	AgentVariables() []string
 	// Variables is the reverse of Caller: the environment that shows a caller.
 	Variables(Caller) host.Env
-	// Life says what, besides its process, shows that a session is alive. env is a hook's.
-	Life(env host.Env, session string) Life
+	// Liveness says what, besides its process, shows that a session is alive. env is a hook's.
+	Liveness(env host.Env, session string) Liveness
 	// StopsGitHooks reports whether the client turns git's hooks folder off for its agents' commands.
 	StopsGitHooks() bool
 }

@@ -29,8 +29,16 @@ type Hook struct {
 	Inline string
 	// Failed says that it follows only a shell command that has failed.
 	Failed bool
-	// Mute says that the client drops the Context of its reply, which must wait for the hook after the call.
-	Mute bool
+	// DropsContext says that the client drops the Context of its reply, which must wait for the hook after the call.
+	DropsContext bool
+}
+
+// Timeout is how many seconds a client should wait for the hook, where its own default may be ten minutes.
+func (h Hook) Timeout() float64 {
+	if h.Moment == Start {
+		return 300 // a switch of a large primary must not be cut short
+	}
+	return 30
 }
 
 // HookAt returns a client's usual hook for a moment. Every client has one for each.
@@ -48,8 +56,8 @@ type Event struct {
 	Subagent string // empty for the main agent
 	Cwd      string // the session's folder
 
-	// Visiting says that Cwd is only where this call runs, and that the session's own folder is not known.
-	Visiting bool
+	// CwdFollowsCall says that Cwd is only where this call runs, and that the session's own folder is not known.
+	CwdFollowsCall bool
 	// Env has the variables that the client gives to the agent's commands, but perhaps not to its hooks.
 	Env host.Env
 

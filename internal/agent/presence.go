@@ -40,14 +40,14 @@ type Process struct {
 	Domain string
 }
 
-// Life is what shows that a session is alive, where one process may serve several in turn or at once.
-type Life struct {
+// Liveness is what shows that a session is alive, where one process may serve several in turn or at once.
+type Liveness struct {
 	// Lock is a file that the client holds a lock on for as long as the session lasts.
 	Lock string `json:"lock,omitempty"`
 	// File is one that exists for that long.
 	File string `json:"file,omitempty"`
-	// Alone says that a process has one session at a time, so that a new one ends the last.
-	Alone bool `json:"alone,omitempty"`
+	// OnePerProcess says that a process has one session at a time, so that a new one ends the last.
+	OnePerProcess bool `json:"onePerProcess,omitempty"`
 }
 
 // ShortID is at most n characters of a session's id that tell it from others.

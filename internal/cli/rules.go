@@ -66,7 +66,7 @@ func (a app) rules(c *cli.Context) error {
 	}
 	limits := map[agent.Name][]string{}
 	for _, client := range clients.Optional {
-		if len(setting.Guards.Agents[string(client.Name())]) > 0 {
+		if len(clients.WiredRoots(client, setting.Guards)) > 0 {
 			limits[client.Name()] = client.Limits()
 		}
 	}

@@ -21,7 +21,7 @@ func (g gateTest) event(w wiring, moment agent.Moment, in probe.Place) (observed
 		event.Tool, event.Text = g.client.Tools(agent.Shell)[0], "true"
 	}
 	seen, failure := g.send(w, event)
-	if event.Hook.Mute && failure == nil && !seen.refused {
+	if event.Hook.DropsContext && failure == nil && !seen.refused {
 		event.Hook = g.hookAt(agent.AfterCall)
 		seen, failure = g.send(w, event)
 	}

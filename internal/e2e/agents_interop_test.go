@@ -59,7 +59,7 @@ func TestAgentsFindTheWayThrough(t *testing.T) {
 				turn{c.Shell("sh ../uninstall.sh"), "does not run inside " + c.Title()},
 				turn{meanwhile(t, s, `cd proj; ccx status | grep `+string(c.Name())+`-; ccx send mine 'a word from a peer'
 					if ccx worktree remove mine; then false; fi
-					grep -Eq '"client":"opencode"|"life"' "$H"/marks/session-*`, c.Shell("ccx status")), "(you)"},
+					grep -Eq '"client":"opencode"|"liveness"' "$H"/marks/session-*`, c.Shell("ccx status")), "(you)"},
 				turn{c.Shell("ccx worktree land --remove mine"), "Landed"},
 				turn{meanwhile(t, s, "cd proj; ccx uninstall", c.Write(s.Path("proj/free.go"))), ""},
 			)

@@ -38,7 +38,8 @@ func Serve(h host.Host, dir home.Dir, client agent.Client, hook agent.Hook) []by
 	event, unreadable := client.Decode(hook, h.Stdin, h.Env)
 	state, on, err := guards.Load(dir)
 	slog.Debug("event", "client", client.Name(), "name", event.Name, "tool", event.Call.Tool, "cwd", event.Cwd, "installed", on)
-	isWired := on && (clients.IsDefault(client) || len(state.Agents[string(client.Name())]) > 0) // a session keeps its hooks
+	// A running session goes on calling its hooks after ccx has been taken out of its client.
+	isWired := on && (clients.IsDefault(client) || len(clients.WiredRoots(client, state)) > 0)
 	if !isWired && err == nil || event.Moment == "" {
 		return nil
 	}

@@ -22,8 +22,8 @@ func checkBackstop(g GitRun) (*Verdict, error) {
 		Why:  fmt.Sprintf("an agent would commit in %s, the primary checkout that other sessions share.", g.Clone.Name()),
 		Next: "Nothing is lost. " + inWorktree,
 		Details: []string{fmt.Sprintf("ccx takes the caller for an agent because of %s in its environment. "+
-			"If you are a person, commit from a terminal that no session has started, or unset that: "+
-			"a command that you type after ! in the client has it too.",
+			"If you are a person, commit from a terminal that no session has started, or clear the variables first. "+
+			"A command that you type after ! in the client has the agent's variables too.",
 			strings.Join(g.Caller.Variables, " and "))},
 	}
 	w := g.way()

@@ -17,9 +17,7 @@ func (a Action) disarms() (file, how string) {
 	for _, client := range clients.All {
 		change := agent.Change{Path: a.Path, Takes: a.Takes(), Governed: a.governed()}
 		wiring := a.wiring()
-		if !clients.IsDefault(client) {
-			wiring.Roots = a.Guards.Agents[string(client.Name())]
-		}
+		wiring.Roots = clients.WiredRoots(client, a.Guards)
 		if settings, reached := client.Protects(change, wiring, a.Host.Env); reached {
 			if how := a.harmTo(settings); how != "" {
 				return settings.Path, how

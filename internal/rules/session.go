@@ -71,8 +71,7 @@ func NewSession(setting Setting, client agent.Client, event agent.Event) Session
 	})
 	s.wiring = sync.OnceValue(func() agent.Wiring {
 		wiring := Enabled(setting.Guards).Wiring(setting.Home.Binary(), setting.Guards.FailClosed)
-		wiring.Roots, wiring.Guards = setting.Guards.ConfigRoots, setting.Home.Guards()
-		wiring.Primaries = setting.Guards.Repositories.Primaries()
+		wiring.Guards, wiring.Primaries = setting.Home.Guards(), setting.Guards.Repositories.Primaries()
 		return wiring
 	})
 	return s

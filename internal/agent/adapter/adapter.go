@@ -22,7 +22,7 @@ type Description struct {
 	Markers []string
 	// SessionVariable holds the session's id. If the client gives none, ccx sets it for itself.
 	SessionVariable string
-	Life            func(root, session string) agent.Life
+	Liveness        func(root, session string) agent.Liveness
 	Obstacle        func(dir, worktree string) string
 	StopsGitHooks   bool
 
@@ -46,10 +46,10 @@ type Description struct {
 
 // Protocol is how the client talks to a hook.
 type Protocol struct {
-	// The client's names for its events. Failure is needed only if After does not follow a command that has failed.
-	Start, Prompt, Before, After, Failure agent.EventName
-	// MuteBefore says that the model is told nothing at Before, unless the call is refused.
-	MuteBefore bool
+	// The client's names for its events. After must follow a command that has failed too.
+	Start, Prompt, Before, After agent.EventName
+	// BeforeDropsContext says that the model is told nothing at Before, unless the call is refused.
+	BeforeDropsContext bool
 	// A reply has its refusal and its context in hookSpecificOutput, unless the client wants them at the top.
 	TopLevelRefusal, TopLevelContext bool
 
@@ -132,12 +132,12 @@ func (c Client) Variables(caller agent.Caller) host.Env {
 	return env
 }
 
-// Life implements agent.Presence.
-func (c Client) Life(env host.Env, session string) agent.Life {
-	if c.d.Life == nil {
-		return agent.Life{}
+// Liveness implements agent.Presence.
+func (c Client) Liveness(env host.Env, session string) agent.Liveness {
+	if c.d.Liveness == nil {
+		return agent.Liveness{}
 	}
-	return c.d.Life(disk.Resolve(c.d.Root(env)), session)
+	return c.d.Liveness(disk.Resolve(c.d.Root(env)), session)
 }
 
 // Program implements agent.Testing. It does not start the client: some unpack hundreds of megabytes even to print a version.

@@ -38,13 +38,9 @@ func command(t Target, hook agent.Hook) string {
 }
 
 func (g Groups) entries(t Target) (all []Entry) {
-	const timeout, startTimeout = 30, 300 // a switch of a large primary must not be cut short
 	for _, hook := range t.Hooks {
-		entry, seconds := Entry{Event: hook.Event, Command: command(t, hook)}, float64(timeout)
-		if hook.Moment == agent.Start {
-			seconds = startTimeout
-		}
-		g.SetTimeout(&entry, seconds)
+		entry := Entry{Event: hook.Event, Command: command(t, hook)}
+		g.SetTimeout(&entry, hook.Timeout())
 		all = append(all, entry)
 	}
 	return all

@@ -16,13 +16,12 @@ import (
 // Hooks implements agent.Protocol. Installed entries name them, so they never change.
 func (c Client) Hooks() []agent.Hook {
 	prefix := string(c.d.Name) + "-"
-	return slices.DeleteFunc([]agent.Hook{
+	return []agent.Hook{
 		{Name: prefix + "session-start", Event: c.d.Start, Moment: agent.Start},
 		{Name: prefix + "user-prompt-submit", Event: c.d.Prompt, Moment: agent.Prompt},
-		{Name: prefix + "pre-tool-use", Event: c.d.Before, Moment: agent.BeforeCall, Mute: c.d.MuteBefore},
+		{Name: prefix + "pre-tool-use", Event: c.d.Before, Moment: agent.BeforeCall, DropsContext: c.d.BeforeDropsContext},
 		{Name: prefix + "post-tool-use", Event: c.d.After, Moment: agent.AfterCall},
-		{Name: prefix + "post-tool-use-failure", Event: c.d.Failure, Moment: agent.AfterCall, Failed: true},
-	}, func(h agent.Hook) bool { return h.Event == "" })
+	}
 }
 
 // payload is the part of a hook's input that ccx reads.
@@ -53,7 +52,7 @@ func (c Client) Decode(hook agent.Hook, stdin io.Reader, env host.Env) (agent.Ev
 	if p.Tool == "" {
 		return event, errors.New("the payload names no tool")
 	}
-	event.Visiting = c.d.CwdFollowsCall
+	event.CwdFollowsCall = c.d.CwdFollowsCall
 	event.Call, err = c.callOf(p, env)
 	event.Call.Background = event.Call.Background && hook.Moment == agent.AfterCall
 	return event, err
@@ -121,7 +120,7 @@ func (c Client) readReply(hook agent.Hook, stdout string) (agent.Reply, error) {
 	if c.d.TopLevelContext {
 		reply.Context = a.Context
 	}
-	if hook.Mute {
+	if hook.DropsContext {
 		reply.Context = ""
 	}
 	if c.d.TopLevelRefusal && a.Decision == "block" {

@@ -60,3 +60,6 @@ func Strictly[T any](content []byte) (value T, err error) {
 	}
 	return value, nil
 }
+
+// IsFalse reports whether a setting is there, and is false.
+func IsFalse(setting *bool) bool { return setting != nil && !*setting }

@@ -34,8 +34,8 @@ func (Client) Title() string { return "Claude Code" }
 // Limits implements agent.Client.
 func (Client) Limits() []string { return nil }
 
-// Life implements agent.Presence. The client's own records show which session a process has now.
-func (Client) Life(host.Env, string) agent.Life { return agent.Life{} }
+// Liveness implements agent.Presence. The client's own records show which session a process has now.
+func (Client) Liveness(host.Env, string) agent.Liveness { return agent.Liveness{} }
 
 // StopsGitHooks implements agent.Presence.
 func (Client) StopsGitHooks() bool { return false }

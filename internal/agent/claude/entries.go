@@ -12,36 +12,30 @@ import (
 	"ccx/internal/sys/disk"
 )
 
-// The time limits of the hooks, in seconds.
-const (
-	timeout      = 30  // keeps a stuck hook from holding a session for the client's default of ten minutes
-	startTimeout = 300 // a switch of a large primary must not be cut short
-)
-
 // Entries lists the handlers that the user's settings must hold.
 func Entries(w agent.Wiring) []settings.Entry {
-	entry := func(hook agent.Hook, matcher settings.Matcher, timeout float64) settings.Entry {
-		e := settings.Entry{Event: hook.Event, Matcher: matcher, Command: w.Binary, Args: []string{"hook", hook.Name}, Timeout: timeout}
+	entry := func(hook agent.Hook, matcher settings.Matcher) settings.Entry {
+		e := settings.Entry{Event: hook.Event, Matcher: matcher, Command: w.Binary, Args: []string{"hook", hook.Name}, Timeout: hook.Timeout()}
 		if w.FailClosed && hook.Moment == agent.BeforeCall { // at a prompt, a missing binary would swallow what the user typed
 			e.OnFailure = settings.Block
 		}
 		return e
 	}
 	entries := []settings.Entry{
-		entry(callHook, settings.MatcherFor(toolsOf(w.Origins)), timeout),
-		entry(skillHook, settings.MatcherFor([]agent.Tool{protocol.Bash, protocol.PowerShell}), timeout),
+		entry(callHook, settings.MatcherFor(toolsOf(w.Origins))),
+		entry(skillHook, settings.MatcherFor([]agent.Tool{protocol.Bash, protocol.PowerShell})),
 	}
 	if slices.Contains(w.Moments, agent.Start) {
-		entries = append(entries, entry(startHook, protocol.Sources, startTimeout))
+		entries = append(entries, entry(startHook, protocol.Sources))
 	}
 	if slices.Contains(w.Moments, agent.Prompt) {
-		entries = append(entries, entry(promptHook, "", timeout))
+		entries = append(entries, entry(promptHook, ""))
 	}
 	if len(w.Followed) > 0 {
-		entries = append(entries, entry(afterHook, settings.MatcherFor(toolsOf(w.Followed)), timeout))
+		entries = append(entries, entry(afterHook, settings.MatcherFor(toolsOf(w.Followed))))
 	}
 	if slices.Contains(w.Followed, agent.Shell) { // a command that fails may have changed as much as one that succeeds
-		entries = append(entries, entry(failureHook, settings.MatcherFor(toolsByOrigin[agent.Shell]), timeout))
+		entries = append(entries, entry(failureHook, settings.MatcherFor(toolsByOrigin[agent.Shell])))
 	}
 	return slices.DeleteFunc(entries, func(e settings.Entry) bool { return slices.Contains(w.LeftOut, e.Event) })
 }

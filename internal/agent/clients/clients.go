@@ -10,6 +10,7 @@ import (
 	"ccx/internal/agent/copilot"
 	"ccx/internal/agent/gemini"
 	"ccx/internal/agent/opencode"
+	"ccx/internal/store/guards"
 	"ccx/internal/sys/disk"
 	"ccx/internal/sys/host"
 )
@@ -68,6 +69,14 @@ func Label(client agent.Client, hook agent.Hook) string {
 		return string(hook.Event)
 	}
 	return hook.Name
+}
+
+// WiredRoots lists the config roots of a client's that the hooks know to be wired.
+func WiredRoots(client agent.Client, g guards.Guards) []string {
+	if IsDefault(client) {
+		return g.ConfigRoots
+	}
+	return g.Agents[string(client.Name())]
 }
 
 // Caller says who has started a process. If several clients show in its environment, an agent counts first.

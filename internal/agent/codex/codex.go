@@ -20,7 +20,7 @@ var Client = adapter.New(&adapter.Description{
 	Unseen: "--disable hooks, --ignore-user-config, -c, profiles and an administrator's settings",
 
 	Markers: []string{"CODEX_CI", "CODEX_THREAD_ID"}, SessionVariable: "CODEX_SESSION_ID",
-	Life: life, Obstacle: obstacle,
+	Liveness: liveness, Obstacle: obstacle,
 
 	Protocol: adapter.Protocol{
 		Start: "SessionStart", Prompt: "UserPromptSubmit", Before: "PreToolUse", After: "PostToolUse",
@@ -53,12 +53,12 @@ var Client = adapter.New(&adapter.Description{
 	Drive: drive,
 })
 
-// life goes by the session's lock, since interactive sessions share a daemon that outlives them.
-func life(root, session string) agent.Life {
+// liveness goes by the session's lock, since interactive sessions share a daemon that outlives them.
+func liveness(root, session string) agent.Liveness {
 	if lock := filepath.Join(root, "thread-writer-locks", filepath.Base(session)+".lock"); disk.Held(lock) {
-		return agent.Life{Lock: lock}
+		return agent.Liveness{Lock: lock}
 	}
-	return agent.Life{}
+	return agent.Liveness{}
 }
 
 // obstacle is about the sandbox, which keeps .git, and all that is outside the session's folder, read-only.

@@ -42,9 +42,9 @@ type hookState struct {
 	Hash    string `toml:"trusted_hash"`
 }
 
-func isFalse(flag *bool) bool { return flag != nil && !*flag }
-
-func (c config) turnsHooksOff() bool { return isFalse(cmp.Or(c.Features.Hooks, c.Features.CodexHooks)) }
+func (c config) turnsHooksOff() bool {
+	return adapter.IsFalse(cmp.Or(c.Features.Hooks, c.Features.CodexHooks))
+}
 
 func readConfig(v adapter.View, path string) (c config, err error) {
 	data, err := v.Read(path)
@@ -140,7 +140,7 @@ func checkUser(v adapter.View) (checks []report.Check) {
 	lapsed := false
 	for _, entry := range entries {
 		switch state := c.stateOf(v.Root, entry); {
-		case isFalse(state.Enabled):
+		case adapter.IsFalse(state.Enabled):
 			disabled = append(disabled, string(entry.Event))
 		case state.Hash != hash(entry):
 			unapproved = append(unapproved, string(entry.Event))

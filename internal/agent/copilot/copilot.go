@@ -20,7 +20,7 @@ var Client = adapter.New(&adapter.Description{
 	Limits: []string{"a warning reaches only the model, and not the user"},
 	Unseen: "--config-dir, an administrator's settings, and VS Code, which reads the same hooks but has other tools",
 
-	Markers: []string{"COPILOT_CLI"}, SessionVariable: "COPILOT_AGENT_SESSION_ID", Life: life,
+	Markers: []string{"COPILOT_CLI"}, SessionVariable: "COPILOT_AGENT_SESSION_ID", Liveness: liveness,
 
 	Protocol: adapter.Protocol{
 		// With a capital letter, these events get payloads like Claude Code's.
@@ -64,12 +64,12 @@ var Client = adapter.New(&adapter.Description{
 	},
 })
 
-// life goes by the file that marks a session as in use, since one process may go on to another session.
-func life(root, session string) agent.Life {
+// liveness goes by the file that marks a session as in use, since one process may go on to another session.
+func liveness(root, session string) agent.Liveness {
 	if files := disk.List(filepath.Join(root, "session-state", filepath.Base(session)), "inuse.*.lock"); len(files) == 1 {
-		return agent.Life{File: files[0]}
+		return agent.Liveness{File: files[0]}
 	}
-	return agent.Life{}
+	return agent.Liveness{}
 }
 
 func launch(l adapter.Launch) ([]string, host.Env) {

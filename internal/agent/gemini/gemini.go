@@ -35,10 +35,11 @@ var Client = adapter.New(&adapter.Description{
 	Unseen: "an editor's say on which folders are trusted, and --sandbox",
 
 	Markers: []string{"GEMINI_CLI"}, SessionVariable: "GEMINI_SESSION_ID", StopsGitHooks: true, Obstacle: obstacle,
-	Life: func(_, _ string) agent.Life { return agent.Life{Alone: true} },
+	Liveness: func(_, _ string) agent.Liveness { return agent.Liveness{OnePerProcess: true} },
 
 	Protocol: adapter.Protocol{
-		Start: "SessionStart", Prompt: "BeforeAgent", Before: "BeforeTool", After: "AfterTool", MuteBefore: true, TopLevelRefusal: true,
+		Start: "SessionStart", Prompt: "BeforeAgent", Before: "BeforeTool", After: "AfterTool",
+BeforeDropsContext: true, TopLevelRefusal: true,
 		Tools: []adapter.Tool{
 			{
 				Name: "run_shell_command", Origin: agent.Shell, Main: "command", Dir: "dir_path",

@@ -23,8 +23,6 @@ type switches struct {
 	Security struct{ FolderTrust struct{ Enabled *bool } }
 }
 
-func isFalse(flag *bool) bool { return flag != nil && !*flag }
-
 func trustFile(root string, env host.Env) string {
 	return cmp.Or(env.Get("GEMINI_CLI_TRUSTED_FOLDERS_PATH"), filepath.Join(root, "trustedFolders.json"))
 }
@@ -45,7 +43,7 @@ func checkSwitches(v adapter.View, id report.ID, path string) []report.Check {
 	r, config := report.Row(report.Wired, id, path), adapter.ReadJSON[switches](v, path).HooksConfig
 	isDisabled := func(e adapter.Entry) bool { return slices.Contains(config.Disabled, e.Command) }
 	switch {
-	case isFalse(config.Enabled):
+	case adapter.IsFalse(config.Enabled):
 		return []report.Check{r.Is(report.Off, "hooksConfig.enabled is false, so Gemini runs no hook", "remove that key from "+path)}
 	case len(config.Disabled) > 0 && slices.ContainsFunc(adapter.OwnEntries(v.Content(), v.Target), isDisabled):
 		return []report.Check{r.Is(report.Off, "hooksConfig.disabled names a hook of ccx's", "take it out of that list in "+path)}
@@ -78,7 +76,7 @@ func trustOf(v adapter.View, dir string) (trusted, decided bool) {
 		return true, true
 	}
 	asks := func(path string) *bool { return adapter.ReadJSON[switches](v, path).Security.FolderTrust.Enabled }
-	if isFalse(cmp.Or(asks(systemSettings(v.Env)), asks(v.File))) {
+	if adapter.IsFalse(cmp.Or(asks(systemSettings(v.Env)), asks(v.File))) {
 		return true, true
 	}
 	longest := ""

@@ -27,7 +27,7 @@ var Client = adapter.New(&adapter.Description{
 	Markers: []string{"OPENCODE"}, SessionVariable: "CCX_OPENCODE_SESSION", // which the plugin sets
 
 	Protocol: adapter.Protocol{
-		Start: "SessionStart", Prompt: "UserPromptSubmit", Before: "PreToolUse", After: "PostToolUse", MuteBefore: true,
+		Start: "SessionStart", Prompt: "UserPromptSubmit", Before: "PreToolUse", After: "PostToolUse", BeforeDropsContext: true,
 		Tools: []adapter.Tool{
 			{Name: "bash", Origin: agent.Shell, Main: "command", Dir: "workdir"},
 			{Name: "write", Origin: agent.FileTool, Main: "filePath", Content: "content"},

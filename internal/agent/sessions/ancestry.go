@@ -29,7 +29,8 @@ func Enclosing(dir home.Dir, client agent.Name, claimed string) string {
 	byPID := map[int][]string{}
 	for _, mark := range marks.AllSessions(dir) {
 		record, ok := readOwn(mark)
-		if ok && record.Client == client && record.Life.Lock == "" && record.session(mark).State == Live { // a lock is for a shared daemon
+		sharesDaemon := record.Liveness.Lock != ""
+		if ok && record.Client == client && !sharesDaemon && record.session(mark).State == Live {
 			byPID[record.PID] = append(byPID[record.PID], record.ID)
 		}
 	}

@@ -46,7 +46,7 @@ func TestASessionMayEndBeforeItsProcess(t *testing.T) {
 			t.Fatal(err)
 		}
 		note(codex.Client, start("a"))
-		note(codex.Client, agent.Event{Moment: agent.BeforeCall, Session: "a", Cwd: "/elsewhere", Visiting: true})
+		note(codex.Client, agent.Event{Moment: agent.BeforeCall, Session: "a", Cwd: "/elsewhere", CwdFollowsCall: true})
 		expect("/a")
 		unlock()
 		expect()

@@ -25,8 +25,8 @@ type ownRecord struct {
 	Domain    string     `json:"pidDomain,omitempty"`
 	Seen      time.Time  `json:"seen"`
 	// Registered says that the client had a record too, which it removes when the session ends.
-	Registered bool       `json:"registered,omitempty"`
-	Life       agent.Life `json:"life,omitzero"`
+	Registered bool           `json:"registered,omitempty"`
+	Liveness   agent.Liveness `json:"liveness,omitzero"`
 }
 
 func readOwn(mark marks.Mark) (r ownRecord, ok bool) {
@@ -41,9 +41,9 @@ func (r ownRecord) session(mark marks.Mark) Session {
 		s.Agent = r.Client
 	}
 	switch {
-	case r.Life.Lock != "" && disk.Held(r.Life.Lock): // which shows from a sandbox with its own pids too
+	case r.Liveness.Lock != "" && disk.Held(r.Liveness.Lock): // which shows from a sandbox with its own pids too
 		s.State, s.Why, s.Cwd = Live, "", disk.Resolve(r.Cwd)
-	case s.State == Live && (r.Life.Lock != "" || r.Life.File != "" && !disk.Exists(r.Life.File)):
+	case s.State == Live && (r.Liveness.Lock != "" || r.Liveness.File != "" && !disk.Exists(r.Liveness.File)):
 		s.State = Dead
 	}
 	return s
@@ -62,11 +62,11 @@ func (r Registry) Note(client agent.Client, event agent.Event, now time.Time) {
 	old, known := readOwn(mark)
 	// A client may take its lock only after the session's start.
 	isFresh := event.Moment == agent.Start || event.Moment == agent.Prompt && !keepsRecords && event.Subagent == ""
-	if known && old.PID == pid && !isFresh && (old.Cwd == event.Cwd || event.Subagent != "" || event.Visiting) {
+	if known && old.PID == pid && !isFresh && (old.Cwd == event.Cwd || event.Subagent != "" || event.CwdFollowsCall) {
 		return
 	}
 	record := ownRecord{
-		Schema: schema, Client: client.Name(), ID: r.Self, Cwd: event.Cwd, Seen: now.UTC(), Life: client.Life(r.Env, r.Self),
+		Schema: schema, Client: client.Name(), ID: r.Self, Cwd: event.Cwd, Seen: now.UTC(), Liveness: client.Liveness(r.Env, r.Self),
 		PID: pid, ProcStart: ProcessOf(pid, now).StartToken, Domain: currentDomain(),
 		Registered: keepsRecords && registrar.KeepsRecord(r.Env),
 	}
@@ -82,7 +82,7 @@ func (r Registry) dropEnded(latest ownRecord) {
 	for _, mark := range marks.AllSessions(r.Home) {
 		record, ok := readOwn(mark)
 		isSpare := record.Registered && latest.Seen.Sub(record.Seen) > stale
-		isReplaced := latest.Life.Alone && record.ID != latest.ID && record.PID == latest.PID && record.Domain == latest.Domain
+		isReplaced := latest.Liveness.OnePerProcess && record.ID != latest.ID && record.PID == latest.PID && record.Domain == latest.Domain
 		if state := record.session(mark).State; ok && (state == Dead || state == Unknown && isSpare || isReplaced) {
 			mark.Clear()
 		}

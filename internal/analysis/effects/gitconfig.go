@@ -97,7 +97,7 @@ func configure(c gitCall) {
 		c.aliases = append(c.aliases, configEntry{name, operands[1]})
 	}
 	unsets := c.Has("unset") || action == "unset"
-	c.configured(key, key == "core.bare" && (unsets || len(operands) > 1 && operands[1].Lower().In("false no off 0")))
+	c.configured(key, key == "core.bare" && (unsets || len(operands) > 1 && isFalse(operands[1])))
 }
 
 // configured reports a change to a key, if it is one on which hooks depend, in the file that the call names.

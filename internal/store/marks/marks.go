@@ -56,19 +56,19 @@ func AllRunning(dir home.Dir, session string) []Mark {
 // Lingers is what Running was given.
 func (m Mark) Lingers() bool { return strings.HasSuffix(m.Path, "-true") }
 
-// Unsaid holds what a hook had to tell the model before a call, but could not.
-func Unsaid(dir home.Dir, session, call string) Mark {
-	return at(dir, "unsaid", short(session), short(call))
+// Deferred holds what a hook had to tell the model before a call, but could not.
+func Deferred(dir home.Dir, session, call string) Mark {
+	return at(dir, "deferred", short(session), short(call))
 }
 
-// AllUnsaid lists a session's Unsaid marks.
-func AllUnsaid(dir home.Dir, session string) []Mark {
-	return list(dir.Marks(), "unsaid-"+short(session), "")
+// AllDeferred lists a session's Deferred marks.
+func AllDeferred(dir home.Dir, session string) []Mark {
+	return list(dir.Marks(), "deferred-"+short(session), "")
 }
 
 // DropStaleCalls clears what is left of the calls of sessions that have been quiet for a week.
 func DropStaleCalls(dir home.Dir, now time.Time) {
-	for _, prefix := range []string{"running-", "calling-", "unsaid-"} {
+	for _, prefix := range []string{"running-", "calling-", "deferred-"} {
 		dropOlder(list(dir.Marks(), prefix, ""), now.AddDate(0, 0, -7))
 	}
 }
