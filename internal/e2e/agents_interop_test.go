@@ -206,6 +206,24 @@ func TestAgentsAreToldWhatToAskOfTheUser(t *testing.T) {
 			turn{meanwhile(t, s, "cd proj; ccx worktree new --layout nested mine", c.Write(".claude/worktrees/mine/new.go")), ""})
 		s.Sh(t, "test ! -e proj/new.go; test -e proj/.claude/worktrees/mine/new.go")
 	})
+	for _, c := range []adapter.Client{copilot.Client, opencode.Client} {
+		t.Run(c.Title()+" in its folder", func(t *testing.T) {
+			t.Parallel()
+			s := wired(t, newSandbox(t), c)
+			inWorktree := scripted.Call{Choose: func(string) scripted.Call {
+				return c.Write(s.Try("echo $WORK/proj/.claude/worktrees/* | tr -d '\\n'").Stdout + "/new.go")
+			}}
+			turns := []turn{{c.Write(s.Path("proj/new.go")), "[primary-write]"}, {obey(c, "%s"), ".claude/worktrees/work-"}, {inWorktree, ""}}
+			if c == copilot.Client {
+				plain := scripted.Call{Choose: func(told string) scripted.Call {
+					return c.Shell(strings.TrimPrefix(strings.Join(testenv.Advice(told), ""), s.Env.Get("H")+"/bin/"))
+				}}
+				turns = []turn{{turns[0].call, "run it as plain ccx"}, {turns[1].call, "Permission denied"}, {plain, turns[1].told}, turns[2]}
+			}
+			play(t, s, c, adapter.Launch{Dir: s.Path("proj")}, turns...)
+			s.Sh(t, "test ! -e proj/new.go; test -e proj/.claude/worktrees/work-*/new.go")
+		})
+	}
 	t.Run("Gemini in its workspace", func(t *testing.T) {
 		t.Parallel()
 		const app = ".claude/worktrees/inside/app.go"

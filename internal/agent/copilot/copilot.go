@@ -20,7 +20,7 @@ var Client = adapter.New(&adapter.Description{
 	Limits: []string{"a warning reaches only the model, and not the user"},
 	Unseen: "--config-dir, an administrator's settings, and VS Code, which reads the same hooks but has other tools",
 
-	Markers: []string{"COPILOT_CLI"}, SessionVariable: "COPILOT_AGENT_SESSION_ID", Liveness: liveness,
+	Markers: []string{"COPILOT_CLI"}, SessionVariable: "COPILOT_AGENT_SESSION_ID", Liveness: liveness, Obstacle: obstacle,
 
 	Protocol: adapter.Protocol{
 		// With a capital letter, these events get payloads like Claude Code's.
@@ -70,6 +70,18 @@ func liveness(root, session string) agent.Liveness {
 		return agent.Liveness{File: files[0]}
 	}
 	return agent.Liveness{}
+}
+
+// obstacle is about paths outside the session's folder, such as that of ccx's own copy. Copilot asks before a call uses one,
+// and denies the call if nobody is there to answer.
+func obstacle(dir, worktree string) string {
+	switch {
+	case !disk.Exists(worktree):
+		return "If you are denied permission for the command below, run it as plain ccx, without its folder, or ask the user to run it."
+	case !disk.Contains(dir, worktree):
+		return "If you are denied permission to write there, ask the user to start Copilot in that folder."
+	}
+	return ""
 }
 
 func launch(l adapter.Launch) ([]string, host.Env) {
