@@ -114,10 +114,12 @@ func meanwhile(t *testing.T, s testenv.Sandbox, script string, call scripted.Cal
 	}}
 }
 
-// obey runs the last command that ccx has advised, and then some more.
-func obey(client adapter.Client, then string) scripted.Call {
-	return scripted.Call{Choose: func(told string) scripted.Call {
-		advice := append([]string{"false"}, testenv.Advice(told)...)
-		return client.Shell(fmt.Sprintf(then, advice[len(advice)-1]))
-	}}
+// obey runs the last command that ccx has advised, in the place of %s.
+func obey(client adapter.Client, format string) scripted.Call {
+	return scripted.Call{Choose: func(told string) scripted.Call { return client.Shell(fmt.Sprintf(format, lastAdvice(told))) }}
+}
+
+func lastAdvice(told string) string {
+	advice := append([]string{"false"}, testenv.Advice(told)...)
+	return advice[len(advice)-1]
 }

@@ -216,7 +216,7 @@ func TestAgentsAreToldWhatToAskOfTheUser(t *testing.T) {
 			turns := []turn{{c.Write(s.Path("proj/new.go")), "[primary-write]"}, {obey(c, "%s"), ".claude/worktrees/work-"}, {inWorktree, ""}}
 			if c == copilot.Client {
 				plain := scripted.Call{Choose: func(told string) scripted.Call {
-					return c.Shell(strings.TrimPrefix(strings.Join(testenv.Advice(told), ""), s.Env.Get("H")+"/bin/"))
+					return c.Shell(strings.TrimPrefix(lastAdvice(told), s.Env.Get("H")+"/bin/"))
 				}}
 				turns = []turn{{turns[0].call, "run it as plain ccx"}, {turns[1].call, "Permission denied"}, {plain, turns[1].told}, turns[2]}
 			}

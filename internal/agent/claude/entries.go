@@ -15,7 +15,8 @@ import (
 // Entries lists the handlers that the user's settings must hold.
 func Entries(w agent.Wiring) []settings.Entry {
 	entry := func(hook agent.Hook, matcher settings.Matcher) settings.Entry {
-		e := settings.Entry{Event: hook.Event, Matcher: matcher, Command: w.Binary, Args: []string{"hook", hook.Name}, Timeout: hook.Timeout()}
+		e := settings.Entry{Event: hook.Event, Matcher: matcher, Command: w.Binary, Args: []string{"hook", hook.Name}}
+		e.Timeout = hook.Timeout()
 		if w.FailClosed && hook.Moment == agent.BeforeCall { // at a prompt, a missing binary would swallow what the user typed
 			e.OnFailure = settings.Block
 		}

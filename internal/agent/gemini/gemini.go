@@ -39,7 +39,7 @@ var Client = adapter.New(&adapter.Description{
 
 	Protocol: adapter.Protocol{
 		Start: "SessionStart", Prompt: "BeforeAgent", Before: "BeforeTool", After: "AfterTool",
-BeforeDropsContext: true, TopLevelRefusal: true,
+		BeforeDropsContext: true, TopLevelRefusal: true,
 		Tools: []adapter.Tool{
 			{
 				Name: "run_shell_command", Origin: agent.Shell, Main: "command", Dir: "dir_path",
