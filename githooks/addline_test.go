@@ -57,11 +57,13 @@ func TestCanAddLine(t *testing.T) {
 		"mkdir $F":                              false,
 		"rmdir proj/hooks":                      false,
 	} {
-		s := testenv.New(t)
-		s.Sh(t, "mkdir -p proj/hooks; F=proj/hooks/pre-push; "+setup)
-		if got := (Slot{s.Path("proj/hooks"), git.PrePush}).CanAddLine(s.Path("proj")); got != want {
-			t.Errorf("%s: got %t", setup, got)
-		}
+		t.Run("", func(t *testing.T) {
+			s := testenv.New(t)
+			s.Sh(t, "mkdir -p proj/hooks; F=proj/hooks/pre-push; "+setup)
+			if got := (Slot{s.Path("proj/hooks"), git.PrePush}).CanAddLine(s.Path("proj")); got != want {
+				t.Errorf("%s: got %t", setup, got)
+			}
+		})
 	}
 }
 
@@ -69,13 +71,14 @@ func TestCanAddLine(t *testing.T) {
 func TestAScriptWithTheLineAddedCallsCcx(t *testing.T) {
 	t.Parallel()
 	s := testenv.New(t)
-	s.Sh(t, `mkdir -p .husky/_; touch ccx .husky/_/pre-push; chmod +x ccx .husky/_/pre-push`)
+	ccx := testenv.Exe("ccx")
+	s.With("CCX="+ccx).Sh(t, `mkdir -p .husky/_; touch $CCX .husky/_/pre-push; chmod +x $CCX .husky/_/pre-push`)
 	slot := Slot{s.Path(".husky/_"), git.PrePush}
 	for _, script := range []string{
 		"", "exit 0", "cat >/dev/null\n", "npm test\r\n", "if true; then\r\n npm test\r\nfi\r\n", "trap 'exit 0' EXIT\n",
 		"#!/usr/bin/env sh\n. \"$(dirname -- \"$0\")/_/husky.sh\"\nnpx lint-staged\n", "eval \"$(some-tool init)\"\n", "exec other \"$@\"\n",
 	} {
-		if err := os.WriteFile(slot.Script(), slot.LineToAdd(s.Path("ccx"), s.Env).AddTo([]byte(script)), 0o600); err != nil {
+		if err := os.WriteFile(slot.Script(), slot.LineToAdd(s.Path(ccx), s.Env).AddTo([]byte(script)), 0o600); err != nil {
 			t.Fatal(err)
 		}
 		if !slot.CallsCcx(s.Root, s.Env) {

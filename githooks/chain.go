@@ -3,6 +3,7 @@ package githooks
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -12,6 +13,7 @@ import (
 
 	"ccx/internal/git"
 	"ccx/internal/store/home"
+	"ccx/internal/sys/child"
 	"ccx/internal/sys/disk"
 	"ccx/internal/sys/host"
 )
@@ -78,7 +80,7 @@ func (s Slot) runChained(h host.Host, input []byte, args []string) (status int) 
 // runAsHook goes through sh, which runs a script without a #! line as git does.
 func runAsHook(h host.Host, input []byte, command []string) int {
 	sh, _ := h.Env.LookPath("sh", "/bin")
-	cmd := exec.Command(sh, append([]string{"-c", `exec "$0" "$@"`}, command...)...)
+	cmd := child.Command(context.Background(), sh, append([]string{"-c", `exec "$0" "$@"`}, command...)...)
 	cmd.Env, cmd.Dir = h.Env, h.Dir
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(input), h.Stdout, h.Stderr
 	err := cmd.Run()

@@ -133,7 +133,7 @@ func (c ConfigHook) Silenced(checkout string, env host.Env) (cause, fix string, 
 	for _, key := range []string{c.Name() + ".enabled", "hook." + string(c.Hook) + ".enabled", c.Name() + ".event", c.Name() + ".command"} {
 		entry, set := last[key]
 		if set && (isOff(entry.value) || strings.HasSuffix(key, ".command") && !c.isStartedBy(entry.value)) {
-			cause, fix = entry.explain(checkout)
+			cause, fix = entry.explain(checkout, env)
 			return cause, fix, nil
 		}
 	}

@@ -18,9 +18,9 @@ import (
 // line is what a person adds to a hook that ccx may not write, to start the ccx at binary.
 // It does nothing on a machine without that ccx, and leaves the whole input for the rest of the hook.
 func line(hook git.Hook, binary string, env host.Env) string {
-	ccx := text.Shell(filepath.ToSlash(binary))
-	if rel, ok := disk.Within(disk.Resolve(env.UserHome()), binary); ok && env.UserHome() != "" {
-		ccx = `"$HOME"/` + text.Shell(filepath.ToSlash(rel)) // a tracked hook is for other people too
+	ccx := text.ShWord(filepath.ToSlash(binary))
+	if rel, ok := disk.Within(disk.Resolve(env.ShellHome()), binary); ok && env.ShellHome() != "" {
+		ccx = `"$HOME"/` + text.ShWord(filepath.ToSlash(rel)) // a tracked hook is for other people too
 	}
 	// ccx refuses with 1. Any other failure is a damaged ccx, which must not block what --no-verify cannot skip.
 	const advice = `echo 'ccx is damaged: run ccx install from a fresh copy`
@@ -89,7 +89,7 @@ func (s Slot) CallsCcx(checkout string, env host.Env) bool {
 		}
 	}
 	launch := bash.Launch{Dir: argv.Word(checkout), Stdin: argv.Fixed("ref\n")}
-	outcome := sim.Exec(launch, "sh", options, "--", argv.Word(script), argv.Word(s.Script()), "one", "two")
+	outcome := sim.Exec(launch, "sh", options, "--", argv.Word(script), argv.Word(filepath.ToSlash(s.Script())), "one", "two")
 	alwaysSucceeds := regexp.MustCompile(`(?m)^\s*trap .*\bexit 0\b.*\b(EXIT|0)\s*$`)
 	trapsFailure := alwaysSucceeds.Match(script) && len(leadingLines(script)) == 0 // a line at the top exits before any trap is set
 	return calls && outcome.Status != flow.True && !trapsFailure

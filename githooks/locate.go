@@ -25,10 +25,10 @@ type Lookup struct {
 type configEntry struct{ key, value, scope, origin string }
 
 // explain says where the value is set, and gives the command that removes it.
-func (e configEntry) explain(checkout string) (cause, fix string) {
+func (e configEntry) explain(checkout string, env host.Env) (cause, fix string) {
 	file, ok := strings.CutPrefix(e.origin, "file:")
 	if !ok {
-		return fmt.Sprintf("%s is %.80q in the environment", e.key, e.value), "unset GIT_CONFIG_COUNT GIT_CONFIG_PARAMETERS"
+		return fmt.Sprintf("%s is %.80q in the environment", e.key, e.value), env.Unset("GIT_CONFIG_COUNT", "GIT_CONFIG_PARAMETERS").String()
 	}
 	file = disk.Resolve(disk.Join(checkout, file))
 	cause = fmt.Sprintf("%s is %.200q in the %s config %s", e.key, e.value, e.scope, file)
@@ -48,7 +48,7 @@ func Look(clone repo.Clone, checkout string, env host.Env) (Lookup, error) {
 	entry := configEntry{key: "core.hooksPath", scope: fields[0], origin: fields[1], value: fields[2]}
 	// git takes an empty value for the root of the file system.
 	lookup := Lookup{Dir: disk.Resolve(disk.Join(checkout, cmp.Or(entry.value, "/")))}
-	lookup.Cause, lookup.fix = entry.explain(checkout)
+	lookup.Cause, lookup.fix = entry.explain(checkout, env)
 	return lookup, nil
 }
 

@@ -68,7 +68,7 @@ func check(h host.Host, dir home.Dir, hook git.Hook, args []string, input string
 func (r run) tellUngoverned(dir home.Dir) {
 	const notice = "ccx: the %s checks did not run: this repository is not governed. If it was moved or copied, run: "
 	if r.Host.Env.Get(sharedVariable) == "" && (r.hook == git.CommitMsg || r.hook == git.PrePush) {
-		r.Host.Show(text.Run(fmt.Sprintf(notice, r.hook), text.Shell(dir.Binary())+" install"))
+		r.Host.Show(text.Run(fmt.Sprintf(notice, r.hook), text.Program(dir.Binary())+" install"))
 	}
 }
 

@@ -60,7 +60,7 @@ func (s Slot) stubReaches(target, checkout string, env host.Env) flow.Truth {
 	sim.WholeEnv = true
 	sim.Disk.Write(sim.Disk.Resolve(argv.Word(checkout), argv.Word(target)), argv.Fixed(standIn+` "$@"`))
 	// What the user's start-up file loads in turn, such as a version manager, is followed only if it speaks of husky.
-	startUp := []string{disk.Resolve(huskyInit(env)), disk.Resolve(filepath.Join(env.UserHome(), ".huskyrc"))}
+	startUp := []string{disk.Resolve(huskyInit(env)), disk.Resolve(filepath.Join(env.ShellHome(), ".huskyrc"))}
 	sim.Opens = func(path, script argv.Word) bool {
 		return disk.Contains(s.Dir, string(path)) || slices.Contains(startUp, string(path)) || script.Contains("HUSKY")
 	}
@@ -81,7 +81,7 @@ func (s Slot) stubReaches(target, checkout string, env host.Env) flow.Truth {
 		}
 	}
 	launch := bash.Launch{Dir: argv.Word(checkout), Stdin: argv.Fixed("ref\n")}
-	switch outcome := sim.Exec(launch, "bash", "-c", "--", argv.Word(stub), argv.Word(s.Path()), "one", "two"); {
+	switch outcome := sim.Exec(launch, "bash", "-c", "--", argv.Word(stub), argv.Word(filepath.ToSlash(s.Path())), "one", "two"); {
 	case sim.Budget.Err() != nil:
 		return flow.Maybe
 	case reached == flow.False:

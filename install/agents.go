@@ -56,7 +56,7 @@ func (p *planner) wireAgents() error {
 // planAgents takes ccx out of some clients, and leaves the rest in force.
 func (r Removal) planAgents(p *planner) error {
 	if errors.Is(p.fault, manifests.ErrNewer) {
-		return hint.With(p.fault, "use "+text.Shell(p.home.Binary())+", or uninstall everything")
+		return hint.With(p.fault, "use "+text.Program(p.home.Binary())+", or uninstall everything")
 	}
 	// An interrupted install keeps its other wishes, and its journal, for the next install.
 	p.intent = p.pending

@@ -44,7 +44,7 @@ func TestAWriteByTheClientIsNotLost(t *testing.T) {
 	if _, err := (job{plan: Removal{}.planAll, apply: interrupted(asMuchAsPossible, `"b"`, `"c"`)}).run(h, dir); err != nil {
 		t.Fatal(err)
 	}
-	if got := s.Sh(t, "cat home/.claude/settings.json; ls home/data/ccx"); got != "{\"model\": \"c\"}\nlogs" {
+	if got := s.Sh(t, "cat home/.claude/settings.json; cd home/data/ccx; echo *"); got != "{\"model\": \"c\"}\nlogs" {
 		t.Error(got)
 	}
 }

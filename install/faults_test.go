@@ -105,6 +105,7 @@ var faults = map[string]func(plan *Plan, at int, verb string) error{
 // the next run must finish the job, and an uninstall, at once or after that, must give back every byte.
 func TestAFaultAtAnyStepLosesNothing(t *testing.T) {
 	testenv.Slow(t)
+	testenv.Needs(t, testenv.Go, testenv.Symlinks)
 	bin := t.TempDir()
 	if err := errors.Join(testenv.Build(filepath.Join(bin, "ccx"), "cmd/ccx", "2.0.0"), testenv.Build(filepath.Join(bin, "ccx-older"), "cmd/ccx", "1.0.0")); err != nil {
 		t.Fatal(err)

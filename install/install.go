@@ -130,7 +130,7 @@ func (r Request) checkReplacement(p *planner) ([]manifests.Event, error) {
 	}
 	if !r.AllowDowngrade {
 		return nil, hint.With(fmt.Errorf("this would downgrade ccx from %s to %s", p.old.Version, p.host.Version),
-			"use the newer ccx ("+text.Shell(p.home.Binary())+"), or add --allow-downgrade")
+			"use the newer ccx ("+text.Program(p.home.Binary())+"), or add --allow-downgrade")
 	}
 	p.warn("ccx is downgraded from %s to %s", p.old.Version, p.host.Version)
 	event := p.event(manifests.Downgrade, r.Reason)

@@ -119,7 +119,7 @@ func (p *planner) planSideEffects(path string, change agent.Rewrite) {
 func (p *planner) wire(client agent.Client, file *manifests.Settings) error {
 	change, err := client.Wire(p.recorded(client, *file), p.Manifest.WiringOf(client, p.home), p.host.Env)
 	for _, other := range change.Others {
-		p.warnOf(text.Run(file.Path+" also starts the ccx of another home; if one is enough, run: ", text.Shell(other)+" uninstall"))
+		p.warnOf(text.Run(file.Path+" also starts the ccx of another home; if one is enough, run: ", text.Program(other)+" uninstall"))
 	}
 	if change.Silenced != nil {
 		p.Skipped = append(p.Skipped, change.Silenced)
@@ -156,7 +156,7 @@ func (p *planner) unwire(client agent.Client, file manifests.Settings) bool {
 		return false
 	}
 	for _, other := range change.Others {
-		next := text.Run("to remove that too, run: ", text.Shell(other)+" uninstall")
+		next := text.Run("to remove that too, run: ", text.Program(other)+" uninstall")
 		p.skipWith(fmt.Errorf("%s also starts the ccx of another home, whose guards stay on", file.Path), next)
 	}
 	if !change.Needed {

@@ -25,8 +25,12 @@ func (p *planner) removeShim(slot githooks.Slot, recorded []manifests.File) (emp
 		case origin == shims.Pristine || origin == shims.Altered && len(now.data) == 0:
 			ours[path] = now
 		case len(now.data) > 0 && shims.Occupant(path, slot.Hook, p.home.Binary(), true) == shims.Altered:
+			next := text.Run("keep what you need of it, then run: ", "rm "+text.Shell(path))
+			if !p.host.Env.HasSh() {
+				next = text.Prose("keep what you need of it, then delete it")
+			}
 			p.skipWith(fmt.Errorf("left %s, because it has been edited since ccx wrote it", path),
-				text.Run("keep what you need of it, then run: ", "rm "+text.Shell(path)).Suffix(", and uninstall again in that repository"))
+				next.Suffix(", and uninstall again in that repository"))
 			return false // what it chains must stay where it looks
 		case origin == shims.Foreign && shims.IsSigned(now.data):
 			return false // the ccx of another home has the slot

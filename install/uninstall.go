@@ -146,7 +146,7 @@ func filesIn(dir string) []string {
 // planOne releases one repository and leaves the rest in force.
 func (r Removal) planOne(p *planner) error {
 	if errors.Is(p.fault, manifests.ErrNewer) {
-		return hint.With(p.fault, "use "+text.Shell(p.home.Binary())+", or uninstall everything")
+		return hint.With(p.fault, "use "+text.Program(p.home.Binary())+", or uninstall everything")
 	}
 	// An interrupted install keeps its other wishes, and its journal, for the next install.
 	p.intent = p.pending

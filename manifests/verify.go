@@ -140,7 +140,7 @@ func (v *verifier) nothingInstalled(r report.Check) report.Check {
 	for _, root := range v.scanned.ConfigRoots {
 		if others := v.client().OtherCopies(root); len(others) > 0 {
 			detail := "nothing is installed in this ccx home, but " + root + " is wired to another"
-			return r.Advises(report.Off, detail, text.Run("", text.Shell(others[0])+" verify"))
+			return r.Advises(report.Off, detail, text.Run("", text.Program(others[0])+" verify"))
 		}
 	}
 	return r.Advises(report.Off, "nothing is installed, so no guard is on", v.governCommand(v.scope.Repo))
@@ -170,7 +170,7 @@ func (v *verifier) source() {
 		v.add(r.Advises(report.Red, "the installed copy is stale: the hooks still run ccx "+v.m.Version, v.repair))
 	case order < 0:
 		detail := "this ccx is older than the installed " + v.m.Version + ", so it may miss things"
-		v.add(r.Advises(report.Undetermined, detail, text.Run("", text.Shell(v.home.Binary())+" verify")))
+		v.add(r.Advises(report.Undetermined, detail, text.Run("", text.Program(v.home.Binary())+" verify")))
 	case sum != installed:
 		detail := fmt.Sprintf("the installed copy is another build: its SHA-256 is %.12s, and this one's is %.12s", installed, sum)
 		v.add(r.Advises(report.Red, detail, v.repair))

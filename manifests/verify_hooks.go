@@ -71,9 +71,7 @@ func (v *verifier) slot(record Repository, slot githooks.Slot) report.Check {
 	}
 	switch manager := githooks.ManagerOf(slot.Path()); {
 	case foreign && (shims.IsSigned(content) || disk.IsDir(path)):
-		moveAway := fmt.Sprintf("mv -i %s %s && %s", text.Shell(path), text.Shell(path+".off"), v.repair.Command)
-		return r.Advises(report.Off, v.unwired(slot.Hook)+"a folder or another ccx's shim has this place",
-			text.Run(v.repair.Before, moveAway))
+		return r.Advises(report.Off, v.unwired(slot.Hook)+"a folder or another ccx's shim has this place", v.moveAway(path))
 	case i < 0:
 		return r.Advises(report.Off, v.unwired(slot.Hook)+"the hook is not installed", v.repair)
 	case foreign, path != record.Hooks[i].Path && path != slot.Path() && !disk.Exists(path):
@@ -187,4 +185,12 @@ func foldRoutes(checks []report.Check) []report.Check {
 	return report.Fold(checks, func(c report.Check) bool {
 		return (c.ID == report.CheckHooksPath || c.ID == report.CheckConfigHook) && c.Fails()
 	})
+}
+
+// moveAway is the advice for something that is in a hook's place.
+func (v *verifier) moveAway(path string) text.Message {
+	if !v.host.Env.HasSh() {
+		return text.Run("give it another name, then run: ", v.repair.Command)
+	}
+	return text.Run(v.repair.Before, fmt.Sprintf("mv -i %s %s && %s", text.Shell(path), text.Shell(path+".off"), v.repair.Command))
 }

@@ -68,6 +68,6 @@ fi
 
 printf '%s\n' \
 	"ccx: $ccx $problem, so the @HOOK@ checks did not run." \
-	"$repair to bring them back, or remove this hook with:" \
+	"$repair to bring them back, or remove this hook@WHERE@ with:" \
 	"    ${undo:-rm $(quote "$self")}" >&2
 exit $status

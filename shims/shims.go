@@ -28,9 +28,9 @@ var (
 // but pre-commit does not. Elsewhere the full path is what works with a bare PATH.
 func onSystem(system, template string) string {
 	if system == "windows" {
-		return strings.Replace(template, "#!/bin/sh", "#!/usr/bin/env sh", 1)
+		return strings.NewReplacer("#!/bin/sh", "#!/usr/bin/env sh", "@WHERE@", " in Git Bash").Replace(template)
 	}
-	return template
+	return strings.Replace(template, "@WHERE@", "", 1)
 }
 
 // signature is the script's second line. Every release must keep it, since it

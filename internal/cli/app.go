@@ -32,8 +32,10 @@ type app struct{ host.Host }
 func Main(h host.Host, args []string) int {
 	a := app{h}
 	defer a.startDebugLog()()
+	inHook := len(args) > 0 && args[0] == "hook"
+	a.preferRecordedNames(inHook)
 	switch {
-	case len(args) > 0 && args[0] == "hook": // hooks run on every tool call, so they do not pay for the command-line library
+	case inHook: // hooks run on every tool call, so they do not pay for the command-line library
 		return a.hook(args[1:])
 	case len(args) == 0 && a.hookWithoutArguments():
 		return 0

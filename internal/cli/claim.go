@@ -100,7 +100,7 @@ func stillWanted(w openRepo, claim team.Claim) error {
 	}
 	ask := text.Command{w.Home.Binary(), "send", claim.Worktree, "Please release the claim " + claim.Key + " if you are done with it."}
 	return hint.Run(fmt.Errorf("%q is claimed by %s, which is in use by %s", claim.Key, claim.Holder(), present[0]),
-		"only a person may take it away; pick other work, or ask that session: ", ask.In(text.Sh))
+		"only a person may take it away; pick other work, or ask that session: ", ask.String())
 }
 
 func (a app) listClaims(c *cli.Context, w openRepo) error {

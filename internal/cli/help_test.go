@@ -23,8 +23,9 @@ func commandLines(typed string, command *cli.Command) []string {
 func TestEveryCommandHasHelpThatFitsAndAnExampleThatParses(t *testing.T) {
 	testenv.Slow(t)
 	t.Parallel()
+	testenv.Needs(t, testenv.Go)
 	bin := t.TempDir()
-	if err := testenv.Build(filepath.Join(bin, "ccx"), "cmd/ccx", ""); err != nil {
+	if err := testenv.Build(filepath.Join(bin, testenv.Exe("ccx")), "cmd/ccx", ""); err != nil {
 		t.Fatal(err)
 	}
 	s := testenv.New(t, bin)

@@ -67,7 +67,7 @@ func (a app) install(c *cli.Context) error {
 	result := newInstallResult(plan, request.DryRun)
 	result.addProblems(verified)
 	if a.show(c, result) && !request.DryRun {
-		a.summarise(before, result, text.Shell(dir.Binary()))
+		a.summarise(before, result, text.Program(dir.Binary()))
 	}
 	return exitCode(result.Exit)
 }

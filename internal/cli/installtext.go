@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"ccx/internal/rules"
+	"ccx/internal/sys/host"
 	"ccx/internal/sys/report"
 	"ccx/internal/sys/text"
 	"ccx/manifests"
@@ -65,7 +66,7 @@ func (a app) summarise(before manifests.Manifest, result *installResult, ccx str
 	if enabled.Has(rules.Push) && len(m.Repositories) > 0 && pushIsNews {
 		a.say("")
 		a.say("The push guard binds people too: it refuses a direct push to a protected branch.")
-		a.sayRun("  Skip it once:  ", "CCX_ALLOW_DIRECT_PUSH=1 git push")
+		a.sayRun("  Skip it once:  ", a.Env.WithVariable(host.DirectPush+"=1", "git push"))
 		a.sayRun("  Turn it off:   ", ccx+" install --refresh --disable push --reason TEXT")
 	}
 	if len(problems) > 0 {

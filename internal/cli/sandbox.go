@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"io/fs"
+	"runtime"
 	"syscall"
 
 	"ccx/internal/agent"
@@ -23,8 +24,12 @@ func (a app) askUserIfSandboxed(err error, args []string) error {
 	if !a.isSandboxed(err) {
 		return err
 	}
-	again := text.Command{"cd", a.Dir}.In(text.Sh) + " && " + append(text.Command{a.Executable}, args...).In(text.Sh)
-	return hint.Run(err, "this session may not write there, as in a sandbox. Ask the user to run this at a plain terminal: ", again)
+	const lead = "this session may not write there, as in a sandbox. Ask the user to run this at a plain terminal"
+	again := append(text.Command{a.Executable}, args...).String()
+	if runtime.GOOS == "windows" { // where the shells have no way in common to join two commands
+		return hint.Run(err, lead+", in "+a.Dir+": ", again)
+	}
+	return hint.Run(err, lead+": ", text.Command{"cd", a.Dir}.String()+" && "+again)
 }
 
 // landFromPrimary is for a sandbox that keeps a session in its worktree. From the primary it can write both.
@@ -34,6 +39,6 @@ func (a app) landFromPrimary(err error, w openRepo, options worktree.LandOptions
 		return err
 	}
 	lead := "a sandbox keeps this session in its worktree, so land from the primary. " + mover.Leave() + " Then run: "
-	a.complain(hint.Run(err, lead, w.LandCommand(w.here, options).In(text.Sh)))
+	a.complain(hint.Run(err, lead, w.LandCommand(w.here, options).String()))
 	return exitCode(exitFailed)
 }

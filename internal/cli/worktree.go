@@ -132,7 +132,7 @@ func (a app) warnOfDeadHooks(w openRepo, root string) {
 	a.warn(fmt.Sprintf("git does not run ccx's hooks in %s. %s", root, last.Detail))
 	a.Show(last.Advice.Prefix("hint: "))
 	if len(failed) > 1 {
-		a.Show(text.Run("hint: for the other hooks, see: ", text.Shell(w.Home.Binary())+" verify"))
+		a.Show(text.Run("hint: for the other hooks, see: ", text.Program(w.Home.Binary())+" verify"))
 	}
 }
 

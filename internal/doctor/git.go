@@ -164,7 +164,7 @@ func (d *doctor) fireRoutes(g group[traced]) results {
 	return found
 }
 
-func shown(act probe.Act) string { return fmt.Sprintf("`%s` in %s", act.Git.In(text.Sh), act.In) }
+func shown(act probe.Act) string { return fmt.Sprintf("`%s` in %s", act.Git.String(), act.In) }
 
 func (s scene) act(act probe.Act) (child.Result, error) {
 	ran, err := s.run(act.In, s.callerEnv(!act.ByPerson), act.Git)

@@ -63,7 +63,7 @@ func (d *doctor) escapeVariables() (checks []report.Check) {
 			}
 		}
 	}
-	look(d.host.Env, "this environment", func(name string) text.Message { return text.Run("", "unset "+name) })
+	look(d.host.Env, "this environment", func(name string) text.Message { return d.host.Env.Unset(name) })
 	for _, path := range slices.Concat(d.userSettings(), d.otherSettings()) {
 		remove := func(name string) text.Message { return text.Prose("remove " + name + " from env there") }
 		look(d.verifier().Env(path), path, remove)

@@ -127,7 +127,7 @@ func (d *doctor) remedy() string {
 }
 
 func (d *doctor) vendored(command string) text.Message {
-	return text.Run("", text.Shell(d.home.Binary())+" "+command)
+	return text.Run("", text.Program(d.home.Binary())+" "+command)
 }
 
 // group is one way of wiring, with the places that have it.

@@ -41,7 +41,7 @@ func (s *workspace) open() {
 	temp := s.host.Abs(s.host.Env.TempDir())
 	sweep(temp)
 	// The git on PATH may be a launcher that needs the user's HOME. Git's own folder has the real one.
-	s.env = s.host.Env
+	s.env = git.WithShell(s.host.Env)
 	if dir, err := git.In(temp, s.env).Output("--exec-path"); err == nil {
 		s.env = append(slices.Clip(s.env), "PATH="+filepath.FromSlash(dir)+string(filepath.ListSeparator)+s.env.Get("PATH"))
 	}

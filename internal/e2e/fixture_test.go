@@ -20,6 +20,7 @@ func newSandbox(t testing.TB) testenv.Sandbox {
 // smokeSandbox is newSandbox for the few tests that also run under -short.
 func smokeSandbox(t testing.TB) testenv.Sandbox {
 	t.Helper()
+	testenv.Needs(t, testenv.UnixPaths)
 	return withShorthands(testenv.New(t, binDir))
 }
 
@@ -44,13 +45,14 @@ var idle = struct {
 func prepared(t testing.TB, script string) testenv.Sandbox {
 	t.Helper()
 	testenv.Slow(t)
+	testenv.Needs(t, testenv.UnixPaths)
 	s, ok := takeIdle(script)
 	if !ok {
 		s = prepare(t, script)
 	}
 	// Even the first test gets a copy, so that none depends on its turn. Git's index must learn the copies' new inodes.
-	if r := s.Exec(filepath.Dir(s.Root), nil, "/bin/sh", "-ec", `rm -rf work; cp -RPp saved work
-		for link in work/*/.git; do git -C "${link%/.git}" update-index -q --refresh; done`); r.Exit != 0 {
+	if r := s.Script(filepath.Dir(s.Root), "-ec", `rm -rf work; cp -RPp saved work
+		for link in work/*/.git work/*/*/.git; do test ! -e "$link" || git -C "${link%/.git}" update-index -q --refresh; done`); r.Exit != 0 {
 		t.Fatal(r)
 	}
 	t.Cleanup(func() {

@@ -42,12 +42,15 @@ func build() (err error) {
 	if runDir, err = os.MkdirTemp("", "ccx-e2e"); err != nil {
 		return err
 	}
+	if binDir = os.Getenv("CCX_TEST_BINARIES"); binDir != "" { // Wine has no go command
+		return nil
+	}
 	binDir = filepath.Join(runDir, "bin")
-	err = cmp.Or(os.Mkdir(binDir, 0o700), testenv.Build(filepath.Join(binDir, "ccx"), "cmd/ccx", ""))
+	err = cmp.Or(os.Mkdir(binDir, 0o700), testenv.Build(filepath.Join(binDir, testenv.Exe("ccx")), "cmd/ccx", ""))
 	if err != nil || testing.Short() {
 		return err
 	}
-	return testenv.Build(filepath.Join(binDir, "ccx-newer"), "cmd/ccx", "99.0.0")
+	return testenv.Build(filepath.Join(binDir, testenv.Exe("ccx-newer")), "cmd/ccx", "99.0.0")
 }
 
 // smokeScripts are the scripts that also run under -short.
@@ -56,13 +59,17 @@ var smokeScripts = []string{"lifecycle", "push"}
 // TestScripts runs testdata/script, whose README describes the added commands.
 func TestScripts(t *testing.T) {
 	t.Parallel()
+	const scripts = "../../testdata/script"
 	testscript.Run(t, testscript.Params{
-		Dir: "../../testdata/script",
+		Dir: scripts,
 		Setup: func(env *testscript.Env) error {
 			t := env.T().(testing.TB)
 			if !slices.Contains(smokeScripts, path.Base(t.Name())) {
 				testenv.Slow(t)
 			}
+			source, _ := os.ReadFile(filepath.Join(scripts, path.Base(t.Name())+".txtar")) // testscript has just read it
+			testenv.Needs(t, testenv.UnixPaths)
+			testenv.NeedsFor(t, string(source))
 			s, err := testenv.At(env.WorkDir, binDir)
 			env.Vars = withShorthands(s).Env
 			env.Values[scriptKey{}] = &script{t: t, sandbox: withShorthands(s)}

@@ -48,3 +48,25 @@ func TestPowerShellRunsTheAdvice(t *testing.T) {
 	}
 	s.Sh(t, `test -e */.claude/worktrees/*/.git; test ! -e pwned`)
 }
+
+// The banner cannot know which of its shells a session will use.
+func TestTheBannersCommandsRunInEitherShell(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t).WithPowerShell(t)
+	s.Sh(t, testenv.Project+`CCX_HOME="$WORK/Ann Lee/o'neil (x)" ccx install --repo proj`)
+	for _, shell := range [][]string{{"pwsh", "-NoProfile", "-NonInteractive", "-Command"}, {"sh", "-c"}} {
+		inPrimary, err := s.As(shell[0]).Start(s.Path("proj"), "startup")
+		inWorktree, _ := s.Start(s.Path("wt"), "startup")
+		_, status, _ := strings.Cut(inWorktree.Notice, "who is changing what: ")
+		status, _, _ = strings.Cut(status, "\n")
+		commands := append(testenv.Advice(inPrimary.Notice), status)
+		if err != nil || len(commands) != 2 || status == "" {
+			t.Fatalf("%v\n%s\n%s", err, inPrimary, inWorktree)
+		}
+		for _, command := range commands {
+			if r := s.Exec(s.Path("proj"), nil, shell[0], append(shell[1:], command)...); r.Exit != 0 || r.Stdout == "" {
+				t.Errorf("%s: %s\n%s", shell[0], command, r)
+			}
+		}
+	}
+}

@@ -160,11 +160,11 @@ func (r Runner) run(stdout io.Writer, args []string) error {
 	if _, streams := stdout.(*io.PipeWriter); streams {
 		cmd.WaitDelay = 0 // its reader may lag behind git's end
 	}
+	started, run := time.Now(), child.Run
 	if r.detach {
-		child.Detach(cmd)
+		run = child.RunDetached
 	}
-	started := time.Now()
-	err := cmd.Run()
+	err := run(cmd)
 	slog.Debug("git", "dir", r.dir, "args", args, "took", time.Since(started), "error", err)
 	if ctx.Err() != nil {
 		return fmt.Errorf("git %s gave no answer in %v", args[0], r.limit)

@@ -26,6 +26,7 @@ func TestWithoutHooksTurnsOffEachHookInTheConfig(t *testing.T) {
 
 func TestUnlikeGoesOnPastAFileThatGitCannotRead(t *testing.T) {
 	t.Parallel()
+	testenv.Needs(t, testenv.AnyFileName)
 	s := testenv.New(t)
 	id := s.Sh(t, `git init -q .; echo x | tee a '"b' "$(printf 'c\nd')" z >/dev/null; echo y >e; git hash-object a`)
 	got := git.In(s.Root, s.Env).Unlike(map[string]string{"a": id, `"b`: id, "c\nd": id, "e": id, "missing": id, "z": id})

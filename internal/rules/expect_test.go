@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"ccx/internal/e2e/testenv"
-	"ccx/internal/sys/text"
 )
 
 // calls maps an outcome to the commands that must have it, one on each line.
@@ -45,7 +44,7 @@ func (s scene) expect(t *testing.T, cwd string, want calls) {
 func advice(v Verdict) string {
 	var lines []string
 	for _, command := range v.Commands {
-		lines = append(lines, command.In(text.Sh))
+		lines = append(lines, command.String())
 	}
 	return strings.Join(lines, " && ")
 }

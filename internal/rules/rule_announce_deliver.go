@@ -100,7 +100,7 @@ func (s Session) open(envelope team.Envelope) *Verdict {
 	delivery := &Verdict{
 		Decision: receipts.Delivered, Reason: "from " + sender, Steps: []Step{TakeNote{envelope}},
 		Why:  fmt.Sprintf("%s started in %s %s.", sender, note.From, when),
-		Next: "Nothing is asked of you. To see who is changing what: " + text.Shell(s.Home.Binary()) + " status",
+		Next: "Nothing is asked of you. To see who is changing what: " + text.Program(s.Home.Binary()) + " status",
 	}
 	if note.Text != "" {
 		delivery.Why = fmt.Sprintf("%s, in %s, left this note for %s %s:", sender, note.From, cmp.Or(note.For, "you"), when)

@@ -26,7 +26,7 @@ func banner(s Session) []Verdict {
 	if !governed {
 		return nil
 	}
-	ccx := text.Shell(s.Home.Binary())
+	ccx := text.Program(s.Home.Binary())
 	said := Verdict{
 		Decision: receipts.Noticed, Routine: true, Target: r.Name(),
 		Why: s.whereabouts(r), Next: "To see who is changing what: " + ccx + " status",

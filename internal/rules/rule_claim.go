@@ -112,7 +112,7 @@ func (g GitRun) checkMention(m mention, pol policy.Policy, author repo.Checkout)
 		case err != nil && !corrupt:
 			return nil, err
 		case corrupt:
-			return nil, hint.Run(err, "drop it with: ", fmt.Sprintf("%s claim release --force %s", text.Shell(ccx), key))
+			return nil, hint.Run(err, "drop it with: ", fmt.Sprintf("%s claim release --force %s", text.Program(ccx), key))
 		case !held:
 		case claim.HeldBy(author.Root):
 			return nil, nil

@@ -94,7 +94,7 @@ func (a Action) toLanding(w way, refusal *Verdict) *Verdict {
 		refusal.Commands = []text.Command{land}
 		return refusal
 	}
-	refusal.Next = "In this repository only a person puts work on the trunk, with " + land.In(text.Sh) + ". Tell the user."
+	refusal.Next = "In this repository only a person puts work on the trunk, with " + land.String() + ". Tell the user."
 	if remote := w.Remote(); remote != "" {
 		refusal.Next += " Push your branch for review:"
 		refusal.Commands = []text.Command{{"git", "-C", from.Root, "push", "-u", remote, "HEAD"}}

@@ -39,14 +39,16 @@ func checkPush(g GitRun) (*Verdict, error) {
 	}
 	u := updates[0]
 	forReview := text.Command{"git", "push", remote, fmt.Sprintf("%.12s:refs/heads/review-%.7[1]s", u.NewID)}
-	return refusePush(u.Ref, u.Deletes(), g.Caller.IsAgent, forReview), nil
+	return refusePush(u.Ref, u.Deletes(), g.Caller.IsAgent, g.Host.Env, forReview), nil
 }
 
-func refusePush(ref string, deletes, byAgent bool, forReview text.Command) *Verdict {
-	way := fmt.Sprintf("If you mean it, put %s=1 before the same command.", host.DirectPush)
-	instead := " Otherwise push"
-	if byAgent {
+func refusePush(ref string, deletes, byAgent bool, env host.Env, forReview text.Command) *Verdict {
+	way, instead := fmt.Sprintf("If you mean it, put %s=1 before the same command.", host.DirectPush), " Otherwise push"
+	switch {
+	case byAgent:
 		way, instead = "Only a person may do that.", " Push"
+	case !env.HasSh():
+		way = "If you mean it, run the same command in the form `" + env.WithVariable(host.DirectPush+"=1", "git push") + "`."
 	}
 	if deletes {
 		return &Verdict{Why: fmt.Sprintf("the push would delete %s, which is protected.", ref), Next: way}

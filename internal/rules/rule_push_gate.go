@@ -21,7 +21,7 @@ func judgePush(a Action) *Verdict {
 		if !d.Ref.Exact() {
 			a.unsureOfDestination(d)
 		} else if isProtected(string(d.Ref)) && a.changesRemote(d) {
-			v := refusePush(string(d.Ref), d.Deletes(), true, a.pushOwnBranch())
+			v := refusePush(string(d.Ref), d.Deletes(), true, a.Host.Env, a.pushOwnBranch())
 			switch w := a.way(); {
 			case d.Deletes():
 			case a.Remote == ".": // the clone itself, where nobody would review a branch

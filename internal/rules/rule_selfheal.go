@@ -8,7 +8,6 @@ import (
 	"ccx/internal/store/receipts"
 	"ccx/internal/sys/disk"
 	"ccx/internal/sys/hint"
-	"ccx/internal/sys/text"
 	"ccx/internal/worktree"
 )
 
@@ -46,7 +45,7 @@ func reportRepair(r worktree.Repo, cwd string, restored worktree.Restored, err e
 		if worktree.IsPartlyChanged(err) {
 			said.Why = fmt.Sprintf("%s It belongs on %s, but ccx failed to put it back: %v.", found, restored.To, err)
 		}
-		said.Next = "Tell the user. Once that is over, this puts it back: " + r.Command("", "restore").In(text.Sh)
+		said.Next = "Tell the user. Once that is over, this puts it back: " + r.Command("", "restore").String()
 		if next := hint.Of(err); next != "" {
 			said.Details = []string{"To get there, " + next}
 		}

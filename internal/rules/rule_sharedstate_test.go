@@ -75,7 +75,7 @@ func TestAStashRefusalNamesTheRightEntry(t *testing.T) {
 		"git stash pop":   "git stash pop 'stash@{1}'",
 		"git stash clear": "git stash drop 'stash@{3}' && git stash drop 'stash@{1}'",
 	} {
-		if got := s.judge("wt", run(command)); advice(got) != want || !strings.Contains(got.Why, s.Path("busy")) {
+		if got := s.judge("wt", run(command)); strings.ReplaceAll(advice(got), `"`, "'") != want || !strings.Contains(got.Why, s.Path("busy")) {
 			t.Errorf("%s: got %s: %s", command, got.Why, advice(got))
 		}
 	}
@@ -148,13 +148,13 @@ func TestPruneForgetsOnlyWhatIsGone(t *testing.T) {
 		}},
 		"deleted": {"rm -r wt", "proj", calls{allowed: prune}},
 		"renamed": {"mv wt moved", "proj", calls{sharedRefused: prune, allowed: prune + " --dry-run\n" + prune + " -nv"}},
-		"with staged work": {"echo x >>wt/app.go; git -C wt add .; mv wt other/", "proj", calls{
+		"with staged work": {"echo x >>wt/app.go; git -C wt add .; mv wt other/wt", "proj", calls{
 			sharedRefused: prune + "\n" + prune + " --expire now",
 			sharedUnsure:  prune + " --expire 1.month.ago",
 			allowed:       "git worktree lock ../wt && " + prune + "\ngit worktree remove ../wt && " + prune,
 		}},
 		"with a detached commit": {"git -C wt switch -qd; git -C wt commit -q --allow-empty -m x; rm -r wt", "proj", calls{sharedRefused: prune}},
-		"on a missing disk":      {"git -C proj worktree add -q ../disk/far; mv disk other/", "proj", calls{sharedRefused: prune}},
+		"on a missing disk":      {"git -C proj worktree add -q ../disk/far; mv disk other/disk", "proj", calls{sharedRefused: prune}},
 		"locked":                 {"git -C proj worktree lock ../wt; mv wt moved", "proj", calls{allowed: prune}},
 	})
 }
@@ -162,7 +162,7 @@ func TestPruneForgetsOnlyWhatIsGone(t *testing.T) {
 func TestPruneKeepsAWorktreeWithASession(t *testing.T) {
 	t.Parallel()
 	s := newScene(t, "")
-	s.Sh(t, "mv busy other/")
+	s.Sh(t, "mv busy other/busy")
 	s.expect(t, "proj", calls{sharedRefused: "git worktree prune"})
 }
 

@@ -60,6 +60,6 @@ func (s Session) MovedNotice() (notice Verdict, moved bool) {
 	return Verdict{
 		Decision: receipts.Noticed, ToUser: true, Target: here.Root, Reason: "the clone is not governed", Steps: []Step{once},
 		Why:  "the guards are OFF in " + here.Root + ". It has ccx's git hooks but is not governed, as if it had been moved or copied.",
-		Next: "Tell the user to run, at a plain terminal: " + text.Command{s.Home.Binary(), "install", "--repo", here.Root}.In(text.Sh),
+		Next: "Tell the user to run, at a plain terminal: " + text.Command{s.Home.Binary(), "install", "--repo", here.Root}.String(),
 	}, true
 }

@@ -128,12 +128,12 @@ func (w way) nested(verb, name string) text.Command {
 // finish says how work gets from a worktree to the trunk here.
 func (w way) finish() string {
 	const lead = "When your work is committed and tested, "
-	land := w.Command(w.Name(), "land").In(text.Sh)
+	land := w.Command(w.Name(), "land").String()
 	switch remote := w.Remote(); {
 	case w.AgentsMayLand():
 		return lead + "put it on the trunk by running this in the worktree: " + land
 	case remote != "":
-		return lead + "push your branch: " + text.Command{"git", "push", "-u", remote, "HEAD"}.In(text.Sh)
+		return lead + "push your branch: " + text.Command{"git", "push", "-u", remote, "HEAD"}.String()
 	}
 	return lead + "ask the user to run this in the worktree: " + land
 }

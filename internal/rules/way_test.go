@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"ccx/internal/agent"
+	"ccx/internal/sys/text"
 )
 
 func TestOnlyAFastForwardToItsOwnUpstreamMovesThePrimary(t *testing.T) {
@@ -47,8 +48,8 @@ func TestARefusedMergeIsPointedToWhatItWasFor(t *testing.T) {
 		"git reset --hard origin/main":  catchUp,
 		"git merge --no-ff origin/main": catchUp,
 		"git rebase -i origin/main":     catchUp,
-		"git merge task":                "land " + s.Path("wt"),
-		"git merge --squash task":       "land " + s.Path("wt") + " --squash",
+		"git merge task":                "land " + text.Shell(s.Path("wt")),
+		"git merge --squash task":       "land " + text.Shell(s.Path("wt")) + " --squash",
 	} {
 		if got := advice(s.judge("proj", run(command))); !strings.HasSuffix(got, want) {
 			t.Errorf("%s: got %s, want %s", command, got, want)

@@ -133,7 +133,7 @@ func readNote(path string) (Note, error) {
 
 // Take removes a note. Of several hooks that try at once, it is true for one.
 func (e Envelope) Take() bool {
-	taken := os.Remove(e.Path) == nil
+	taken := disk.Take(e.Path)
 	if dir := filepath.Dir(e.Path); os.Remove(dir) == nil {
 		_ = os.Remove(filepath.Dir(dir)) // unless something else is in it
 	}

@@ -25,7 +25,7 @@ func (r Repo) start(kind holding.Kind) *holding.Operation {
 
 // UndoCommand is the command that undoes an operation.
 func (r Repo) UndoCommand(args ...string) string {
-	return r.UndoIn(r.Host.Dir, args...).In(text.Sh)
+	return r.UndoIn(r.Host.Dir, args...).String()
 }
 
 // UndoIn is the same, to run in another folder.

@@ -25,7 +25,7 @@ func (f fixture) land(options LandOptions) (Landed, error) {
 }
 
 // subjects is a script that prints the trunk's history on one line.
-const subjects = `git -C proj log --topo-order --format=%s main | paste -sd,`
+const subjects = `all=$(git -C proj log --topo-order --format=%s main | tr '\n' ,); echo "${all%,}"`
 
 func TestLand(t *testing.T) {
 	t.Parallel()
@@ -216,7 +216,7 @@ func TestLandRefuses(t *testing.T) {
 func TestLandDoesNotBringBackWhatLeftTheTrunk(t *testing.T) {
 	testenv.Slow(t)
 	t.Parallel()
-	f := newFixture(t, toLand, withCheck(`! test -f other || git -C $CCX_PRIMARY_ROOT reset -q --hard HEAD~`))
+	f := newFixture(t, toLand, withCheck(`! test -f other || git -C \"$CCX_PRIMARY_ROOT\" reset -q --hard HEAD~`))
 	_, err := f.land(LandOptions{})
 	f.wantError(err, "main was rewritten")
 	_, advice, _ := strings.Cut(hint.Of(err), ": ")

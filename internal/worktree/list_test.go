@@ -67,7 +67,7 @@ func TestFind(t *testing.T) {
 func TestStatusShowsFilesThatOverlap(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t, testenv.Project, `for file in proj/app.go wt/app.go proj/go.mod wt/go.mod wt/own; do echo x >$file; done`)
-	got := strings.ReplaceAll(fmt.Sprint(f.open("wt").Status().Overlaps), f.Root+"/", "")
+	got := f.Relative(fmt.Sprint(f.open("wt").Status().Overlaps))
 	if want := "[{app.go [proj wt] false} {go.mod [proj wt] true}]"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}

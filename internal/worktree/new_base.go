@@ -92,7 +92,7 @@ func (r Repo) LocalCommits(c repo.Checkout) text.Message {
 	}
 	commits := text.Count(len(lacking), "unpushed commit", "unpushed commits")
 	return text.Run(fmt.Sprintf("The local %s has %s that this worktree lacks. If your work depends on that, run: ", t.branch, commits),
-		gitCommand(c, "rebase", t.branch).In(text.Sh))
+		gitCommand(c, "rebase", t.branch).String())
 }
 
 // RefNames lists the branches and tags that a new worktree could start from.

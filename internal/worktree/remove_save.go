@@ -77,5 +77,5 @@ func (r Repo) keepRemoved(e *holding.Entry, removed *Removed, part, commit strin
 
 // advise adds a git command, to be run in dir, to those that bring the worktree back.
 func (removed *Removed) advise(dir string, args ...string) {
-	removed.Recover = append(removed.Recover, append(text.Command{"git", "-C", dir}, args...).In(text.Sh))
+	removed.Recover = append(removed.Recover, append(text.Command{"git", "-C", dir}, args...).String())
 }

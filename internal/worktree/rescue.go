@@ -74,7 +74,7 @@ func (r Repo) planRescue(branch string, revisions []string) (rescue, error) {
 	}
 	if len(changes) == 0 && len(strays.commits) == 0 {
 		return rescue{}, hint.With(errors.New("the primary has no uncommitted work to rescue"),
-			"name a stray commit with --commit REV, or get an empty worktree with: "+r.Command("", "new", branch).In(text.Sh))
+			"name a stray commit with --commit REV, or get an empty worktree with: "+r.Command("", "new", branch).String())
 	}
 	return rescue{Repo: r, head: info.Head, changes: changes, strays: strays, to: Made{r.folderFor(branch), branch, info.Head}}, nil
 }
@@ -125,7 +125,7 @@ func (r rescue) sayCopied(why string) {
 		again = append(again, "--commit", commit[:12])
 	}
 	r.sayf("The work is copied, and the primary still has it, because %s. To clean the primary, a person can later run:", why)
-	r.Say(text.Run("    ", r.Command("", again...).In(text.Sh)))
+	r.Say(text.Run("    ", r.Command("", again...).String()))
 }
 
 func (r rescue) sayMoved(files, ignored []string) {

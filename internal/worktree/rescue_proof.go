@@ -10,7 +10,6 @@ import (
 	"ccx/internal/sys/disk"
 	"ccx/internal/sys/hint"
 	"ccx/internal/sys/jsonfile"
-	"ccx/internal/sys/text"
 )
 
 // proof is what a rescue leaves in its worktree's git dir. Files is nil until the copy is proven.
@@ -58,7 +57,7 @@ func (r rescue) earlierCopy() (prints, error) {
 	earlier, _ := jsonfile.Read[proof](proofPath(checkout)) // a corrupt one proves nothing
 	if earlier.Files == nil {
 		return nil, hint.With(fmt.Errorf("an interrupted rescue left %s incomplete, and the primary still has all the work", r.to.Path),
-			"pick another name; a person can drop that one with: "+r.Command("", "remove", r.to.Path, "--force").In(text.Sh))
+			"pick another name; a person can drop that one with: "+r.Command("", "remove", r.to.Path, "--force").String())
 	}
 	wasCopied := func(name string) bool { return earlier.Files.has(r.inPrimary(name)) }
 	sameWork := len(r.changes) == 0 || slices.ContainsFunc(names(r.changes), wasCopied)

@@ -84,7 +84,7 @@ func (r Repo) switchPrimary(s lastSwitch, target Position, mode attendance) (res
 		return restored, hint.With(fmt.Errorf("git status fails in the primary: %w", err), "get git status to work there")
 	case len(changes) > 0:
 		return restored, hint.With(fmt.Errorf("the primary has uncommitted work, in %s", text.Some(names(changes), 3)),
-			"a person can move that work out with: "+r.Command("", "rescue", "NAME").In(text.Sh))
+			"a person can move that work out with: "+r.Command("", "rescue", "NAME").String())
 	}
 	e, err := r.planChange(op, r.Main(), r.headFor(target))
 	if err == nil && mode == unattended && len(e.Submodules()) > 0 {

@@ -1,14 +1,17 @@
 package worktree
 
 import (
+	"context"
 	"fmt"
-	"os/exec"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 
 	"ccx/internal/git"
 	"ccx/internal/git/repo"
+	"ccx/internal/sys/child"
 	"ccx/internal/sys/disk"
 	"ccx/internal/sys/text"
 )
@@ -31,11 +34,13 @@ func (r Repo) hookCommand(hook, dir string) text.Command {
 		switch script := disk.Join(root, hook); {
 		case root == "" || !disk.Exists(script):
 		case strings.EqualFold(filepath.Ext(script), ".ps1"):
-			return text.Command{"pwsh", "-NoProfile", "-File", script}
+			return text.Command{r.Host.Env.PowerShell(), "-NoProfile", "-ExecutionPolicy", "Bypass", "-File", script}
+		case runtime.GOOS == "windows" && slices.Contains([]string{".bat", ".cmd", ".exe"}, strings.ToLower(filepath.Ext(script))):
+			return text.Command{script}
 		case disk.NoExec(script):
 			return text.Command{"sh", script}
 		default:
-			return text.Command{"sh", "-c", `exec "$0"`, script}
+			return text.Command{"sh", "-c", `exec "$0"`, filepath.ToSlash(script)}
 		}
 	}
 	return text.Command{"sh", "-c", hook}
@@ -43,13 +48,14 @@ func (r Repo) hookCommand(hook, dir string) text.Command {
 
 // runIn runs one of the policy's commands in a worktree. All its output goes to stderr, which leaves stdout for the result.
 func (r Repo) runIn(c repo.Checkout, key string, command text.Command, variables ...string) error {
-	program, found := r.Host.Env.LookPath(command[0], "/bin")
+	env := git.WithShell(git.WithoutRepoEnv(r.Host.Env))
+	program, found := env.Find(command[0])
 	if !found {
 		return fmt.Errorf("%s needs %s, which is not on PATH", key, command[0])
 	}
-	cmd := exec.Command(program, command[1:]...)
+	cmd := child.Command(context.Background(), program, command[1:]...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = c.Root, r.Host.Stderr, r.Host.Stderr
-	cmd.Env = append(git.WithoutRepoEnv(r.Host.Env), "PWD="+c.Root,
+	cmd.Env = append(env, "PWD="+c.Root,
 		"CCX_WORKTREE_PATH="+c.Root, "CCX_WORKTREE_NAME="+r.NameOf(c), "CCX_PRIMARY_ROOT="+r.Primary)
 	cmd.Env = append(cmd.Env, variables...)
 	if err := cmd.Run(); err != nil {

@@ -110,9 +110,9 @@ func (r Repo) noEntry(id string) error {
 	switch {
 	case items[i].Kind != holding.SavedRef:
 	case regexp.MustCompile(`-(work|autostash)-[\d-]+$`).MatchString(id):
-		next = text.Run("in a checkout of its first parent, run: ", text.Command{"git", "stash", "apply", "--index", id}.In(text.Sh))
+		next = text.Run("in a checkout of its first parent, run: ", text.Command{"git", "stash", "apply", "--index", id}.String())
 	default:
-		next = text.Run("run: ", text.Command{"git", "-C", r.Name(), "worktree", "add", "--detach", "PATH", id}.In(text.Sh))
+		next = text.Run("run: ", text.Command{"git", "-C", r.Name(), "worktree", "add", "--detach", "PATH", id}.String())
 	}
 	return hint.Advise(fmt.Errorf("%s has no record that says how to put it back", id), next)
 }

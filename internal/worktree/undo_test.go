@@ -182,7 +182,7 @@ func TestRescueKeepsAFileThatIsNowIgnored(t *testing.T) {
 	f.sh(`echo test >proj-saved/.env`)
 	_, err = f.open("proj").Rescue("saved", nil)
 	f.must(errors.Join(err, f.later(400).Held().Expire()))
-	f.want(`cat proj/.env; git -C proj cat-file --batch-all-objects --batch | grep -ac only-copy || :`, "placeholder\n0")
+	f.want(`cat proj/.env; git -C proj cat-file --batch-all-objects --batch >objects; git grep --no-index -c only-copy objects || :`, "placeholder")
 	f.undo("", "")
 	f.sh(`git -C proj worktree remove -f ../proj-saved; git -C proj branch -qD saved`)
 	f.want(primaryState, want)
@@ -259,7 +259,7 @@ func TestExpiry(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t, withWorktree, `cd proj; git update-ref refs/ccx/removed/old-tip-20200101-120000 HEAD
 		mkdir -p .git/acme-coord/removed/old-20200102-120000-123 .git/ccx-coord/held/later-1; echo only >.git/acme-coord/removed/old-20200102-120000-123/.env
-		echo '{"schema": 2, "id": "later-1"}' >.git/ccx-coord/held/later-1/record.json; touch -t 202001031200 .git/ccx-coord/held/later-1`)
+		echo '{"schema": 2, "id": "later-1"}' >.git/ccx-coord/held/later-1/record.json; touch -d 2020-01-03T12:00:00Z .git/ccx-coord/held/later-1`)
 	f.remove("wt", false)
 	f.must(f.later(13).Held().Expire())
 	f.wantKept(holding.Remove, holding.Unreadable, holding.SavedFiles, holding.SavedRef)

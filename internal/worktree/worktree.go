@@ -118,12 +118,12 @@ func retryable(err error) error {
 
 // advise gives an error a hint that ends with a command to run.
 func advise(err error, words string, command text.Command) error {
-	return hint.Run(err, words+": ", command.In(text.Sh))
+	return hint.Run(err, words+": ", command.String())
 }
 
 // sayRun tells the user something that ends with a command to run.
 func (r Repo) sayRun(words string, command text.Command) {
-	r.Say(text.Run(words+": ", command.In(text.Sh)))
+	r.Say(text.Run(words+": ", command.String()))
 }
 
 // gitCommand is a git command for the user to run on a checkout, from any folder.

@@ -108,7 +108,7 @@ func (d driver) Run(ctx context.Context, s agent.TestSession) (agent.Transcript,
 	script[scripted.Main] = append(script[scripted.Main], c.Delegate())
 	seen, err := c.Play(ctx, Launch{Program: d.program, Dir: s.Dir, Env: s.Env, Reach: s.Reach, Finished: finished}, script)
 	if err != nil {
-		err = hint.With(fmt.Errorf("the client failed: %w", err), "see that "+text.Shell(d.program)+" works with an empty HOME")
+		err = hint.With(fmt.Errorf("the client failed: %w", err), "see that "+text.Program(d.program)+" works with an empty HOME")
 	}
 	for i, call := range s.Calls {
 		if who, step := speakerOf(call), steps[i]; step < len(seen.Results[who]) {

@@ -54,7 +54,7 @@ func TestWhichSubagentsMayShareTheCheckout(t *testing.T) {
 		true:  "runner everything half-fenced server Plan overridden unclosed general-purpose a ",
 	} {
 		for name := range strings.SplitSeq(names, " ") {
-			if got := mayShareCheckout(name, filepath.Join(root, "shop", "src"), host.Env{"HOME=" + filepath.Join(root, "home")}); got != want {
+			if got := mayShareCheckout(name, filepath.Join(root, "shop", "src"), host.Bare(nil, filepath.Join(root, "home"))); got != want {
 				t.Errorf("%q: got %v", name, got)
 			}
 		}
@@ -75,7 +75,7 @@ func TestOnlyPlanModeWritesItsPlan(t *testing.T) {
 		{"other", "plan", "docs/plans/fix.md", false},
 	} {
 		p := protocol.Payload{Cwd: filepath.Join(root, c.project), PermissionMode: c.mode, Input: protocol.Input{FilePath: c.file}}
-		if got := isPlan(p, host.Env{"HOME=" + root}); got != c.want {
+		if got := isPlan(p, host.Bare(nil, root)); got != c.want {
 			t.Errorf("%+v: got %v", c, got)
 		}
 	}

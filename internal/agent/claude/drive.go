@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -85,9 +86,12 @@ func (c realClient) Run(ctx context.Context, s agent.TestSession) (agent.Transcr
 		return t, fmt.Errorf("cannot make a throwaway config root: %w", err)
 	}
 	env := slices.Concat(s.Env, host.Env{"CLAUDE_CONFIG_DIR=" + root, "CLAUDE_CODE_TMPDIR=" + s.Env.UserHome()}, c.env)
+	if sh, found := s.Env.LookPath("sh"); found && runtime.GOOS == "windows" { // the client would look beside a git that is not on this PATH
+		env = append(env, "CLAUDE_CODE_GIT_BASH_PATH="+filepath.Join(filepath.Dir(sh), "bash.exe"))
+	}
 	seen, err := driver.Session{Program: c.program, Dir: s.Dir, Env: env, ID: s.ID}.Run(ctx, scriptFor(s.Calls), driveTimeout)
 	if err != nil {
-		next := "see that " + text.Shell(c.program) + " works with an empty HOME, or name another with --client-path PATH"
+		next := "see that " + text.Program(c.program) + " works with an empty HOME, or name another with --client-path PATH"
 		err = hint.With(fmt.Errorf("the client failed: %w", err), next)
 	}
 	steps := map[driver.Conversation]int{}

@@ -40,7 +40,7 @@ func (Client) Simulator(in agent.Installation, path string) agent.Simulator {
 	if name, set := settings.SilencingVariable(env); set {
 		return simulator{silent: name + " is set"}
 	}
-	return simulator{entries: doc.Owned(Owns(in.Wiring.Binary)), env: git.WithoutRepoEnv(env)}
+	return simulator{entries: doc.Owned(Owns(in.Wiring.Binary)), env: git.WithShell(git.WithoutRepoEnv(env))}
 }
 
 // handler returns the entry that the client would run for a call, and obey. Of several copies, the last counts.

@@ -109,7 +109,7 @@ func (v verifier) silenced(path, key string) report.Check {
 func (v verifier) Machine() (checks []report.Check, files []string) {
 	if name, set := settings.SilencingVariable(v.Host.Env); set {
 		checks = append(checks, report.Row(report.Wired, report.CheckOverride, "the environment").
-			Advises(report.Off, name+" makes a client started from here skip ccx's hook", text.Run("", "unset "+name)))
+			Advises(report.Off, name+" makes a client started from here skip ccx's hook", v.Host.Env.Unset(name)))
 	}
 	var managed []report.Check
 	if v.ManagedDir != "" {
@@ -125,7 +125,7 @@ func (v verifier) version() report.Check {
 	case program.Path == "":
 		return r.Is(report.NotApplicable, "not found, so its version is not checked", "")
 	case program.Err != nil:
-		fix := "get `" + text.Shell(program.Path) + " --version` to work"
+		fix := "get `" + text.Program(program.Path) + " --version` to work"
 		return r.Is(report.Undetermined, "cannot tell the client's version: "+program.Err.Error(), fix)
 	case release.ExecForm.NewerThan(program):
 		const tooOld = "client %s is too old for exec form and silently skips ccx's hook; it takes %s"

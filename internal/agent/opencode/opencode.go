@@ -10,7 +10,6 @@ import (
 	"ccx/internal/agent/scripted"
 	"ccx/internal/sys/host"
 	"ccx/internal/sys/report"
-	"ccx/internal/sys/text"
 )
 
 const pluginFile = "plugins/ccx.js"
@@ -65,7 +64,7 @@ func checkUser(v adapter.View) []report.Check {
 		return nil
 	}
 	return []report.Check{report.Row(report.Wired, report.CheckOverride, "the environment").
-		Advises(report.Off, pure+" makes OpenCode skip ccx's plugin", text.Run("", "unset "+pure))}
+		Advises(report.Off, pure+" makes OpenCode skip ccx's plugin", v.Env.Unset(pure))}
 }
 
 func launch(l adapter.Launch) ([]string, host.Env) {

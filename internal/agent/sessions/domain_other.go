@@ -1,4 +1,4 @@
-//go:build !linux
+//go:build !linux && !windows
 
 package sessions
 
@@ -8,5 +8,7 @@ import "strings"
 func ownDomain(domain string) (sameMachine, sameNamespace bool) {
 	return true, !strings.HasPrefix(domain, "linux:")
 }
+
+func isToken(string) bool { return false }
 
 func currentDomain() string { return "" }

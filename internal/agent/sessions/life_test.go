@@ -11,6 +11,7 @@ import (
 	"ccx/internal/agent/codex"
 	"ccx/internal/agent/copilot"
 	"ccx/internal/agent/gemini"
+	"ccx/internal/e2e/testenv"
 	"ccx/internal/store/home"
 	"ccx/internal/sys/disk"
 	"ccx/internal/sys/host"
@@ -19,6 +20,7 @@ import (
 // In each case the client's process, which is this test's parent, lives on.
 func TestASessionMayEndBeforeItsProcess(t *testing.T) {
 	t.Parallel()
+	testenv.Needs(t, testenv.UnixPaths) // these clients cannot be wired on Windows
 	setUp := func(t *testing.T) (dir string, note func(agent.Client, agent.Event), expect func(folders ...string)) {
 		t.Helper()
 		dir = disk.Resolve(t.TempDir())

@@ -13,7 +13,7 @@ func TestIsStaleLock(t *testing.T) {
 	for reason, want := range map[string]bool{
 		fmt.Sprintf("claude session fix (pid %d start 5)", gone):                       true,
 		fmt.Sprintf("claude agent agent-1 (pid %d)", gone):                             true,
-		fmt.Sprintf("claude session fix (pid %d start 1)", self.PID):                   self.StartToken != "", // the pid was reused
+		fmt.Sprintf("claude session fix (pid %d start 100000000000000000)", self.PID):  self.StartToken != "", // the pid was reused
 		fmt.Sprintf("claude session fix (pid %d start %s)", self.PID, self.StartToken): false,
 		fmt.Sprintf("claude session fix (pid %d)", self.PID):                           false,
 		fmt.Sprintf("keep: claude session fix (pid %d start 5)", gone):                 false,

@@ -12,6 +12,7 @@ import (
 	"ccx/internal/git/repo"
 	"ccx/internal/store/home"
 	"ccx/internal/store/marks"
+	"ccx/internal/sys/disk"
 )
 
 func TestASessionThatItsClientDoesNotRecordIsSeenByItsHooks(t *testing.T) {
@@ -80,7 +81,12 @@ func TestAStaleRecordIsReadAgainOnceItChanges(t *testing.T) {
 	t.Parallel()
 	s := testenv.New(t)
 	s.With(fmt.Sprint("DEAD=", noProcess)).Sh(t, `mkdir -p home/.claude/sessions; cd home/.claude/sessions
-		for n in $(seq 150); do echo "{\"pid\": $DEAD, \"cwd\": \"/\"}" >$n.json; done; touch -t 202001010000 *`)
+		for n in $(seq 150); do echo "{\"pid\": $DEAD, \"cwd\": \"$WORK\"}" >$n.json; done`)
+	for _, record := range disk.List(s.Path("home/.claude/sessions"), "*") {
+		if err := os.Chtimes(record, time.Time{}, time.Now().AddDate(-1, 0, 0)); err != nil {
+			t.Fatal(err)
+		}
+	}
 	r := Registry{Env: s.Env, Home: home.Dir(s.Root)}
 	if !r.Read().Empty() || !marks.Ended(r.Home).IsSet() || !r.Read().Empty() {
 		t.Fatal("the stale records count, or are not listed")

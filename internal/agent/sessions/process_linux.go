@@ -43,6 +43,9 @@ func inspect(pid int) (process, error) {
 	return p, nil
 }
 
+// isToken reports whether a record's start token is a number of clock ticks since boot.
+func isToken(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }
+
 // ownDomain holds a record's "linux:<machine id>:pid:[<namespace>]" against this process. Older clients write none.
 func ownDomain(domain string) (sameMachine, sameNamespace bool) {
 	if domain == "" {

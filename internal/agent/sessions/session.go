@@ -115,7 +115,7 @@ func StateOf(r agent.Process) (State, error) {
 	case errors.Is(err, fs.ErrNotExist):
 	case err != nil:
 		return Unknown, fmt.Errorf("its process cannot be looked at: %w", err)
-	case p.token != "" && isNumber(r.StartToken):
+	case isToken(r.StartToken):
 		if p.token == r.StartToken {
 			return Live, nil
 		}
@@ -129,8 +129,6 @@ func StateOf(r agent.Process) (State, error) {
 	}
 	return Dead, nil
 }
-
-func isNumber(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }
 
 // IsStaleLock reports whether the reason of a git worktree lock names a client's process that has provably ended.
 func IsStaleLock(reason string) bool {

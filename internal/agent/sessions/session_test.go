@@ -9,6 +9,7 @@ import (
 
 	"ccx/internal/agent"
 	"ccx/internal/agent/clients"
+	"ccx/internal/e2e/testenv"
 	"ccx/internal/git/repo"
 	"ccx/internal/store/home"
 	"ccx/internal/sys/disk"
@@ -76,6 +77,19 @@ func TestLabel(t *testing.T) {
 	for want, s := range map[string]Session{"fix-1": {Name: "fix-1"}, "12345678": {ID: "1234567890"}, `"a\nb"`: {Name: "a\nb"}} {
 		if got := s.Label(); got != want {
 			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestAStartTokenTellsAReusedPID(t *testing.T) {
+	t.Parallel()
+	process := ProcessOf(os.Getpid(), time.Now())
+	testenv.Needs(t, testenv.Having("a system whose start tokens ccx can read", process.StartToken != ""))
+	process.Domain = currentDomain()
+	for token, want := range map[string]State{process.StartToken: Live, "134427539379264990": Dead, "Monday": Unknown} {
+		process.StartToken = token
+		if got, _ := StateOf(process); got != want {
+			t.Errorf("%s: got %s", token, got)
 		}
 	}
 }

@@ -1,5 +1,3 @@
-//go:build unix
-
 package bash_test
 
 import (
@@ -21,7 +19,7 @@ func started(s testenv.Sandbox, script argv.Word) (runs string, err error) {
 			return nil
 		}
 		return func(cmd bash.Command) bash.Outcome {
-			run := (cmd.Dir + ": " + argv.Join(cmd.Args, ",")).Replace(argv.Word(s.Root), ".").Shown()
+			run := s.Short((cmd.Dir + ": " + argv.Join(cmd.Args, ",")).Shown(), ".")
 			if !cmd.Sure {
 				run += "?"
 			}

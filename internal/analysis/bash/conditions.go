@@ -45,7 +45,8 @@ func (sim *Simulator) unaryTest(s *state, operator, operand argv.Word) flow.Trut
 	case "-f":
 		return sim.Disk.Is(sim.Disk.Resolve(s.Dir, operand), overlay.File)
 	case "-x":
-		if info, err := os.Stat(sim.Disk.Origin(sim.Disk.Resolve(s.Dir, operand))); err == nil && info.Mode()&0o100 != 0 {
+		path := sim.Disk.Resolve(s.Dir, operand)
+		if info, err := os.Stat(sim.Disk.Origin(path)); err == nil && (info.Mode()&0o100 != 0 || sim.runsInGitBash(path)) {
 			return flow.True
 		}
 	case "-L", "-h":

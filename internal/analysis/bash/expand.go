@@ -52,8 +52,10 @@ func (sim *Simulator) wordFields(s *state, word *syntax.Word) (fields []argv.Wor
 	if !ok {
 		return []argv.Word{argv.Unknown}
 	}
+	hasPattern := false
 	if s.options&noGlob == 0 {
 		config.ReadDir2 = func(dir string) ([]fs.DirEntry, error) {
+			hasPattern = true
 			s.globbed = max(s.globbed, GlobbingOf(argv.Word(word.Lit())))
 			return sim.Disk.ReadDir(dir)
 		}
@@ -63,6 +65,9 @@ func (sim *Simulator) wordFields(s *state, word *syntax.Word) (fields []argv.Wor
 			return append(fields, argv.Unknown)
 		}
 		fields = append(fields, argv.Bounded(field)+inexact)
+	}
+	if inGitBash && hasPattern {
+		return sim.gitBashMatches(config, fields)
 	}
 	return fields
 }

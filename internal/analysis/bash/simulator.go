@@ -40,7 +40,7 @@ type Simulator struct {
 // NewSimulator returns a simulator that has a whole budget, and the disk as it is now.
 func NewSimulator(env host.Env) *Simulator {
 	budget := &flow.Budget{}
-	return &Simulator{Disk: overlay.New(budget), Budget: budget, Env: env, Models: func(argv.Word) Model { return nil }}
+	return &Simulator{Disk: overlay.New(budget), Budget: budget, Env: withHome(env), Models: func(argv.Word) Model { return nil }}
 }
 
 // MayHaveLeft reports whether a script has so far passed an exit or a return that it may take.

@@ -46,6 +46,8 @@ func (sim *Simulator) utility(s *state, name argv.Word, words []argv.Word) (Outc
 		return Prints(sim.mktemp(s, argv.Spec("directory|d dry-run|u tmpdir? p= suffix=").Parse(words))), true
 	case "which", "type":
 		return Outcome{Stdout: argv.Fixed(sim.which(argv.Flags.Parse(words).Operand(0)) + "\n")}, true
+	case "cygpath":
+		return cygpath(s.Dir, cygpathOptions.Parse(words)), true
 	case "dirname", "basename", "realpath", "readlink":
 		path := sim.path(s, name, argv.Spec("canonicalize|f relative-to= relative-base=").Parse(words))
 		if !path.Known() {
@@ -131,7 +133,7 @@ func below(dir, name argv.Word) argv.Word {
 	if dir.HasSuffix("/") {
 		return dir + name
 	}
-	return dir + argv.Word(filepath.Separator) + name
+	return dir + "/" + name
 }
 
 // orHere is some names, or the current folder if there are none.

@@ -1,10 +1,6 @@
-//go:build unix
-
 package bash_test
 
 import (
-	"os"
-	"os/exec"
 	"strings"
 	"testing"
 
@@ -18,9 +14,7 @@ func underZsh(s testenv.Sandbox, script string) (runs string, err error) {
 
 func TestZshIsFollowedAsItRuns(t *testing.T) {
 	t.Parallel()
-	if _, err := exec.LookPath("zsh"); err != nil && os.Getenv("CI") == "" {
-		t.Skip("this test needs zsh")
-	}
+	testenv.Needs(t, testenv.Program("zsh"))
 	s := testenv.New(t)
 	s.Sh(t, `mkdir -p a/b/c; touch a/x.go a/b/y.go a/b/c/z.go; rm bin/git
 		printf '#!/bin/sh\nIFS=,; printf "%%s; " ".${PWD#$WORK}: $*"\n' >bin/git; chmod +x bin/git`)

@@ -1,5 +1,3 @@
-//go:build unix
-
 package effects
 
 import (
@@ -23,7 +21,7 @@ func describe(s testenv.Sandbox, analysis Analysis) string {
 		if root := e.Checkout.Root; root != "" && root != e.Path {
 			effect += " in " + filepath.Base(root)
 		}
-		all = append(all, strings.ReplaceAll(effect, s.Root+"/", ""))
+		all = append(all, s.Relative(effect))
 	}
 	if analysis.Unchecked != nil {
 		all = append(all, "unchecked")

@@ -21,6 +21,12 @@ const (
 	ownership argv.Spec = "recursive|R reference= from="
 )
 
+var tarCommand = fileCommand{
+	options: "extract|get|x create|append|update|c|r|u to-stdout|O file|f= directory|cd|C= exclude= include= files-from|T= " +
+		"exclude-from|X= strip-components= transform= use-compress-program|I= format|H= options=",
+	unless: "to-stdout", normalise: oldTarOptions, act: tar,
+}
+
 var fileCommands = map[argv.Word]fileCommand{
 	"tee":    {options: "append|a", act: tee},
 	"sponge": {options: "append|a", act: tee},
@@ -51,8 +57,9 @@ var fileCommands = map[argv.Word]fileCommand{
 	"mv":       {options: transfer + " no-clobber|n", act: mv},
 	"ln":       {options: transfer + " symbolic|s relative|r no-dereference|n|h", act: ln},
 	"link":     {act: ln},
-	"xcopy":    {act: windowsCopy},
-	"robocopy": {act: windowsCopy},
+	"xcopy":    {normalise: windowsSwitches, unless: "/l /?", act: xcopy},
+	"robocopy": {normalise: windowsSwitches, unless: "/l /?", act: robocopy},
+	"ditto":    {options: "arch= bom= zlibCompressionLevel= h", unless: "h", act: ditto},
 	"scp":      {options: "recursive|r P= i= o= F= J= l= c=", act: rsync},
 	"rsync": {
 		options: "recursive|r archive|a dry-run|n list-only rsh|e= exclude|exclude-from|filter|f= include|include-from|files-from= " +
@@ -61,10 +68,11 @@ var fileCommands = map[argv.Word]fileCommand{
 		unless: "dry-run list-only", act: rsync,
 	},
 
-	"chmod":  {options: ownership, normalise: chmodMode, act: chmod},
-	"chown":  {options: ownership, act: chmod},
-	"chgrp":  {options: ownership, act: chmod},
-	"chattr": {options: ownership, normalise: chmodMode, act: chmod},
+	"chmod":   {options: ownership, normalise: chmodMode, act: chmod},
+	"chown":   {options: ownership, act: chmod},
+	"chgrp":   {options: ownership, act: chmod},
+	"chattr":  {options: ownership, normalise: chmodMode, act: chmod},
+	"chflags": {options: ownership, act: chmod},
 
 	"sed":  {options: filter.SedOptions, normalise: bsdSuffix, act: sed},
 	"perl": {options: "in-place|i? script|e|E= I= M? m? F? x? C? d? D? V?", leading: true, runsCode: true, act: inPlace},
@@ -81,11 +89,8 @@ var fileCommands = map[argv.Word]fileCommand{
 		unless:  "dry-run", act: patch,
 	},
 
-	"tar": {
-		options: "extract|get|x create|append|update|c|r|u to-stdout|O file|f= directory|C= exclude= files-from|T= " +
-			"exclude-from|X= strip-components= transform= use-compress-program|I= format|H=",
-		unless: "to-stdout", normalise: oldTarOptions, act: tar,
-	},
+	"tar":     tarCommand,
+	"bsdtar":  tarCommand,
 	"unzip":   {options: "d= P= l t p c v Z", unless: "l t p c v Z", act: unzip},
 	"zip":     {options: "P= b= n=", unless: "s T", act: writesOperand(0)},
 	"bunzip2": {options: packer, unless: "stdout test list", act: packs("")},

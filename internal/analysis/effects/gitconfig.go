@@ -125,7 +125,7 @@ func (a *analyser) isGlobalConfig(path string) bool {
 		return false
 	}
 	return slices.ContainsFunc([]string{
-		a.Env.Get("GIT_CONFIG_GLOBAL"), filepath.Join(a.Env.UserHome(), ".gitconfig"), filepath.Join(a.Env.ConfigHome(), "git", "config"),
+		a.Env.Get("GIT_CONFIG_GLOBAL"), filepath.Join(a.Env.ShellHome(), ".gitconfig"), filepath.Join(a.Env.ConfigHome(), "git", "config"),
 	}, func(file string) bool { return filepath.IsAbs(file) && disk.Same(disk.Resolve(file), path) })
 }
 

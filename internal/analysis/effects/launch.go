@@ -59,7 +59,7 @@ func (a *analyser) pathsIn(texts []argv.Word, dirs []string) (paths []string) {
 		for _, word := range pieces(string(text)) {
 			for _, home := range []string{"~/", "$HOME/"} {
 				if rest, found := strings.CutPrefix(word, home); found {
-					word = a.Env.UserHome() + "/" + rest
+					word = a.Env.ShellHome() + "/" + rest
 				}
 			}
 			if !disk.IsAbs(word) && word != ".." && !strings.HasPrefix(word, "../") && !strings.HasPrefix(word, `..\`) {

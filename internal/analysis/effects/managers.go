@@ -82,7 +82,7 @@ func (a *analyser) rewriteHuskyStartup(write Effect) {
 		return
 	}
 	files := []string{
-		disk.Resolve(filepath.Join(a.Env.ConfigHome(), "husky", "init.sh")), disk.Resolve(filepath.Join(a.Env.UserHome(), ".huskyrc")),
+		disk.Resolve(filepath.Join(a.Env.ConfigHome(), "husky", "init.sh")), disk.Resolve(filepath.Join(a.Env.ShellHome(), ".huskyrc")),
 	}
 	turnsOff := regexp.MustCompile(`(?m)^[^#]*\bHUSKY=["']?0`).MatchString
 	before, _ := disk.Read(write.Path, disk.MaxText)

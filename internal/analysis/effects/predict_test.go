@@ -1,5 +1,3 @@
-//go:build unix
-
 package effects
 
 import (
@@ -42,9 +40,9 @@ func (s toolbox) inPrimary(dir, script string, dialect text.Dialect) string {
 		case e.Kind != Write:
 			all = append(all, string(e.Kind))
 		case e.Tree:
-			all = append(all, strings.TrimPrefix(e.Shown(), s.Path("proj")+"/")+"+")
+			all = append(all, strings.TrimPrefix(s.Relative(e.Shown()), "proj/")+"+")
 		default:
-			all = append(all, strings.TrimPrefix(e.Shown(), s.Path("proj")+"/"))
+			all = append(all, strings.TrimPrefix(s.Relative(e.Shown()), "proj/"))
 		}
 	}
 	if analysis.Unchecked != nil {

@@ -1,7 +1,6 @@
 package effects
 
 import (
-	"cmp"
 	"path/filepath"
 	"slices"
 
@@ -144,4 +143,22 @@ func rsync(c fileCall) {
 	}
 }
 
-func windowsCopy(c fileCall) { c.copy(argv.Unknown, c.resolve(cmp.Or(c.Operand(1), ".")), true) }
+// ditto, of macOS, merges the content of its sources into a folder. It also copies one file, and packs and unpacks archives.
+func ditto(c fileCall) {
+	last := len(c.Operands) - 1
+	switch {
+	case last < 1:
+	case c.Has("c"):
+		c.writeAll(c.Operands[last])
+	case c.Has("x"):
+		c.fill(c.Operands[last])
+	default:
+		for _, source := range c.Operands[:last] {
+			from, to := c.resolve(source), c.resolve(c.Operands[last])
+			if c.disk.Type(from) == overlay.File && c.disk.Type(to) == overlay.Folder {
+				to = c.disk.Resolve(to, source.Base())
+			}
+			c.copy(from, to, true)
+		}
+	}
+}

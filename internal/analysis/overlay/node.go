@@ -7,12 +7,14 @@ import (
 	"strings"
 
 	"ccx/internal/analysis/argv"
+	"ccx/internal/sys/disk"
 )
 
 type node struct {
 	typ       Type
 	origin    string    // where the real disk has its content or entries, if anywhere
 	target    string    // of a link
+	preferred string    // name of its origin, once that has been asked for
 	text      argv.Text // of a file with no origin
 	entries   map[string]*node
 	listed    bool // entries has all that the origin has
@@ -58,6 +60,13 @@ func (n *node) link() string {
 	return n.target
 }
 
+func (n *node) preferredName() string {
+	if n.preferred == "" {
+		n.preferred = disk.Respell(n.origin)
+	}
+	return n.preferred
+}
+
 func typeOf(mode fs.FileMode) Type {
 	switch {
 	case mode.IsDir():
@@ -85,6 +94,7 @@ func (d *Disk) at(path argv.Word, visit func(*node)) *node {
 	if path.HasPrefix(argv.Unknown) {
 		return &node{typ: Unsure, filled: true}
 	}
+	path = argv.Word(filepath.FromSlash(string(path)))
 	volume := filepath.VolumeName(string(path))
 	n := d.root(volume)
 	for name := range strings.SplitSeq(string(path[len(volume):]), separator) {

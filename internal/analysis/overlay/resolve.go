@@ -16,7 +16,7 @@ const (
 )
 
 // Resolve returns the place that a name leads to for a program in dir, through
-// every symlink. Unknown parts stay in it, unless they could be its start.
+// every symlink and by its preferred name. Unknown parts stay in it, unless they could be its start.
 func (d *Disk) Resolve(dir, name argv.Word) argv.Word {
 	if name.HasPrefix(argv.Unknown) || !dir.Known() && !disk.IsAbs(string(name)) || len(dir)+len(name) > maxPath {
 		return argv.Unknown
@@ -75,10 +75,23 @@ func (d *Disk) resolve(path string, links *int) string {
 			n := nodes[len(nodes)-1].child(name)
 			if n.typ == Link && *links > 0 {
 				*links--
-				return d.resolve(disk.Join(volume+separator+strings.Join(names, separator), n.link())+separator+rest, links)
+				return d.resolve(disk.Join(join(volume, names), n.link())+separator+rest, links)
 			}
 			names, nodes = append(names, name), append(nodes, n)
 		}
 	}
+	// The deepest folder that is still in its place on the real disk may be known by another name.
+	depth := len(names)
+	for depth > 0 && (nodes[depth].typ != Folder || nodes[depth].origin != join(volume, names[:depth])) {
+		depth--
+	}
+	if n := nodes[depth]; n.preferredName() != n.origin && *links > 0 {
+		*links--
+		return d.resolve(filepath.Join(n.preferredName(), filepath.Join(names[depth:]...)), links)
+	}
+	return join(volume, names)
+}
+
+func join(volume string, names []string) string {
 	return volume + separator + strings.Join(names, separator)
 }

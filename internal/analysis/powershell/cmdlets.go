@@ -91,7 +91,7 @@ func cmdletTable() []cmdlet {
 		{"Rename-Item rni ren", signature{positional: pathParam + " newname"}, renameItem},
 		{"Expand-Archive", archive, expandArchive},
 		{"Compress-Archive", archive, writesTo("destinationpath")},
-		{"Invoke-WebRequest iwr", request, writesTo("outfile")},
+		{"Invoke-WebRequest iwr curl wget", request, writesTo("outfile")},
 		{"Invoke-RestMethod irm", request, writesTo("outfile")},
 		{"New-TemporaryFile", onePath, newTemporaryFile},
 
@@ -127,8 +127,24 @@ func cmdletNamed(name argv.Word, args []given) (cmdlet, bool) {
 	if name.In("cat cp ls mkdir mv rm rmdir sort tee") && runtime.GOOS != "windows" && !slices.ContainsFunc(args, isForCmdlet) {
 		return cmdlet{}, false
 	}
+	if name.In("curl wget") && !isWebRequest(args) {
+		return cmdlet{}, false
+	}
 	known, ok := cmdlets()[name]
 	return known, ok
+}
+
+// isWebRequest reports whether curl or wget is the alias that Windows PowerShell 5.1 has. In later versions they are programs.
+func isWebRequest(args []given) bool {
+	hasOptions := false
+	for _, arg := range args {
+		name := arg.parameter.Lower()
+		if len(name) > 3 && argv.Word("-outfile").HasPrefix(name) || name.In("-uri -usebasicparsing -method -headers -body") {
+			return true
+		}
+		hasOptions = hasOptions || name != "" || arg.value.text().HasPrefix("-")
+	}
+	return runtime.GOOS == "windows" && !hasOptions
 }
 
 func isForCmdlet(arg given) bool {

@@ -1,5 +1,3 @@
-//go:build unix
-
 package powershell
 
 import (
@@ -26,7 +24,7 @@ func started(s testenv.Sandbox, script argv.Word) (runs string, err error) {
 			return nil
 		}
 		return func(cmd bash.Command) bash.Outcome {
-			run := (cmd.Dir + ": " + cmd.Program + " " + argv.Join(cmd.Args, ",")).Replace(argv.Word(s.Root), ".").Shown()
+			run := s.Short((cmd.Dir + ": " + cmd.Program + " " + argv.Join(cmd.Args, ",")).Shown(), ".")
 			if !cmd.Sure {
 				run += "?"
 			}

@@ -20,7 +20,10 @@ const coverVariable = "CCX_TEST_COVERDIR"
 // The program has the race detector if the test has, and records its coverage under `task cover`.
 func Build(path, pkg, version string) error {
 	// Unlike go build, go run keeps the linked program in the build cache. With -exec cp it copies the program and does not start it.
-	args := []string{"run", "-exec=cp", "-trimpath", "-buildvcs=false"}
+	args, rest := []string{"run", "-exec=cp", "-trimpath", "-buildvcs=false"}, []string{"ccx/" + pkg, path}
+	if onWindows { // which has no cp
+		args, rest = []string{"build", "-o", path, "-trimpath", "-buildvcs=false"}, rest[:1]
+	}
 	tags, ldflags, cgo := "urfave_cli_no_docs", "-s -w", "0"
 	if version != "" {
 		ldflags += " -X main.version=" + version
@@ -31,7 +34,7 @@ func Build(path, pkg, version string) error {
 	if dir := os.Getenv(coverVariable); dir != "" {
 		args, tags, ldflags = append(args, "-cover"), tags+",cover", ldflags+" -X 'main.coverDir="+dir+"'"
 	}
-	cmd := exec.Command("go", append(args, "-tags", tags, "-ldflags", ldflags, "ccx/"+pkg, path)...)
+	cmd := exec.Command("go", slices.Concat(args, []string{"-tags", tags, "-ldflags", ldflags}, rest)...)
 	cmd.Env = append(os.Environ(), "CGO_ENABLED="+cgo)
 	if out, err := cmd.CombinedOutput(); err != nil {
 		return fmt.Errorf("%w\n%s", err, out)

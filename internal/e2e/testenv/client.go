@@ -11,6 +11,9 @@ import (
 // Client is the real Claude Code program that `task interop` installs. A test that lacks it fails.
 func Client(t testing.TB) string {
 	t.Helper()
+	if onWindows { // where `task windows` may have installed it too
+		return tool(t, "*/node_modules/@anthropic-ai/claude-code-win32-*/claude.exe")
+	}
 	return tool(t, "client/node_modules/@anthropic-ai/claude-code-*/claude")
 }
 
@@ -48,7 +51,7 @@ func (s Sandbox) link(t testing.TB, programs map[string]string) {
 // WithPowerShell returns the sandbox with the real pwsh that `task interop` installs on its PATH.
 func (s Sandbox) WithPowerShell(t testing.TB) Sandbox {
 	t.Helper()
-	return s.With("PATH="+s.Env.Get("PATH")+":"+filepath.Dir(tool(t, "pwsh/bin/pwsh")),
+	return s.WithPath(s.Env.Get("PATH"), filepath.Dir(tool(t, "pwsh/bin/pwsh"))).With(
 		"POWERSHELL_TELEMETRY_OPTOUT=1", "POWERSHELL_UPDATECHECK=Off", "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1")
 }
 

@@ -74,7 +74,7 @@ func (s Sandbox) caller() string { return cmp.Or(s.Env.Get("CALLER"), Caller) }
 // Register writes the registry's record of a live session, whose process is the test's own.
 // A second call moves it, and a cwd that does not exist ends it.
 func (s Sandbox) Register(id, cwd string) error {
-	path := filepath.Join(s.Env.Get("HOME"), ".claude", "sessions", fmt.Sprint(crc32.ChecksumIEEE([]byte(id)), ".json"))
+	path := filepath.Join(s.Env.UserHome(), ".claude", "sessions", fmt.Sprint(crc32.ChecksumIEEE([]byte(id)), ".json"))
 	if !disk.Exists(cwd) {
 		return os.Remove(path)
 	}
@@ -87,7 +87,7 @@ func (s Sandbox) Register(id, cwd string) error {
 		ProcStart string `json:"procStart,omitempty"`
 	}{PID: os.Getpid(), ID: id, Cwd: cwd, Name: id, StartedAt: time.Now().UnixMilli()}
 	stat, _ := os.ReadFile("/proc/self/stat") // only Linux has it
-	if _, fields, ok := strings.Cut(string(stat), ") "); ok {
+	if _, fields, ok := strings.Cut(string(stat), ") "); ok && !onWindows {
 		record.ProcStart = strings.Fields(fields)[19]
 	}
 	data, err := json.Marshal(record)
@@ -120,7 +120,7 @@ func (s Sandbox) FireAt(event, tool string, payload []byte) (Verdict, error) {
 			}
 		}
 	}
-	data, err := os.ReadFile(filepath.Join(s.Env.Get("HOME"), ".claude", "settings.json"))
+	data, err := os.ReadFile(filepath.Join(s.Env.UserHome(), ".claude", "settings.json"))
 	if err != nil {
 		return Verdict{}, err
 	}

@@ -29,19 +29,16 @@ const (
 )
 
 // UseGit gives the sandbox a git of one kind in place of the first on PATH.
-// On a machine that has none, the test fails if $CI is set and is skipped otherwise.
+// It is a capability that the test Needs.
 func (s Sandbox) UseGit(t testing.TB, kind Git) {
 	t.Helper()
 	found, err := gits()
 	if err != nil {
 		t.Fatal(err)
 	}
-	if found[kind] == "" {
-		stop := t.Skipf
-		if os.Getenv("CI") != "" {
-			stop = t.Fatalf
-		}
-		stop("this test needs %s, and there is none on PATH, in /usr/bin or in .tools/managers", kind)
+	Needs(t, Having(string(kind)+" on PATH, in /usr/bin or in .tools/managers", found[kind] != ""))
+	if onWindows { // where gits looks at the sandbox's own alone
+		return
 	}
 	if err := errors.Join(os.Remove(s.Path("bin/git")), os.Symlink(found[kind], s.Path("bin/git"))); err != nil {
 		t.Fatal(err)
@@ -62,7 +59,11 @@ var gits = sync.OnceValues(func() (map[Git]string, error) {
 	const try = `rm -rf repo; "$GIT" init -q repo; cd repo
 		"$GIT" -c hook.try.event=pre-commit -c hook.try.command='touch ran' commit -q --allow-empty -m try; ls`
 	found := map[Git]string{}
-	for _, folder := range slices.Concat(filepath.SplitList(os.Getenv("PATH")), []string{"/usr/bin", toolPath("managers/bin")}) {
+	folders := slices.Concat(filepath.SplitList(os.Getenv("PATH")), []string{"/usr/bin", toolPath("managers/bin")})
+	if onWindows {
+		folders = GitOnlyPath()
+	}
+	for _, folder := range folders {
 		git, err := exec.LookPath(filepath.Join(folder, "git"))
 		if err != nil || !filepath.IsAbs(git) {
 			continue

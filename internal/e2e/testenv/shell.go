@@ -33,7 +33,7 @@ func (c ShellCall) Make() (Verdict, error) {
 	if before, err := c.Fire("PreToolUse", ""); err != nil || before.Refusal != "" {
 		return before, errors.Join(err, errors.New("the call was not made: "+before.String()))
 	}
-	if c.Agent().Exec(c.Cwd, nil, "/bin/sh", "-c", c.Command).Exit != 0 {
+	if c.Agent().Script(c.Cwd, "-c", c.Command).Exit != 0 {
 		return c.Fire("PostToolUseFailure", "")
 	}
 	return c.Fire("PostToolUse", "")

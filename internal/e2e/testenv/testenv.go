@@ -4,6 +4,7 @@ package testenv
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -14,6 +15,7 @@ import (
 	"testing"
 	"time"
 
+	"ccx/internal/sys/child"
 	"ccx/internal/sys/disk"
 	"ccx/internal/sys/host"
 )
@@ -22,6 +24,8 @@ import (
 type Sandbox struct {
 	Root string
 	Env  host.Env
+	// through is a command that every program is started by.
+	through []string
 }
 
 // New makes a sandbox that the test removes, with binDirs at the front of its PATH.
@@ -42,23 +46,52 @@ func At(root string, binDirs ...string) (Sandbox, error) {
 	if err != nil {
 		return Sandbox{}, err
 	}
-	// git is linked in alone, since its own folder may hold a real claude or ccx.
 	bin, home := filepath.Join(root, "bin"), filepath.Join(root, "home")
 	const gitconfig = "[user]\nname = Dev\nemail = dev@example.com\n[init]\ndefaultBranch = main\n[maintenance]\nauto = false\n"
-	err = errors.Join(os.MkdirAll(bin, 0o700), os.MkdirAll(home, 0o700), os.Symlink(git, filepath.Join(bin, "git")),
+	err = errors.Join(os.MkdirAll(bin, 0o700), os.MkdirAll(home, 0o700),
 		os.WriteFile(filepath.Join(home, ".gitconfig"), []byte(gitconfig), 0o600))
-	s := Sandbox{root, host.Env{
-		"WORK=" + root, "HOME=" + home, "USER=dev", "GIT_CONFIG_NOSYSTEM=1",
-		"PATH=" + strings.Join(slices.Concat([]string{bin}, binDirs, []string{"/usr/bin", "/bin"}), ":"),
-	}}
+	s := Sandbox{Root: root, Env: host.Env{"WORK=" + filepath.ToSlash(root), "HOME=" + filepath.ToSlash(home), "USER=dev", "GIT_CONFIG_NOSYSTEM=1"}}
+	if onWindows {
+		s = s.With("USERPROFILE="+home, "TMP="+os.TempDir(), "SystemRoot="+os.Getenv("SystemRoot"), "ComSpec="+os.Getenv("ComSpec"), "SHELL=sh")
+	} else { // git is linked in alone, since its own folder may hold a real claude or ccx
+		err = errors.Join(err, os.Symlink(git, filepath.Join(bin, "git")))
+	}
+	s = s.WithPath(slices.Concat([]string{bin}, binDirs, systemPath())...)
 	if detectsRaces() {
 		s = s.With("GORACE=atexit_sleep_ms=0") // by default each process waits a second before it exits
 	}
 	return s, err
 }
 
+// WithPath returns the same sandbox with only some folders on its PATH.
+func (s Sandbox) WithPath(dirs ...string) Sandbox {
+	return s.With("PATH=" + strings.Join(dirs, string(filepath.ListSeparator)))
+}
+
+// WithBindMount returns the same sandbox, in which each program sees a folder under a second name too.
+func (s Sandbox) WithBindMount(t testing.TB, dir, second string) Sandbox {
+	t.Helper()
+	Needs(t, Mounts)
+	if err := os.MkdirAll(second, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	const script = `mount --bind "$1" "$2"; cd "$3"; shift 3; exec "$@"`
+	s.through = []string{"unshare", "--mount", "--map-root-user", "sh", "-ec", script, "sh", dir, second}
+	return s
+}
+
 // Path is a path in the sandbox.
 func (s Sandbox) Path(rel string) string { return filepath.Join(s.Root, rel) }
+
+// Short writes the paths in a text with slashes, and with a replacement for the root.
+func (s Sandbox) Short(text, root string) string {
+	return strings.ReplaceAll(filepath.ToSlash(text), filepath.ToSlash(s.Root), root)
+}
+
+// Relative is Short with the paths relative to the root.
+func (s Sandbox) Relative(text string) string {
+	return strings.ReplaceAll(filepath.ToSlash(text), filepath.ToSlash(s.Root)+"/", "")
+}
 
 // With returns the same sandbox with more variables.
 func (s Sandbox) With(pairs ...string) Sandbox {
@@ -81,9 +114,15 @@ func (s Sandbox) Exec(dir string, stdin []byte, program string, args ...string) 
 	if path, ok := s.Env.LookPath(program); ok && !filepath.IsAbs(program) {
 		program = path
 	}
+	if s.through != nil {
+		program, args = s.through[0], slices.Concat(s.through[1:], []string{dir, program}, args)
+	}
 	var stdout, stderr bytes.Buffer
-	cmd := exec.Command(program, args...)
-	cmd.Dir, cmd.Env = dir, append([]string{}, s.Env...)
+	cmd := child.Command(context.Background(), program, args...)
+	cmd.Env = append([]string{}, s.Env...)
+	if s.through == nil {
+		cmd.Dir = dir
+	}
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(stdin), &stdout, &stderr
 	if err := cmd.Run(); cmd.ProcessState == nil {
 		return Result{Stderr: err.Error(), Exit: -1}
@@ -93,11 +132,17 @@ func (s Sandbox) Exec(dir string, stdin []byte, program string, args ...string) 
 }
 
 // Try runs a shell script in the root.
-func (s Sandbox) Try(script string) Result { return s.Exec(s.Root, nil, "/bin/sh", "-ec", script) }
+func (s Sandbox) Try(script string) Result { return s.Script(s.Root, "-ec", script) }
+
+// Script runs a shell script in a folder.
+func (s Sandbox) Script(dir, options, script string) Result {
+	return s.Exec(dir, nil, Shell(), options, script)
+}
 
 // Sh is Try for a script that must succeed. It returns the script's output.
 func (s Sandbox) Sh(t testing.TB, script string) string {
 	t.Helper()
+	NeedsFor(t, script)
 	r := s.Try(script)
 	if r.Exit != 0 {
 		t.Fatalf("%s\n%s", script, r)

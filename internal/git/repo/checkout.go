@@ -86,15 +86,31 @@ func AtGitDir(path string) (Checkout, bool) {
 	return Checkout{GitDir: gitDir, CommonDir: commonDir}, true
 }
 
-// pointer reads a file that holds one path, absolute or relative to the file.
+// RecordedRoot is the name under which git knows the linked worktree in a folder, or "" if there is none. It resolves nothing.
+func RecordedRoot(dir string) string {
+	if gitDir, ok := readPointer(filepath.Join(dir, ".git"), "gitdir: "); ok {
+		if dotGit, ok := readPointer(gitDir+"/gitdir", ""); ok {
+			return filepath.Dir(dotGit)
+		}
+	}
+	return ""
+}
+
+// pointer is readPointer with the path resolved.
 func pointer(file, prefix string) (string, bool) {
+	target, ok := readPointer(file, prefix)
+	if !ok {
+		return "", false
+	}
+	return disk.Resolve(target), true
+}
+
+// readPointer reads a file that holds one path, absolute or relative to the file.
+func readPointer(file, prefix string) (string, bool) {
 	data, err := disk.Read(file, 1<<16)
 	if err != nil {
 		return "", false
 	}
 	target, ok := strings.CutPrefix(strings.TrimRight(string(data), "\r\n"), prefix)
-	if !ok {
-		return "", false
-	}
-	return disk.Resolve(disk.Join(filepath.Dir(file), target)), true
+	return disk.Join(filepath.Dir(file), target), ok
 }

@@ -57,6 +57,7 @@ func Open(path string, env host.Env) (Clone, error) {
 			clone.Primary = root
 		}
 	}
+	disk.Prefer(clone.Primary, clone.CommonDir) // its worktrees and sessions may spell it in other ways, even if it is not governed
 	return clone, nil
 }
 
@@ -160,7 +161,7 @@ func (c Clone) DeadWorktree(path string, remembered []string) string {
 // Clones is the governed clones.
 type Clones []Clone
 
-// Governing returns the clone that a checkout is part of.
+// Governing returns the clone that a checkout is part of. disk.Resolve has given a governed one the name that install recorded.
 func (cs Clones) Governing(checkout Checkout) (Clone, bool) {
 	i := slices.IndexFunc(cs, func(c Clone) bool { return disk.Same(c.CommonDir, checkout.CommonDir) })
 	if i < 0 || checkout.CommonDir == "" {

@@ -26,7 +26,7 @@ func TestLayouts(t *testing.T) {
 	t.Parallel()
 	s := testenv.New(t)
 	s.Sh(t, layouts)
-	short := func(paths ...string) string { return strings.ReplaceAll(strings.Join(paths, " "), s.Root+"/", "") }
+	short := func(paths ...string) string { return s.Relative(strings.Join(paths, " ")) }
 
 	t.Run("Find gives the root, git dir, common dir and branch", func(t *testing.T) {
 		for path, want := range map[string]string{

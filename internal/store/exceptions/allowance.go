@@ -2,7 +2,6 @@ package exceptions
 
 import (
 	"fmt"
-	"os"
 	"slices"
 	"time"
 
@@ -95,7 +94,7 @@ func AllowanceFor(dir home.Dir, d Digest, now time.Time) (a Allowance, found boo
 }
 
 // Use ends the allowance. Of the hooks that try at the same time, it reports true to one.
-func (a Allowance) Use(dir home.Dir) bool { return os.Remove(allowancePath(dir, a.Digest)) == nil }
+func (a Allowance) Use(dir home.Dir) bool { return disk.Take(allowancePath(dir, a.Digest)) }
 
 // Allowances lists those that are waiting.
 func Allowances(dir home.Dir, now time.Time) (waiting []Allowance) {

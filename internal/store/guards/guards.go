@@ -43,7 +43,7 @@ func Load(dir home.Dir) (g Guards, on bool, err error) {
 		err = fmt.Errorf("%s lists no rules", dir.Guards())
 	}
 	if err != nil {
-		return Guards{}, false, hint.Run(err, "a person can repair it with: ", text.Shell(dir.Binary())+" install --refresh")
+		return Guards{}, false, hint.Run(err, "a person can repair it with: ", text.Program(dir.Binary())+" install --refresh")
 	}
 	return g, true, nil
 }

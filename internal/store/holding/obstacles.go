@@ -67,7 +67,7 @@ func (s nameSet) add(name Path) { s[name.folded()] = true }
 func (s nameSet) has(name Path) bool { return s[name.folded()] }
 
 func (p Path) folded() string {
-	if disk.Same("a", "A") {
+	if disk.IgnoresCase {
 		return strings.ToLower(string(p))
 	}
 	return string(p)

@@ -160,7 +160,7 @@ func (m Mark) makeFolder() {
 func (m Mark) Time() time.Time { return disk.Modified(m.Path) }
 
 // Clear removes the mark, and reports whether it was set.
-func (m Mark) Clear() bool { return os.Remove(m.Path) == nil }
+func (m Mark) Clear() bool { return disk.Take(m.Path) }
 
 // IsSet reports whether the mark is there.
 func (m Mark) IsSet() bool { return disk.Exists(m.Path) || m.earlier != "" && disk.Exists(m.earlier) }

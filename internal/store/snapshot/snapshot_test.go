@@ -43,8 +43,8 @@ func TestCompare(t *testing.T) {
 		"a conflict that is resolved":    {conflict, "git add a", "a"},
 		"a commit":                       {"echo edit >a", "echo x >b; git commit -qm x b", "b"},
 		"a first commit":                 {"git switch -q --orphan new", "echo x >c; git add c; git commit -qm x", "c"},
-		"an old file no longer ignored":  {"touch -t 202001010000 x.log", ": >.gitignore", ".gitignore"},
-		"an old file no longer excluded": {"echo c >.git/info/exclude; touch -t 202001010000 c", ": >.git/info/exclude", ""},
+		"an old file no longer ignored":  {"touch -d 2020-01-01T00:00:00Z x.log", ": >.gitignore", ".gitignore"},
+		"an old file no longer excluded": {"echo c >.git/info/exclude; touch -d 2020-01-01T00:00:00Z c", ": >.git/info/exclude", ""},
 		"a long name":                    {"echo x >" + strings.Repeat("😀", 62), "touch *", ""},
 		"a file that becomes ignored":    {"echo x >c", "echo c >>.gitignore", ".gitignore"},
 		"a sandbox's placeholder":        {"", ": >.bashrc; chmod 444 .bashrc", ""},
@@ -73,7 +73,7 @@ func TestCompare(t *testing.T) {
 
 func TestKeepHoldsWhatWasThere(t *testing.T) {
 	t.Parallel()
-	const old = "echo mine >x.log; touch -t 202001010000 x.log a"
+	const old = "echo mine >x.log; touch -d 2020-01-01T00:00:00Z x.log a"
 	type testCase struct{ before, during, file, want string }
 	cases := map[string]testCase{
 		"an ignored file that is forced in": {old, "git add -f x.log", "x.log", "mine\n"},

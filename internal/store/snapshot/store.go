@@ -76,7 +76,7 @@ func (s Snapshot) ToBackground() {
 }
 
 // Drop removes a snapshot. Of several hooks that try at once, it is true for one. Its copies go at a later sweep.
-func (s Snapshot) Drop() bool { return os.Remove(s.path) == nil }
+func (s Snapshot) Drop() bool { return disk.Take(s.path) }
 
 // copyIn copies a file into the store unless it is there. Either way the copy's time becomes now, which keeps a sweep off it.
 func (s Store) copyIn(path, name string) error {

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os/exec"
 	"strings"
 	"time"
 
@@ -38,19 +37,15 @@ func (e LateError) Error() string { return fmt.Sprintf("it gave no answer in %v"
 func (p Process) Run(ctx context.Context) (Result, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, p.Limit, LateError(p.Limit))
 	defer cancel()
-	program, found := p.Command[0], true
-	if !strings.ContainsAny(program, `/\`) {
-		program, found = p.Env.LookPath(program)
-	}
+	program, found := p.Env.Find(p.Command[0])
 	if !found {
 		return Result{}, fmt.Errorf("%s is not on PATH", p.Command[0])
 	}
 	var stdout, stderr capped
-	cmd := exec.CommandContext(ctx, program, p.Command[1:]...)
+	cmd := Command(ctx, program, p.Command[1:]...)
 	cmd.Dir, cmd.Env, cmd.WaitDelay = p.Dir, append([]string{}, p.Env...), time.Second
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(p.Stdin), &stdout, &stderr
-	Detach(cmd)
-	if err := cmd.Run(); err != nil && (ctx.Err() != nil || cmd.ProcessState == nil) {
+	if err := RunDetached(cmd); err != nil && (ctx.Err() != nil || cmd.ProcessState == nil) {
 		return Result{}, cmp.Or(context.Cause(ctx), err)
 	}
 	return Result{string(stdout), string(stderr), cmd.ProcessState.ExitCode()}, nil

@@ -1,50 +1,54 @@
-//go:build unix
-
-package child
+package child_test
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"io"
 	"os"
-	"path/filepath"
+	"slices"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
-	"ccx/internal/sys/host"
+	"ccx/internal/e2e/testenv"
+	"ccx/internal/sys/child"
 	"ccx/internal/sys/text"
 )
 
-func shell(dir, script string, limit time.Duration) Process {
-	return Process{Command: text.Command{"sh", "-c", script}, Dir: dir, Env: host.Env{"PATH=/usr/bin:/bin"}, Stdin: []byte("input"), Limit: limit}
+func shell(t *testing.T, script string, limit time.Duration) child.Process {
+	t.Helper()
+	s := testenv.New(t)
+	return child.Process{Command: text.Command{"sh", "-c", script}, Dir: s.Root, Env: s.Env, Stdin: []byte("input"), Limit: limit}
 }
 
 func TestRun(t *testing.T) {
 	t.Parallel()
 	for script, want := range map[string]struct{ stdout, complaint string }{
 		`cat`:                             {"input", "exit 0: input"},
-		`printf %s "$HOME"`:               {"", "exit 0"},
+		`printf %s "$GOFLAGS"`:            {"", "exit 0"},
 		`echo out; echo a  b >&2; exit 3`: {"out\n", "exit 3: a b"},
 		`kill -9 $$`:                      {"", "killed by a signal"},
 	} {
-		if got, err := shell(t.TempDir(), script, time.Minute).Run(t.Context()); err != nil || got.Stdout != want.stdout || got.Complaint() != want.complaint {
-			t.Errorf("%s: got %+v, %v", script, got, err)
-		}
+		t.Run(want.complaint, func(t *testing.T) {
+			testenv.NeedsFor(t, script)
+			if got, err := shell(t, script, time.Minute).Run(t.Context()); err != nil || got.Stdout != want.stdout || got.Complaint() != want.complaint {
+				t.Errorf("got %+v, %v", got, err)
+			}
+		})
 	}
 }
 
 func TestLongOutputIsCutShort(t *testing.T) {
 	t.Parallel()
-	if got, err := shell(t.TempDir(), "head -c 3000000 /dev/zero", time.Minute).Run(t.Context()); err != nil || len(got.Stdout) != 1<<20 {
+	if got, err := shell(t, "printf %3000000s x", time.Minute).Run(t.Context()); err != nil || len(got.Stdout) != 1<<20 {
 		t.Errorf("got %d bytes, %v", len(got.Stdout), err)
 	}
 }
 
 func TestAMissingProgramIsNamed(t *testing.T) {
 	t.Parallel()
-	_, err := Process{Command: text.Command{"absent"}, Limit: time.Minute}.Run(t.Context())
+	_, err := child.Process{Command: text.Command{"absent"}, Limit: time.Minute}.Run(t.Context())
 	if err == nil || !strings.Contains(err.Error(), "absent is not on PATH") {
 		t.Errorf("got %v", err)
 	}
@@ -52,29 +56,41 @@ func TestAMissingProgramIsNamed(t *testing.T) {
 
 func TestAProgramPastItsLimitIsEnded(t *testing.T) {
 	t.Parallel()
-	_, err := shell(t.TempDir(), "sleep 600", time.Millisecond).Run(t.Context())
-	if _, late := errors.AsType[LateError](err); !late {
+	_, err := shell(t, "sleep 600", time.Millisecond).Run(t.Context())
+	if _, late := errors.AsType[child.LateError](err); !late {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestEndingAProgramEndsItsChildren(t *testing.T) {
 	t.Parallel()
-	dir := t.TempDir()
-	fifo := filepath.Join(dir, "fifo")
-	if err := syscall.Mkfifo(fifo, 0o600); err != nil {
-		t.Fatal(err)
-	}
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	go func() { _, _ = shell(dir, "{ sleep 60; echo survived; } >fifo & wait", time.Hour).Run(ctx) }()
-	pipe, err := os.Open(fifo) // it returns once the child has started
+	read, write, err := os.Pipe()
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer func() { _ = pipe.Close() }()
+	defer func() { _ = read.Close() }()
+	cmd := child.Command(ctx, testenv.Shell(), "-c", "{ echo started; sleep 60; echo survived; } & wait")
+	cmd.Env, cmd.Stdout = testenv.New(t).Env, write
+	go func() { _, _ = child.RunDetached(cmd), write.Close() }()
+	said := bufio.NewReader(read)
+	if _, err := said.ReadString('\n'); err != nil {
+		t.Fatal(err)
+	}
 	cancel()
-	if said, err := io.ReadAll(pipe); err != nil || len(said) > 0 {
-		t.Errorf("the child said %q, %v", said, err)
+	if rest, err := io.ReadAll(said); err != nil || len(rest) > 0 {
+		t.Errorf("the child said %q, %v", rest, err)
+	}
+}
+
+func TestShGetsItsArgumentsAsTheyAre(t *testing.T) {
+	t.Parallel()
+	words := []string{`a\\b`, `o'neil`, `{a,b}`, `*`, `"`, `end\`, ``, `@a`, `é ü`}
+	p := shell(t, `printf '%s\n' "$@"`, time.Minute)
+	p.Command = slices.Concat(p.Command, []string{"sh"}, words)
+	p.Env = append(p.Env, "LC_ALL=C.UTF-8")
+	if got, err := p.Run(t.Context()); err != nil || got.Stdout != strings.Join(words, "\n")+"\n" {
+		t.Errorf("got %+v, %v", got, err)
 	}
 }

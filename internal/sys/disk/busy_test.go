@@ -11,14 +11,14 @@ import (
 	"time"
 )
 
-// windows imposes that system's rules on a real folder. A file whose content is "running" can be
+// likeWindows imposes that system's rules on a real folder. A file whose content is "running" can be
 // renamed, but not overwritten or deleted, and one that is open cannot be touched at all.
-type windows struct {
+type likeWindows struct {
 	dir  string
 	open map[string]int // by name, for how many more attempts
 }
 
-func (w windows) refusal(moved, destroyed string) error {
+func (w likeWindows) refusal(moved, destroyed string) error {
 	for _, path := range []string{moved, destroyed} {
 		if name := filepath.Base(path); w.open[name] > 0 {
 			w.open[name]--
@@ -31,14 +31,14 @@ func (w windows) refusal(moved, destroyed string) error {
 	return nil
 }
 
-func (w windows) rename(from, to string) error {
+func (w likeWindows) rename(from, to string) error {
 	if err := w.refusal(from, to); err != nil {
 		return err
 	}
 	return os.Rename(from, to)
 }
 
-func (w windows) remove(path string) error {
+func (w likeWindows) remove(path string) error {
 	if err := w.refusal("", path); err != nil {
 		return err
 	}
@@ -46,7 +46,7 @@ func (w windows) remove(path string) error {
 }
 
 // files gives each file's content by its name, and a leftover's by "leftover".
-func (w windows) files(t *testing.T) map[string]string {
+func (w likeWindows) files(t *testing.T) map[string]string {
 	t.Helper()
 	entries, err := os.ReadDir(w.dir)
 	if err != nil {
@@ -102,7 +102,7 @@ func TestBusyFilesOnWindows(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			w := windows{t.TempDir(), c.open}
+			w := likeWindows{t.TempDir(), c.open}
 			for name, content := range c.before {
 				if err := os.WriteFile(filepath.Join(w.dir, name), []byte(content), 0o600); err != nil {
 					t.Fatal(err)

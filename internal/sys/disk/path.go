@@ -37,15 +37,17 @@ func IsAbs(path string) bool {
 	return filepath.IsAbs(path)
 }
 
-// Resolve returns the place that a write to an absolute path would reach. It
+// Resolve returns the place that a write to an absolute path would reach, by its preferred name. It
 // follows every symlink, dangling ones too, and keeps the part that does not exist.
-func Resolve(path string) string {
+func Resolve(path string) string { return Respell(followLinks(path)) }
+
+func followLinks(path string) string {
 	links := maxLinks
 	return resolve(path, &links)
 }
 
 func resolve(path string, links *int) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+	if resolved, err := finalPath(path); err == nil {
 		return resolved
 	}
 	dir, name := filepath.Split(strings.TrimRight(filepath.FromSlash(path), separator))
@@ -62,14 +64,20 @@ func resolve(path string, links *int) string {
 	return resolve(Join(dir, target), links)
 }
 
-// Same reports whether two resolved paths name one place. The usual file
-// systems of macOS and Windows ignore case.
+// Same reports whether two resolved paths name one place. Resolve respells only the folders that it knows, so this allows for
+// another case below those. The usual disks of macOS and Windows ignore case, and elsewhere the disk is asked.
 func Same(a, b string) bool {
-	if runtime.GOOS == "darwin" || runtime.GOOS == "windows" {
-		return winpath.Same(a, b)
+	switch {
+	case a == b:
+		return true
+	case !strings.EqualFold(a, b):
+		return false
 	}
-	return a == b
+	return IgnoresCase || hasOneNumber(a, b)
 }
+
+// IgnoresCase says whether this system's usual disks do.
+const IgnoresCase = runtime.GOOS == "darwin" || runtime.GOOS == "windows"
 
 // Within returns path relative to dir, if it is dir or lies below it. Both are resolved paths.
 func Within(dir, path string) (rel string, ok bool) {

@@ -7,6 +7,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"ccx/internal/sys/disk"
 )
 
 // DirectPush is the variable by which a person lets one push to a protected ref through.
@@ -47,9 +49,25 @@ func (e Env) UserHome() string {
 	return e.Get("HOME")
 }
 
+// ShellHome is what ~ means to git and to sh. On Windows, programs get no HOME, and those two work one out.
+func (e Env) ShellHome() string {
+	if runtime.GOOS != "windows" {
+		return e.Get("HOME")
+	}
+	// A service's HOMEPATH is the system's folder, which git passes over too.
+	network := e.Get("HOMEDRIVE") + e.Get("HOMEPATH")
+	if e.Get("HOME") == "" && disk.IsAbs(network) && disk.IsDir(network) && !strings.EqualFold(filepath.Base(network), "system32") {
+		return network
+	}
+	if home := cmp.Or(e.Get("HOME"), e.UserHome()); home != "" {
+		return disk.Join("", home)
+	}
+	return ""
+}
+
 // ConfigHome is where git and husky keep a user's own settings.
 func (e Env) ConfigHome() string {
-	return cmp.Or(e.Get("XDG_CONFIG_HOME"), filepath.Join(e.UserHome(), ".config"))
+	return cmp.Or(e.Get("XDG_CONFIG_HOME"), filepath.Join(e.ShellHome(), ".config"))
 }
 
 // TempDir is where this user's throwaway files go.
@@ -72,6 +90,24 @@ func (e Env) LookPath(program string, fallbacks ...string) (string, bool) {
 		}
 	}
 	return "", false
+}
+
+// Find is LookPath for a bare name. A path is taken as it is.
+func (e Env) Find(program string) (string, bool) {
+	if strings.ContainsAny(program, `/\`) {
+		return program, true
+	}
+	return e.LookPath(program)
+}
+
+// PowerShell is the program that runs .ps1 files: pwsh, or else the one that comes with Windows.
+func (e Env) PowerShell() string {
+	if _, found := e.LookPath("pwsh"); !found {
+		if path, found := e.LookPath("powershell", filepath.Join(e.Get("SystemRoot"), "System32", "WindowsPowerShell", "v1.0")); found {
+			return path
+		}
+	}
+	return "pwsh"
 }
 
 func sameName(a, b string) bool {

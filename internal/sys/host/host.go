@@ -38,7 +38,7 @@ func (h Host) Program(path string) string {
 }
 
 func (h Host) join(path string) string {
-	if home := h.Env.UserHome(); home != "" && (path == "~" || strings.HasPrefix(path, "~/")) {
+	if home := h.Env.UserHome(); home != "" && (path == "~" || strings.HasPrefix(filepath.ToSlash(path), "~/")) {
 		path = home + path[1:]
 	}
 	return disk.Join(h.Dir, path)
@@ -65,5 +65,5 @@ func (h Host) Command() string {
 	if path, ok := h.Env.LookPath("ccx"); ok && disk.Resolve(path) == h.Executable {
 		return "ccx"
 	}
-	return text.Shell(h.Executable)
+	return text.Program(h.Executable)
 }

@@ -1,5 +1,3 @@
-//go:build unix
-
 package host_test
 
 import (
@@ -13,6 +11,7 @@ import (
 
 func TestEnv(t *testing.T) {
 	t.Parallel()
+	testenv.Needs(t, testenv.UnixPaths)
 	env := host.Env{"A=1", "HOME=/home/dev", "A=2=3", "EMPTY="}
 	for name, c := range map[string]struct{ got, want string }{
 		"the last pair wins":         {env.Get("A"), "2=3"},
@@ -55,13 +54,13 @@ func TestPaths(t *testing.T) {
 
 func TestLookPathSkipsRelativeFolders(t *testing.T) {
 	s := testenv.New(t)
-	s.Sh(t, "mkdir tools; touch tools/program; chmod +x tools/program")
+	s.Sh(t, "mkdir tools; F=tools/"+testenv.Exe("program")+"; touch $F; chmod +x $F")
 	t.Chdir(s.Root)
 	env := host.Env{"PATH=tools:./tools"}
 	if path, found := env.LookPath("program"); found {
 		t.Errorf("found %s", path)
 	}
-	if path, _ := env.LookPath("program", s.Path("tools")); path != s.Path("tools/program") {
+	if path, _ := env.LookPath("program", s.Path("tools")); path != s.Path(testenv.Exe("tools/program")) {
 		t.Errorf("the fallback folder gave %q", path)
 	}
 }
@@ -73,5 +72,20 @@ func TestAStreamThatIsNoTerminalGetsPlainText(t *testing.T) {
 	host.Host{Env: host.Env{"HOME=/home/dev"}, Stderr: &stderr}.Tell(message)
 	if stderr.String() != message+"\n" {
 		t.Errorf("got %q", stderr.String())
+	}
+}
+
+func TestPowerShellIsTheNewestThatIsThere(t *testing.T) {
+	t.Parallel()
+	s := testenv.New(t)
+	s.With("OLD="+testenv.Exe("powershell"), "NEW="+testenv.Exe("pwsh")).Sh(t, `D=System32/WindowsPowerShell/v1.0
+		mkdir -p $D new; touch $D/$OLD new/$NEW; chmod +x $D/$OLD new/$NEW`)
+	for want, env := range map[string]host.Env{
+		"pwsh": {"SystemRoot=" + s.Root, "PATH=" + s.Path("new")},
+		s.Path(testenv.Exe("System32/WindowsPowerShell/v1.0/powershell")): {"SystemRoot=" + s.Root},
+	} {
+		if got := env.PowerShell(); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
 	}
 }

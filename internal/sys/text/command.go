@@ -17,23 +17,32 @@ const (
 	PowerShell
 )
 
-// In writes the command on one line, with each word staying one word.
+// String writes the command on one line for a reader whose shell is not known, with each word staying one word.
+func (c Command) String() string {
+	line := Program(c[0])
+	for _, word := range c[1:] {
+		line += " " + Shell(word)
+	}
+	return line
+}
+
+// In is String for a reader whose shell is known, which is right for any word.
 func (c Command) In(dialect Dialect) string {
+	if dialect == Sh {
+		return c.String()
+	}
 	words := make([]string, len(c))
 	for i, word := range c {
-		words[i] = Shell(word)
-		if dialect == PowerShell {
-			words[i] = powerShell(word)
-		}
+		words[i] = powerShell(word)
 	}
-	if dialect == PowerShell && words[0] != c[0] { // a quoted name alone is just a string
+	if words[0] != c[0] { // a quoted name alone is just a string
 		return "& " + strings.Join(words, " ")
 	}
 	return strings.Join(words, " ")
 }
 
 func powerShell(s string) string {
-	if Shell(s) == s && !strings.ContainsAny(s, ",@") {
+	if ShWord(s) == s && !strings.ContainsAny(s, ",@") {
 		return s
 	}
 	var b strings.Builder

@@ -64,17 +64,21 @@ func (s Screen) shorten(line string) string {
 
 // shortenCommand goes as far as the first quote, within which a shell takes ~ for itself. If that quotes the home, it is moved past it.
 func (s Screen) shortenCommand(command string) string {
+	if rest, atHome := strings.CutPrefix(command, Program(s.Home)+"/"); atHome && len(s.Home) > 1 {
+		return "~/" + s.shortenCommand(rest)
+	}
 	quote := strings.IndexAny(command, `'"`)
 	if quote < 0 {
 		return s.shorten(command)
 	}
 	before, quoted := s.shorten(command[:quote]), command[quote:]
-	rest, atHome := strings.CutPrefix(quoted, strings.TrimSuffix(POSIX(s.Home+"/"), "'"))
+	mark := quoted[:1]
+	rest, atHome := strings.CutPrefix(quoted, strings.TrimSuffix(Shell(s.Home+"/ "), " "+mark))
 	if !atHome || len(s.Home) < 2 || before != "" && !strings.HasSuffix(before, " ") {
 		return before + quoted
 	}
-	if path, after, _ := strings.Cut(rest, "'"); Shell(path) == path && (after == "" || after[0] == ' ') {
+	if path, after, _ := strings.Cut(rest, mark); Shell(path) == path && (after == "" || after[0] == ' ') {
 		return before + "~/" + path + s.shortenCommand(after)
 	}
-	return before + "~/'" + rest
+	return before + "~/" + mark + rest
 }

@@ -6,8 +6,16 @@ import (
 	"testing"
 )
 
+func needsTilde(t *testing.T) {
+	t.Helper()
+	if onWindows {
+		t.Skip("this test needs a system on which ccx writes the home as ~")
+	}
+}
+
 func TestFitBreaksProseAndKeepsCommandsWhole(t *testing.T) {
 	t.Parallel()
+	needsTilde(t)
 	screen := Screen{Width: 30, Home: "/home/dev"}
 	for line, want := range map[Message]string{
 		Prose("é é é é é é é é é é é é é é é é"):                   "é é é é é é é é é é é é é é é\n  é",
@@ -67,6 +75,7 @@ func TestTableFitsItsLastColumn(t *testing.T) {
 
 func TestAShortenedCommandMeansTheSameToAShell(t *testing.T) {
 	t.Parallel()
+	needsTilde(t)
 	for _, home := range []string{"/home/dev", "/home/o'neil home"} {
 		words := Command{home + "/bin/ccx", home + "/a b", home + "/it's", "see " + home + "/c", home + "/d", home + "2/e"}
 		for first := range words {
@@ -79,7 +88,7 @@ func TestAShortenedCommandMeansTheSameToAShell(t *testing.T) {
 					t.Errorf("%s gives %s (%v)", script, out, err)
 				}
 			}
-			if first == 0 && !strings.HasPrefix(shortened, "    ~/bin/ccx ~/'a b'") {
+			if first == 0 && !strings.HasPrefix(strings.ReplaceAll(shortened, `"`, "'"), "    ~/bin/ccx ~/'a b'") {
 				t.Errorf("not shortened: %s", shortened)
 			}
 		}

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 	"unicode"
-	"unicode/utf8"
 )
 
 // Line escapes whatever would end the line or steer a terminal.
@@ -34,34 +33,6 @@ func Clip(s string, longest int) string {
 
 func unruly(r rune) bool {
 	return unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control)
-}
-
-// Shell quotes s as one word of a one-line command that a person or an agent will paste.
-func Shell(s string) string {
-	switch {
-	case s != "" && !strings.ContainsFunc(s, needsQuotes):
-		return s
-	case utf8.ValidString(s) && !strings.ContainsFunc(s, unruly):
-		return POSIX(s)
-	}
-	var b strings.Builder
-	for _, c := range []byte(s) {
-		if c < ' ' || c > '~' || c == '\'' || c == '\\' {
-			fmt.Fprintf(&b, `\%03o`, c)
-		} else {
-			b.WriteByte(c)
-		}
-	}
-	return "$'" + b.String() + "'"
-}
-
-func needsQuotes(r rune) bool {
-	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-./:@+,", r)
-}
-
-// POSIX quotes s as one word of a script for any sh.
-func POSIX(s string) string {
-	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
 }
 
 // Count writes a number with the noun that fits it.

@@ -34,22 +34,24 @@ func IsAbs(name string) bool {
 	return volume != "" && strings.HasPrefix(rest, "/")
 }
 
-// Same reports whether two results of Join name one place.
-func Same(a, b string) bool { return strings.EqualFold(a, b) }
-
 // IsDevice reports whether a name opens a device, in whichever folder.
 func IsDevice(name string) bool {
 	base := strings.ToUpper(path.Base(strings.ReplaceAll(name, `\`, "/")))
 	return base == "NUL" || base == "CON"
 }
 
+// FromPOSIX writes a drive as Windows does. Git Bash writes C:/ as /c/, and Cygwin as /cygdrive/c/.
+func FromPOSIX(name string) string {
+	posix := strings.TrimPrefix(name, "/cygdrive")
+	if len(posix) > 1 && posix[0] == '/' && isLetter(posix[1]) && (len(posix) == 2 || posix[2] == '/') {
+		return posix[1:2] + ":/" + posix[min(3, len(posix)):]
+	}
+	return name
+}
+
 // split takes the drive or share off a path, in any of its spellings, and turns the slashes forward.
 func split(name string) (volume, rest string) {
-	// Git Bash writes C:\ as /c/, and Cygwin as /cygdrive/c/.
-	if posix := strings.TrimPrefix(name, "/cygdrive") + "/"; len(posix) > 2 && posix[0] == '/' && isLetter(posix[1]) && posix[2] == '/' {
-		name = posix[1:2] + ":" + posix[2:]
-	}
-	name = strings.ReplaceAll(name, `\`, "/")
+	name = strings.ReplaceAll(FromPOSIX(name), `\`, "/")
 	if strings.HasPrefix(name, "//?/") || strings.HasPrefix(name, "//./") {
 		name = name[4:]
 		if strings.HasPrefix(strings.ToUpper(name), "UNC/") {

@@ -43,6 +43,7 @@ type Search struct {
 	// Names lists every path that For will be given.
 	Names []string
 
+	names   func() []string // Names, as git spells them
 	others  func() []Rival
 	format  func() git.Format
 	commits func() (map[string]string, error)
@@ -51,6 +52,12 @@ type Search struct {
 
 // Ready returns the search, ready for use. It reads nothing until it is asked.
 func (s Search) Ready() *Search {
+	s.names = sync.OnceValue(func() (names []string) {
+		for _, name := range s.Names {
+			names = append(names, gitName(s.Own.Root, name))
+		}
+		return names
+	})
 	s.others = sync.OnceValue(s.listOthers)
 	s.format = sync.OnceValue(func() git.Format { return git.FormatOf(s.Clone.CommonDir) })
 	s.commits = sync.OnceValues(s.readCommits)
@@ -61,7 +68,7 @@ func (s Search) Ready() *Search {
 func (s *Search) listOthers() (all []Rival) {
 	s.indexes = map[string]func() map[string]git.Entry{}
 	for _, c := range append(s.Clone.Linked(), s.Clone.Main(), s.Own) {
-		s.indexes[c.GitDir] = sync.OnceValue(func() map[string]git.Entry { return s.format().LookUp(c.GitDir, s.Names...) })
+		s.indexes[c.GitDir] = sync.OnceValue(func() map[string]git.Entry { return s.format().LookUp(c.GitDir, s.names()...) })
 		if c.GitDir != s.Own.GitDir && c.Root != "" {
 			all = append(all, Rival{Checkout: c, Sessions: liveFirst(s.Roster.In(c))})
 		}
@@ -88,6 +95,7 @@ func (s *Search) HasCompany() bool {
 
 // For looks at one path, given relative to a checkout with slashes.
 func (s *Search) For(name string) (Finding, error) {
+	name = gitName(s.Own.Root, name)
 	var occupied, deserted []Rival
 	for _, rival := range s.others() {
 		rival.File = name

@@ -60,7 +60,7 @@ func (q query) amongLive(rivals []Rival) (found Finding, ahead []Rival, err erro
 func (s *Search) readCommits() (map[string]string, error) {
 	var questions []string
 	for _, c := range append(slices.Clone(s.others()), Rival{Checkout: s.Own}) {
-		for _, name := range s.Names {
+		for _, name := range s.names() {
 			if (c.Live() || c.Checkout == s.Own) && !strings.ContainsAny(name, "\r\n") { // git takes a question for each line
 				questions = append(questions, c.Head()+":"+name)
 			}

@@ -2,6 +2,7 @@
 package release
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"os/exec"
@@ -13,6 +14,7 @@ import (
 	"github.com/Masterminds/semver/v3"
 
 	"ccx/internal/agent"
+	"ccx/internal/sys/child"
 	"ccx/internal/sys/host"
 )
 
@@ -61,8 +63,10 @@ func At(path string, env host.Env) Program {
 	// A version manager's launcher needs the user's environment, but nothing needs their credentials.
 	secret := regexp.MustCompile(`(?i)^(ANTHROPIC|CLAUDE|AWS|GOOGLE|AZURE|\w*(KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL))`)
 	cmd.Env = append(slices.DeleteFunc(slices.Clone(env), secret.MatchString), "DISABLE_AUTOUPDATER=1")
-	cmd.WaitDelay = time.Second
-	out, err := cmd.Output()
+	var stdout bytes.Buffer
+	cmd.Stdout, cmd.WaitDelay = &stdout, time.Second
+	err := child.RunDetached(cmd)
+	out := stdout.Bytes()
 	if err != nil {
 		return Program{Path: path, Err: fmt.Errorf("--version failed: %w", err)}
 	}

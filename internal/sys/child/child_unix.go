@@ -1,0 +1,24 @@
+//go:build unix
+
+package child
+
+import (
+	"context"
+	"os/exec"
+	"syscall"
+)
+
+// Command is exec.CommandContext for a program that may be sh, which takes more care on Windows.
+func Command(ctx context.Context, program string, args ...string) *exec.Cmd {
+	return exec.CommandContext(ctx, program, args...)
+}
+
+// Run runs a program that keeps the terminal. Here cancelling can then reach only the program itself.
+func Run(cmd *exec.Cmd) error { return cmd.Run() }
+
+// RunDetached runs a program in a session of its own. Ctrl-C does not reach it there, and cancelling reaches all that it started.
+func RunDetached(cmd *exec.Cmd) error {
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
+	return cmd.Run()
+}
