@@ -65,7 +65,9 @@ tasks:
 
   linter:
     internal: true
-    cmds: [{task: pinned, vars: {NAME: golangci-lint, PIN: 2.12.2}}]
+    cmds:
+      - {task: pinned, vars: {NAME: golangci-lint, PIN: 2.12.2}}
+      - {task: pinned, vars: {NAME: actionlint, PIN: 1.7.12}}
 
   tools:
     desc: Install in .tools every program that the other tasks use (needs npm and micromamba)
@@ -111,10 +113,11 @@ tasks:
       - go tool -modfile=.tools/vuln/go.mod govulncheck -tags {{.TAGS}} ./cmd/ccx
 
   lint:
-    desc: Lint all code, compile and vet it for Linux, macOS and Windows, and vet the benchmark programs (needs micromamba)
+    desc: Lint all code and the workflow, compile and vet it for Linux, macOS and Windows, and vet the benchmark programs (needs micromamba)
     deps: [linter]
     cmds:
-      - .tools/golangci-lint/bin/golangci-lint run ./... ./testdata/bench/*
+      - .tools/golangci-lint/bin/golangci-lint run ./... ./testdata/bench/* ./.ci/wine/standin
+      - .tools/actionlint/bin/actionlint .github/workflows/test.yml
       - for: [linux, darwin, windows]
         cmd: |
           export GOOS={{.ITEM}}
@@ -142,6 +145,24 @@ tasks:
     cmds:
       - go mod download # the test's plain `go install` runs offline, and needs the library that TAGS drops
       - go test -tags {{.TAGS}},interop -count=1 ./internal/e2e/packages
+
+  windows:
+    desc: Run the package tests and ccx's whole life cycle under Wine (SLOW=1 adds the slow package tests; needs root on Debian, npm and micromamba)
+    env: {GOOS: windows, GOARCH: amd64, GOTMPDIR: '{{.ROOT_DIR}}/.tools/wine/tmp', CI: ''}
+    vars:
+      WINE: '{{.ROOT_DIR}}/.ci/wine/run'
+      BUILD: go build -buildvcs=false -tags {{.TAGS}} -ldflags
+      TEST: go test -count=1 -timeout 60m -exec "'{{.WINE}}' CCX_TEST_BINARIES=C:/ccx"
+      BINARIES: .tools/wine/root/wine/drive_c/ccx
+    cmds:
+      - mkdir -p "$GOTMPDIR"
+      - .ci/wine/build
+      - '{{.BUILD}} "{{.LDFLAGS}}" -o {{.BINARIES}}/ccx.exe ./cmd/ccx'
+      - '{{.BUILD}} "-s -w -X main.version=99.0.0" -o {{.BINARIES}}/ccx-newer.exe ./cmd/ccx'
+      - defer: '"{{.WINE}}" --stop'
+      - '"{{.WINE}}" --start'
+      - '{{.TEST}} -tags {{.TAGS}} {{if not .SLOW}}-short{{end}} $(go list ./... | grep -v /e2e$)'
+      - '{{.TEST}} -tags {{.TAGS}},interop -v -run "^Test(Portable|Windows)" ./internal/e2e'
 
   client:
     internal: true
