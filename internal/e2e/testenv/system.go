@@ -98,7 +98,7 @@ var (
 	Submodules = Capability{"git submodule", hasSubmodules,
 		regexp.MustCompile(`\bsubmodule `)}
 	Mounts = Capability{"bind mounts in a private namespace", sync.OnceValue(func() bool {
-		return exec.Command("unshare", "--mount", "--map-root-user", "mount", "--bind", "/", "/").Run() == nil
+		return exec.Command("unshare", "--mount", "--map-root-user", "mount", "--rbind", "/", "/").Run() == nil
 	}), nil}
 )
 
