@@ -28,7 +28,8 @@ type configEntry struct{ key, value, scope, origin string }
 func (e configEntry) explain(checkout string, env host.Env) (cause, fix string) {
 	file, ok := strings.CutPrefix(e.origin, "file:")
 	if !ok {
-		return fmt.Sprintf("%s is %.80q in the environment", e.key, e.value), env.Unset("GIT_CONFIG_COUNT", "GIT_CONFIG_PARAMETERS").String()
+		cause = fmt.Sprintf("%s is %.80q in the environment", e.key, e.value)
+		return cause, env.Unset("GIT_CONFIG_COUNT", "GIT_CONFIG_PARAMETERS").String()
 	}
 	file = disk.Resolve(disk.Join(checkout, file))
 	cause = fmt.Sprintf("%s is %.200q in the %s config %s", e.key, e.value, e.scope, file)

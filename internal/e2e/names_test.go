@@ -25,7 +25,8 @@ func underSecondNames(t *testing.T, test func(*testing.T, testenv.Sandbox, secon
 	for name, n := range secondNames {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			s := prepared(t, "mkdir Desktop; cd Desktop"+testenv.Project+"git -C proj worktree add -q -b peer ../peer; ccx install --repo proj")
+			s := prepared(t, "mkdir Desktop; cd Desktop"+testenv.Project+`git -C proj worktree add -q -b peer ../peer
+				git -C proj remote set-url origin "$PWD/origin.git"; ccx install --repo proj`)
 			s = s.WithBindMount(t, s.Path(n.of), s.Path(n.at))
 			test(t, s.With("PROJ="+s.Path(n.proj), "WT="+s.Path(n.wt), "OTHER_HOME="+s.Path(n.home)), n)
 		})
@@ -35,6 +36,7 @@ func underSecondNames(t *testing.T, test func(*testing.T, testenv.Sandbox, secon
 func TestTheRulesHoldUnderASecondName(t *testing.T) {
 	t.Parallel()
 	underSecondNames(t, func(t *testing.T, s testenv.Sandbox, n secondName) {
+		t.Helper()
 		s.Sh(t, "echo theirs >>Desktop/peer/app.go")
 		if err := s.Register("peer", s.Path("Desktop/peer")); err != nil {
 			t.Fatal(err)
@@ -73,6 +75,7 @@ func TestTheRulesHoldUnderASecondName(t *testing.T) {
 func TestASessionIsFoundUnderASecondName(t *testing.T) {
 	t.Parallel()
 	underSecondNames(t, func(t *testing.T, s testenv.Sandbox, n secondName) {
+		t.Helper()
 		refusesToRemove := func(why string) {
 			t.Helper()
 			for _, script := range []string{`cd "$PROJ"; ccx worktree remove "$WT"`, `cd Desktop/proj; ccx worktree remove task`} {
@@ -106,6 +109,7 @@ func TestASessionIsFoundUnderASecondName(t *testing.T) {
 func TestInstallKnowsWhatItHasDoneUnderASecondName(t *testing.T) {
 	t.Parallel()
 	underSecondNames(t, func(t *testing.T, s testenv.Sandbox, n secondName) {
+		t.Helper()
 		s = s.With("HOME=" + s.Path(n.home))
 		unchanged := s.Watch(t)
 		s.Sh(t, `cd "$PROJ"; ccx verify; ccx install --repo .; cd "$WT"; ccx verify; ccx install --repo .`)

@@ -42,7 +42,7 @@ func (c Client) target(w agent.Wiring) Target {
 // Roots implements agent.Configuration. Once some root is wired, the environment's counts only if it exists.
 func (c Client) Roots(h host.Host, wired []string) ([]string, []report.RejectedRoot) {
 	roots := slices.DeleteFunc(slices.Clone(wired), func(root string) bool { return !disk.IsDir(root) })
-	own := filepath.Clean(c.d.Root(h.Env))
+	own := disk.Respell(filepath.Clean(c.d.Root(h.Env)))
 	if disk.IsAbs(own) && !slices.Contains(roots, own) && (len(roots) == 0 || disk.IsDir(own)) {
 		roots = append(roots, own)
 	}

@@ -93,7 +93,8 @@ var (
 	UnixPaths   = Capability{"paths that are written as on Unix", isUnix, nil}
 	WrappedGit  = Capability{"a script that can stand in for git", isUnix, regexp.MustCompile(`>\s*bin/git\b`)}
 	GNU         = Capability{"the GNU and Linux versions of the usual commands", func() bool { return runtime.GOOS == "linux" },
-		regexp.MustCompile(`\b(sed -i|stat -c|script -\w*c|date -d|touch -d ['"]|find .* -printf|setpriv |setsid |timeout \d|flock )|/proc/`)}
+		regexp.MustCompile(`\b(sed -i|stat -c|script -\w*c|date -d|touch -d ['"]|` +
+			`find .* -printf|setpriv |setsid |timeout \d|flock )|/proc/`)}
 	Go         = Capability{"the go command", func() bool { _, err := exec.LookPath("go"); return err == nil }, nil}
 	Submodules = Capability{"git submodule", hasSubmodules,
 		regexp.MustCompile(`\bsubmodule `)}

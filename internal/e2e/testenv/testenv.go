@@ -50,9 +50,10 @@ func At(root string, binDirs ...string) (Sandbox, error) {
 	const gitconfig = "[user]\nname = Dev\nemail = dev@example.com\n[init]\ndefaultBranch = main\n[maintenance]\nauto = false\n"
 	err = errors.Join(os.MkdirAll(bin, 0o700), os.MkdirAll(home, 0o700),
 		os.WriteFile(filepath.Join(home, ".gitconfig"), []byte(gitconfig), 0o600))
-	s := Sandbox{Root: root, Env: host.Env{"WORK=" + filepath.ToSlash(root), "HOME=" + filepath.ToSlash(home), "USER=dev", "GIT_CONFIG_NOSYSTEM=1"}}
+	s := Sandbox{Root: root}.With("WORK="+filepath.ToSlash(root), "HOME="+filepath.ToSlash(home), "USER=dev", "GIT_CONFIG_NOSYSTEM=1")
 	if onWindows {
-		s = s.With("USERPROFILE="+home, "TMP="+os.TempDir(), "SystemRoot="+os.Getenv("SystemRoot"), "ComSpec="+os.Getenv("ComSpec"), "SHELL=sh")
+		s = s.With("USERPROFILE="+home, "TMP="+os.TempDir(), "SHELL=sh",
+			"SystemRoot="+os.Getenv("SystemRoot"), "ComSpec="+os.Getenv("ComSpec"))
 	} else { // git is linked in alone, since its own folder may hold a real claude or ccx
 		err = errors.Join(err, os.Symlink(git, filepath.Join(bin, "git")))
 	}

@@ -15,7 +15,7 @@ import (
 // each ~/.claude-* that the client has used, and those remembered that still exist.
 func Roots(h host.Host, remembered []string) (roots []string, rejected []report.RejectedRoot) {
 	add := func(root string) {
-		if root = filepath.Clean(root); !slices.Contains(roots, root) {
+		if root = disk.Respell(filepath.Clean(root)); !slices.Contains(roots, root) {
 			roots = append(roots, root)
 		}
 	}
@@ -33,7 +33,7 @@ func Roots(h host.Host, remembered []string) (roots []string, rejected []report.
 	}
 	for _, path := range disk.List(home, ".claude-*") {
 		switch {
-		case !disk.IsDir(path) || slices.Contains(roots, path):
+		case !disk.IsDir(path) || slices.Contains(roots, disk.Respell(path)):
 		case usedByClient(path):
 			add(path)
 		default:
