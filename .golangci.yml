@@ -79,34 +79,40 @@ linters:
           deny: *higher
           allow: [ccx/internal/sys, ccx/internal/git, ccx/internal/policy, ccx/internal/store, ccx/internal/agent,
                   ccx/internal/analysis, ccx/internal/team, ccx/internal/worktree, ccx/internal/rules]
+        projecthook:
+          list-mode: lax
+          files: ["${base-path}/internal/projecthook/**", "!$test"]
+          deny: *higher
+          allow: [ccx/internal/sys, ccx/internal/git, ccx/internal/policy, ccx/internal/store, ccx/internal/agent,
+                  ccx/internal/analysis, ccx/internal/rules, ccx/internal/projecthook]
         installation:
           list-mode: lax
           files: ["${base-path}/shims/**", "${base-path}/githooks/**", "${base-path}/manifests/**", "${base-path}/install/**", "!$test"]
           deny: *higher
           allow: [ccx/internal/sys, ccx/internal/git, ccx/internal/policy, ccx/internal/store, ccx/internal/agent,
-                  ccx/internal/analysis, ccx/internal/team, ccx/internal/worktree, ccx/internal/rules, ccx/shims, ccx/githooks,
-                  ccx/manifests, ccx/install]
+                  ccx/internal/analysis, ccx/internal/team, ccx/internal/worktree, ccx/internal/rules, ccx/internal/projecthook,
+                  ccx/shims, ccx/githooks, ccx/manifests, ccx/install]
         gate:
           list-mode: lax
           files: ["${base-path}/internal/gate/**", "!$test"]
           deny: *higher
           allow: [ccx/internal/sys, ccx/internal/git, ccx/internal/policy, ccx/internal/store, ccx/internal/agent,
-                  ccx/internal/analysis, ccx/internal/team, ccx/internal/worktree, ccx/internal/rules, ccx/shims, ccx/githooks,
-                  ccx/manifests, ccx/install, ccx/internal/gate]
+                  ccx/internal/analysis, ccx/internal/team, ccx/internal/worktree, ccx/internal/rules, ccx/internal/projecthook,
+                  ccx/shims, ccx/githooks, ccx/manifests, ccx/install, ccx/internal/gate]
         doctor:
           list-mode: lax
           files: ["${base-path}/internal/doctor/**", "!$test"]
           deny: *higher
           allow: [ccx/internal/sys, ccx/internal/git, ccx/internal/policy, ccx/internal/store, ccx/internal/agent,
-                  ccx/internal/analysis, ccx/internal/team, ccx/internal/worktree, ccx/internal/rules, ccx/shims, ccx/githooks,
-                  ccx/manifests, ccx/install, ccx/internal/gate, ccx/internal/doctor]
+                  ccx/internal/analysis, ccx/internal/team, ccx/internal/worktree, ccx/internal/rules, ccx/internal/projecthook,
+                  ccx/shims, ccx/githooks, ccx/manifests, ccx/install, ccx/internal/gate, ccx/internal/doctor]
         cli:
           list-mode: lax
           files: ["${base-path}/internal/cli/**", "!$test"]
           deny: *higher
           allow: [ccx/internal/sys, ccx/internal/git, ccx/internal/policy, ccx/internal/store, ccx/internal/agent,
-                  ccx/internal/analysis, ccx/internal/team, ccx/internal/worktree, ccx/internal/rules, ccx/shims, ccx/githooks,
-                  ccx/manifests, ccx/install, ccx/internal/gate, ccx/internal/doctor, ccx/internal/cli]
+                  ccx/internal/analysis, ccx/internal/team, ccx/internal/worktree, ccx/internal/rules, ccx/internal/projecthook,
+                  ccx/shims, ccx/githooks, ccx/manifests, ccx/install, ccx/internal/gate, ccx/internal/doctor, ccx/internal/cli]
         # Other code goes through agent.Client. These two files keep exported names and a stored format that have Claude Code's types.
         clients:
           list-mode: lax

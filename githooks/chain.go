@@ -32,9 +32,9 @@ func Serve(h host.Host, dir home.Dir, hook git.Hook, args []string) int {
 	h.Env = h.Env.Without(shimVariable)
 	var input []byte
 	// A shim without arguments was called by one of the user's hooks, which wants the hook that used to be there,
-	// so the checks are skipped. Git gives post-commit no arguments, though.
-	if shim == "" || len(args) > 0 || hook == git.PostCommit {
-		if hook == git.PrePush {
+	// so the checks are skipped. Git gives some hooks no arguments, though.
+	if shim == "" || len(args) > 0 || !hook.GetsArguments() {
+		if hook.GetsInput() {
 			var err error
 			if input, err = io.ReadAll(h.Stdin); err != nil {
 				h.Tell(fmt.Sprintf("ccx: cannot read git's list of refs: %v", err))
@@ -61,7 +61,7 @@ func Serve(h host.Host, dir home.Dir, hook git.Hook, args []string) int {
 
 func (s Slot) runChained(h host.Host, input []byte, args []string) (status int) {
 	chainedDirs, _ := s.ChainedDirs()
-	forLFS := s.Hook == git.PostCommit || (s.Hook == git.PrePush || s.Hook == git.PostCheckout) && len(args) > 0
+	forLFS := s.Hook == git.PostCommit || s.Hook.In(git.PrePush, git.PostCheckout, git.PostMerge) && len(args) > 0
 	for _, chained := range chainedDirs {
 		_ = chained.Mirror() // most hooks need no file beside them, so run it even if this fails
 		if Executable(chained.Chained()) {

@@ -6,10 +6,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"ccx/internal/git"
-	"ccx/internal/rules"
 	"ccx/internal/sys/disk"
 )
 
@@ -49,7 +47,7 @@ func (a ChainedHookDir) link(name string) string {
 	passed := false // through a slot of ccx's
 	for range maxLinks {
 		from := filepath.Dir(path)
-		if hook := git.Hook(filepath.Base(path)); from == a.Dir && slices.Contains(rules.GitHooks, hook) {
+		if hook := git.Hook(filepath.Base(path)); from == a.Dir && hook.In(git.ClientHooks...) {
 			if dirs, _ := (Slot{a.Dir, hook}).ChainedDirs(); len(dirs) > 0 && disk.Exists(dirs[len(dirs)-1].Chained()) {
 				path, passed = dirs[len(dirs)-1].Chained(), true
 			}
@@ -70,7 +68,7 @@ func (a ChainedHookDir) link(name string) string {
 
 // MirrorAll is Mirror for all the chained hooks of a hooks folder, whose links may lead to each other.
 func MirrorAll(dir string) (err error) {
-	for _, hook := range rules.GitHooks {
+	for _, hook := range git.ClientHooks {
 		chainedDirs, _ := Slot{dir, hook}.ChainedDirs()
 		for _, chained := range chainedDirs {
 			err = errors.Join(err, chained.Mirror())

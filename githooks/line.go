@@ -29,7 +29,7 @@ func line(hook git.Hook, binary string, env host.Env) string {
 		failure = `{ [ $? = 1 ] || ` + advice + `, or add --no-verify' >&2; exit 1; }`
 	}
 	call := fmt.Sprintf(`%s=1 %s hook %s "$@" || %s`, sharedVariable, ccx, hook, failure)
-	if hook == git.PrePush { // by builtins alone, for a bare PATH
+	if hook.GetsInput() { // by builtins alone, for a bare PATH
 		const feed = `refs=$(while read -r l; do echo "$l"; done); echo "$refs" | `
 		const refill = `; [ -z "$refs" ] || eval "$(printf 'exec <<E\n$refs\nE')"`
 		call = feed + call + refill
@@ -84,7 +84,7 @@ func (s Slot) CallsCcx(checkout string, env host.Env) bool {
 				return bash.Outcome{}
 			}
 			fed := (cmd.Stdin.Read().Contains("ref") || !cmd.Stdin.Read().Known()) && cmd.Assigned(host.DirectPush) != "1"
-			calls = cmd.Sure && !sim.MayHaveLeft() && (s.Hook != git.PrePush || fed)
+			calls = cmd.Sure && !sim.MayHaveLeft() && (!s.Hook.GetsInput() || fed)
 			return bash.Outcome{Status: flow.False}
 		}
 	}

@@ -5,11 +5,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"ccx/internal/git"
-	"ccx/internal/rules"
 	"ccx/internal/sys/disk"
 )
 
@@ -41,7 +39,7 @@ func (a ChainedHookDir) walk(visit func(name string, kind fs.FileMode)) {
 	})
 }
 
-func isSlot(name string) bool { return slices.Contains(rules.GitHooks, git.Hook(name)) }
+func isSlot(name string) bool { return git.Hook(name).In(git.ClientHooks...) }
 
 // Unlinked lists the files in the hooks folder that lack the right link in this folder.
 func (a ChainedHookDir) Unlinked() (names []string) {

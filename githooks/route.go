@@ -10,7 +10,6 @@ import (
 
 	"ccx/internal/git"
 	"ccx/internal/git/repo"
-	"ccx/internal/rules"
 	"ccx/internal/sys/disk"
 	"ccx/internal/sys/host"
 	"ccx/shims"
@@ -35,7 +34,7 @@ func FindRoutes(clone repo.Clone, checkout, binary string, env host.Env) (routes
 	if err = cmp.Or(err, lookErr); err != nil {
 		return nil, err
 	}
-	for _, hook := range rules.GitHooks {
+	for _, hook := range git.ClientHooks {
 		route := Route{Hook: hook, config: settingsOf(hook, config)}
 		slot := Slot{lookup.Dir, hook}
 		switch origin := shims.Occupant(slot.Live(), hook, binary, true); {
@@ -97,7 +96,7 @@ func canRun(path string) bool { return Executable(path) && !disk.NoExec(path) }
 // IsHooked reports whether a clone has any hook of the ccx at binary, by whichever release it was written.
 func IsHooked(commonDir, binary string) bool {
 	config, _ := disk.Read(ConfigFile(repo.Clone{CommonDir: commonDir}), disk.MaxText) // a config that cannot be read counts as empty
-	return slices.ContainsFunc(rules.GitHooks, func(hook git.Hook) bool {
+	return slices.ContainsFunc(git.ClientHooks, func(hook git.Hook) bool {
 		origin := shims.Occupant(Slot{filepath.Join(commonDir, "hooks"), hook}.Live(), hook, binary, true)
 		_, configured := ConfigHook{hook, binary}.In(string(config))
 		return origin >= shims.Altered || configured

@@ -29,6 +29,8 @@ type run struct {
 	hook     git.Hook
 	caller   agent.Caller
 	checkout repo.Checkout
+	// onlyProject leaves out ccx's own rules.
+	onlyProject bool
 }
 
 // check applies the rules of one git hook and reports whether git may go on. It
@@ -42,16 +44,14 @@ func check(h host.Host, dir home.Dir, hook git.Hook, args []string, input string
 	if disk.Exists(dir.Guards()) {
 		marks.Fired(r.Logs, string(hook)).Set(h.Now())
 	}
-	// --no-verify does not skip this hook, so it must never stop a person or a rebase, even if ccx is broken.
+	// --no-verify does not skip this hook, so ccx's own rules must never stop a person or a rebase there, even if ccx is broken.
 	if hook == git.PrepareCommitMsg {
 		marks.ClearChecked(r.checkout.GitDir)
-		if !r.caller.IsAgent || git.InHook(h).MidOperation(r.checkout.GitDir) {
-			return true
-		}
+		r.onlyProject = !r.caller.IsAgent || git.InHook(h).MidOperation(r.checkout.GitDir)
 	}
 	state, on, err := guards.Load(dir)
 	switch {
-	case err != nil && len(rules.Table.At(hook)) > 0:
+	case err != nil && !r.onlyProject && (hook.Skippable() || len(rules.Table.At(hook)) > 0):
 		return r.undecided("", err)
 	case !on:
 		return true
@@ -76,14 +76,30 @@ func (r run) apply(g rules.GitRun) bool {
 	if r.hook == git.PostCheckout {
 		g.Strayed = recordSwitch(g)
 	}
-	for _, verdict := range withAllowance(g, g.Judge()) {
+	var verdicts []rules.Verdict
+	if !r.onlyProject {
+		verdicts = g.Judge()
+	}
+	failures, err := runProjectHooks(g, verdicts)
+	if err != nil && r.hook.CanRefuse() {
+		return r.undecided("", err)
+	} else if err != nil {
+		r.Host.Show(hint.Format(fmt.Errorf("the project's %s hooks could not run: %w", r.hook, err))...)
+	}
+	verdicts = withAllowance(g, append(verdicts, failures...))
+	own := len(verdicts) - len(failures)
+	for _, verdict := range verdicts[:own] {
 		if !r.applyVerdict(verdict) {
 			return false
 		}
 	}
+	if !r.applyFailures(verdicts[own:]) {
+		return false
+	}
 	switch r.hook {
 	case git.CommitMsg:
 		marks.SetChecked(r.checkout.GitDir)
+		useEarlyAllowance(g)
 	case git.PrePush:
 		g.Clearances().Use(exceptions.Pass{Ends: git.PrePush, GitDir: g.Checkout.GitDir})
 	case git.PostCommit:
@@ -100,8 +116,9 @@ func withAllowance(g rules.GitRun, verdicts []rules.Verdict) []rules.Verdict {
 	}
 	now, digest := g.Host.Now(), g.Digest()
 	if allowance, found := exceptions.AllowanceFor(g.Home, digest, now); found {
-		// A commit has yet to pass commit-msg. If it skips that, it moves HEAD, and no later one has its digest.
-		if allowed, covered := g.Allowing(verdicts, allowance); covered && (g.Hook == git.PrepareCommitMsg || allowance.Use(g.Home)) {
+		// A commit has yet to pass commit-msg. If it does, or skips that, it moves HEAD, and no later one has its digest.
+		isEarly := g.Hook.In(git.PreCommit, git.PreMergeCommit, git.PrepareCommitMsg)
+		if allowed, covered := g.Allowing(verdicts, allowance); covered && (isEarly || allowance.Use(g.Home)) {
 			return allowed
 		}
 	}
@@ -132,14 +149,13 @@ func (r run) applyVerdict(verdict rules.Verdict) bool {
 }
 
 func (r run) undecided(rule rules.ID, err error) bool {
-	r.Receipt.Undecided = true
-	r.Apply(rules.Verdict{Rule: rule, Decision: receipts.Denied})
+	r.Apply(rules.Verdict{Rule: rule, Decision: receipts.Denied, Undecided: true})
 	check := string(r.hook)
 	if rule != "" {
 		check = "[" + string(rule) + "]"
 	}
 	r.Host.Show(hint.Format(fmt.Errorf("refused, because the %s check could not run: %w", check, err))...)
-	if !r.caller.IsAgent {
+	if !r.caller.IsAgent && r.hook.Skippable() {
 		r.Host.Tell("hint: to go ahead unchecked this once, add --no-verify")
 	}
 	r.Host.Tell(fmt.Sprintf("(%s)", r.Identity()))

@@ -11,7 +11,6 @@ import (
 	"ccx/internal/analysis/argv"
 	"ccx/internal/analysis/bash"
 	"ccx/internal/analysis/flow"
-	"ccx/internal/git"
 	"ccx/internal/sys/disk"
 	"ccx/internal/sys/host"
 	"ccx/internal/sys/text"
@@ -73,7 +72,7 @@ func (s Slot) stubReaches(target, checkout string, env host.Env) flow.Truth {
 			return nil
 		}
 		return func(cmd bash.Command) bash.Outcome {
-			fed := slices.Equal(cmd.Args, []argv.Word{"one", "two"}) && (s.Hook != git.PrePush || cmd.Stdin.Read() == "ref\n")
+			fed := slices.Equal(cmd.Args, []argv.Word{"one", "two"}) && (!s.Hook.GetsInput() || cmd.Stdin.Read() == "ref\n")
 			if reached = flow.Is(fed); fed && (!cmd.Sure || sim.MayHaveLeft()) {
 				reached = flow.Maybe
 			}

@@ -26,7 +26,9 @@ import (
 // Request is one install.
 type Request struct {
 	manifests.Wishes
-	DryRun bool
+	// Approvals are reviews that a person has accepted. An interrupted install does not remember them.
+	Approvals []Review
+	DryRun    bool
 	// Then, if set, runs once the steps are done, while no other ccx can change anything.
 	Then func()
 }
@@ -40,7 +42,7 @@ func Install(h host.Host, dir home.Dir, r Request) (Plan, error) {
 // plan orders the steps so that an interruption loses nothing: the trace is
 // written before a guard goes, and the manifest before anything outside the home.
 func (r Request) plan(p *planner) error {
-	r.Wishes = p.withPending(r.Wishes)
+	r.Wishes, p.approvals = p.withPending(r.Wishes), r.Approvals
 	p.intent = manifests.Journal{Wishes: r.Wishes, Release: p.pending.Release, Unwire: p.pending.Unwire}
 	events, err := r.checkReplacement(p)
 	if err != nil {
@@ -61,7 +63,7 @@ func (r Request) plan(p *planner) error {
 	if err != nil {
 		return err
 	}
-	if err := p.trace(slices.Concat(events, r.choose(p), local)...); err != nil {
+	if err := p.trace(slices.Concat(events, r.choose(p), local, p.approvalEvents())...); err != nil {
 		return err
 	}
 
@@ -78,9 +80,10 @@ func (r Request) plan(p *planner) error {
 	if err := p.wireAgents(); err != nil {
 		return err
 	}
-	if err := errors.Join(p.homeFiles(), p.record()); err != nil {
+	if err := errors.Join(p.copyScripts(), p.homeFiles(), p.record()); err != nil {
 		return err
 	}
+	p.dropScripts(false)
 	slices.SortStableFunc(p.Steps, func(a, b Step) int { return p.phase(a) - p.phase(b) })
 
 	paths := append([]string{string(p.home)}, r.Repos...)

@@ -21,30 +21,32 @@ const (
 	guardsFile
 	binaryFile
 	shimFile
+	approvedScript
 	logFile
 	reload
 )
 
 var labels = map[kind]string{
-	backup:       "backup",
-	note:         "note",
-	journal:      "journal",
-	gitConfig:    "git config",
-	gitHook:      "git hook",
-	hookLine:     "ccx's line",
-	chainedHook:  "chained hook",
-	earlierHook:  "the earlier hook",
-	lfsScript:    "for git-lfs",
-	lfsHook:      "to git-lfs",
-	folder:       "folder",
-	settingsFile: "settings",
-	traceFile:    "trace",
-	manifestFile: "manifest",
-	guardsFile:   "guards",
-	binaryFile:   "binary",
-	shimFile:     "shim",
-	logFile:      "log",
-	reload:       "for running sessions to drop their fail-closed hook",
+	backup:         "backup",
+	note:           "note",
+	journal:        "journal",
+	gitConfig:      "git config",
+	gitHook:        "git hook",
+	hookLine:       "ccx's line",
+	chainedHook:    "chained hook",
+	earlierHook:    "the earlier hook",
+	lfsScript:      "for git-lfs",
+	lfsHook:        "to git-lfs",
+	folder:         "folder",
+	settingsFile:   "settings",
+	traceFile:      "trace",
+	manifestFile:   "manifest",
+	guardsFile:     "guards",
+	binaryFile:     "binary",
+	shimFile:       "shim",
+	approvedScript: "for a project's hook",
+	logFile:        "log",
+	reload:         "for running sessions to drop their fail-closed hook",
 }
 
 // label fills in each step's What.

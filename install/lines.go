@@ -32,7 +32,7 @@ func (p *planner) reachByLine(record manifests.Repository, lookup githooks.Looku
 	if gap.Cause == "" || slot.StartsWithLine(p.home.Binary(), p.host.Env) {
 		return
 	}
-	lost := p.Manifest.Enabled().Lost(hook)
+	lost := p.Manifest.EnabledIn(record).Lost(hook)
 	err := fmt.Errorf("%w %s hook in %s: %s; not enforced there: %s", ErrHookNotRun, hook, record.Name(), gap.Cause, lost)
 	switch {
 	case gap.Line == "" || !slot.CanAddLine(record.Name()):

@@ -51,10 +51,14 @@ func (p *planner) chooseLocally(events []manifests.Event) {
 		off := map[rules.ID]manifests.Event{} // the old manifest keeps its own
 		maps.Copy(off, record.Off)
 		delete(off, event.Rule)
-		if rule, _ := rules.Find(event.Rule); event.Kind == manifests.Disable {
+		if event.Kind == manifests.Disable {
 			off[event.Rule] = event
+			does := "runs" // if it is one of the project's hooks
+			if rule, known := rules.Find(event.Rule); known {
+				does = rule.Does()
+			}
 			p.warn("%s is disabled in %s: there it no longer %s. Every verify shows this until --enable %[1]s --here",
-				event.Rule, event.Repository, rule.Does())
+				event.Rule, event.Repository, does)
 		}
 		record.Off = off
 	}

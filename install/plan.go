@@ -60,8 +60,9 @@ type planner struct {
 	// reloading is set when a running session may still start the binary, and would be blocked without it.
 	reloading bool
 	// sharers are the other copies of ccx for which hooks stay. evicting removes hooks that only such copies use.
-	sharers  []string
-	evicting bool
+	sharers   []string
+	evicting  bool
+	approvals []Review
 }
 
 // newPlanner starts from what the home records now.

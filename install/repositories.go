@@ -46,7 +46,7 @@ func (p *planner) governAll(paths []string) error {
 				if slices.Contains(p.old.CreatedDirs, records[i].HooksDir) {
 					p.created(filepath.Join(clone.CommonDir, filepath.Base(records[i].HooksDir)))
 				}
-				record.Off = records[i].Off
+				record.Off, record.ProjectHooks = records[i].Off, records[i].ProjectHooks
 				p.moveLines(records[i].Name(), clone.Name())
 				records = slices.Delete(records, i, i+1)
 			}
@@ -59,6 +59,7 @@ func (p *planner) governAll(paths []string) error {
 	for _, record := range records {
 		// A missing repository may be on a disk that is not mounted, so its record stays.
 		if record.Present() {
+			record.ProjectHooks = p.approvedIn(record)
 			record = p.govern(record)
 			if git.HasTurnedBare(record.CommonDir) {
 				p.warnOfBare(record.Clone)
@@ -135,7 +136,7 @@ func (p *planner) release(record manifests.Repository) {
 	if _, isGitDir := repo.AtGitDir(record.CommonDir); isGitDir {
 		p.configure(record.Clone, nil)
 	}
-	for _, hook := range rules.GitHooks {
+	for _, hook := range git.ClientHooks {
 		for _, dir := range p.hookDirs(record, site.Dir) {
 			p.leave(record, githooks.Slot{Dir: dir, Hook: hook})
 		}

@@ -10,7 +10,6 @@ import (
 	"ccx/internal/agent"
 	"ccx/internal/git"
 	"ccx/internal/git/repo"
-	"ccx/internal/rules"
 	"ccx/internal/sys/disk"
 	"ccx/manifests"
 )
@@ -25,13 +24,14 @@ func (p *planner) govern(old manifests.Repository) manifests.Repository {
 		p.skip(fmt.Errorf("wrote no git hook for %s: %w", old.Name(), err), "remove the cause, then run install again")
 		return old
 	}
-	record := manifests.Repository{Clone: old.Clone, HooksDir: site.Dir, Hooks: []manifests.File{}, Off: old.Off}
-	enabled := func(hook git.Hook) bool { return len(p.Manifest.Enabled().Needing(hook)) > 0 }
-	record.ConfigHooks = p.configure(old.Clone, slices.DeleteFunc(slices.Clone(rules.GitHooks), func(hook git.Hook) bool {
-		return !enabled(hook) || !p.needsConfig(site, hook, old)
+	record := old
+	record.HooksDir, record.Hooks = site.Dir, []manifests.File{}
+	needed := p.Manifest.EnabledIn(old).GitHooks()
+	record.ConfigHooks = p.configure(old.Clone, slices.DeleteFunc(slices.Clone(needed), func(hook git.Hook) bool {
+		return !p.needsConfig(site, hook, old)
 	}))
-	for _, hook := range rules.GitHooks {
-		wanted := enabled(hook) && !slices.Contains(record.ConfigHooks, hook)
+	for _, hook := range git.ClientHooks {
+		wanted := hook.In(needed...) && !slices.Contains(record.ConfigHooks, hook)
 		if wanted {
 			record.Hooks = append(record.Hooks, p.wireSlot(site, hook, old)...)
 		}
@@ -62,7 +62,7 @@ func (p *planner) needsConfig(site githooks.Site, hook git.Hook, old manifests.R
 
 // wireSlot plans the shim. If git looks in another folder, the shim goes in a free slot for later, and a script there needs a line.
 func (p *planner) wireSlot(site githooks.Site, hook git.Hook, old manifests.Repository) (placed []manifests.File) {
-	ids, looksHere := p.Manifest.Enabled().Lost(hook), site.Dir == site.Lookup.Dir
+	ids, looksHere := p.Manifest.EnabledIn(old).Lost(hook), site.Dir == site.Lookup.Dir
 	if site.Dir != "" {
 		if file, err := p.placeShim(githooks.Slot{Dir: site.Dir, Hook: hook}, old.Hooks, looksHere); err == nil {
 			placed = append(placed, file)
@@ -70,7 +70,7 @@ func (p *planner) wireSlot(site githooks.Site, hook git.Hook, old manifests.Repo
 			p.skip(fmt.Errorf("%w; not enforced there: %s", err, ids), "remove the cause and run install again, or --disable those rules")
 		}
 	}
-	if !looksHere && !hook.Optional() {
+	if !looksHere && !p.Manifest.EnabledIn(old).CanDoWithout(hook) {
 		p.reachByLine(old, site.Lookup, hook)
 	}
 	return placed
@@ -85,7 +85,7 @@ func (p *planner) configure(clone repo.Clone, wanted []git.Hook) (configured []g
 	path := githooks.ConfigFile(clone)
 	old, err := readContent(path)
 	config := string(old.data)
-	for _, hook := range rules.GitHooks {
+	for _, hook := range git.ClientHooks {
 		section, other := p.configHook(hook), ""
 		if present, intact := section.In(config); present && !intact {
 			other = section.Other(clone, p.host.Env)
@@ -110,7 +110,7 @@ func (p *planner) configure(clone repo.Clone, wanted []git.Hook) (configured []g
 		p.skip(fmt.Errorf("left the git hooks in %s as they are: %w", path, err),
 			"make it readable and writable, then run the same command again")
 		p.stuck = true
-		return slices.DeleteFunc(slices.Clone(rules.GitHooks), func(hook git.Hook) bool {
+		return slices.DeleteFunc(slices.Clone(git.ClientHooks), func(hook git.Hook) bool {
 			present, _ := p.configHook(hook).In(string(old.data))
 			return !present && !slices.Contains(wanted, hook)
 		})

@@ -8,10 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"runtime"
-	"strings"
 	"time"
-
-	"github.com/aymanbagabas/go-udiff"
 
 	"ccx/githooks"
 	"ccx/internal/git"
@@ -116,18 +113,11 @@ func (s Step) Diff() string {
 	if s.noDiff || errBefore != nil || errAfter != nil || bytes.Contains(before, []byte{0}) || bytes.Contains(after, []byte{0}) {
 		return ""
 	}
-	var diff strings.Builder
+	diff := text.Diff(s.old.label(s.Path), s.new.label(s.Path), string(before), string(after))
 	if s.old.exists && s.new.exists && s.old.mode != s.new.mode && !onWindows {
-		fmt.Fprintf(&diff, "mode %04o -> %04o\n", s.old.mode, s.new.mode)
+		return fmt.Sprintf("mode %04o -> %04o\n", s.old.mode, s.new.mode) + diff
 	}
-	for line := range strings.Lines(udiff.Unified(s.old.label(s.Path), s.new.label(s.Path), string(before), string(after))) {
-		columns := strings.Split(strings.TrimRight(line, "\r\n"), "\t")
-		for i, column := range columns {
-			columns[i] = text.Line(column)
-		}
-		diff.WriteString(strings.Join(columns, "\t") + "\n")
-	}
-	return diff.String()
+	return diff
 }
 
 func (c content) label(path string) string {

@@ -117,6 +117,7 @@ func (p *planner) emptyHome() {
 		p.discard(shimFile, true, p.home.Shim(string(hook)))
 	}
 	p.discard(backup, true, slices.Concat(filesIn(p.home.Marks()), filesIn(p.home.Snapshots()), filesIn(p.home.SnapshotFiles()))...)
+	p.dropScripts(true)
 	p.discard(binaryFile, true, p.home.Binary())
 	p.discard(backup, true, filesIn(p.home.SettingsBackups())...)
 	p.discard(manifestFile, true, p.home.Manifest())
@@ -179,7 +180,9 @@ func (r Removal) planOne(p *planner) error {
 	if !p.old.Whole() {
 		return nil
 	}
-	return p.record()
+	err := p.record()
+	p.dropScripts(false)
+	return err
 }
 
 // updateGuards plans for the hooks to go by a manifest from which an uninstall has taken something.

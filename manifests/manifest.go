@@ -17,6 +17,7 @@ import (
 	"ccx/internal/git"
 	"ccx/internal/git/repo"
 	"ccx/internal/rules"
+	"ccx/internal/store/approved"
 	"ccx/internal/store/exceptions"
 	"ccx/internal/store/guards"
 	"ccx/internal/store/home"
@@ -60,6 +61,8 @@ type Repository struct {
 	ConfigHooks []git.Hook `json:"configHooks,omitempty"`
 	// Off has the rules that a person has turned off here.
 	Off map[rules.ID]Event `json:"off,omitempty"`
+	// ProjectHooks has those of the project's own hooks that a person has approved.
+	ProjectHooks approved.Hooks `json:"projectHooks,omitempty"`
 }
 
 // Settings is a user-scope settings file, which several config roots may link to.
@@ -113,6 +116,7 @@ func Load(dir home.Dir) (m Manifest, fault error) {
 	m.recoverSettings(live)
 	for _, clone := range live.Repositories {
 		record := Repository{Clone: clone, HooksDir: filepath.Join(clone.CommonDir, "hooks"), Off: map[rules.ID]Event{}}
+		record.ProjectHooks = live.ProjectHooks[clone.CommonDir]
 		for _, id := range live.OffIn[clone.CommonDir] {
 			record.Off[id] = lastChoice(trace, id, clone)
 		}
@@ -169,6 +173,11 @@ func (m Manifest) Enabled() rules.Set {
 	})
 }
 
+// EnabledIn is Enabled with a rule for each of a repository's own hooks.
+func (m Manifest) EnabledIn(r Repository) rules.Set {
+	return append(m.Enabled(), rules.OfProject(r.ProjectHooks)...)
+}
+
 // Wiring is what the enabled rules need of the client, to start the ccx at binary.
 func (m Manifest) Wiring(binary string) agent.Wiring {
 	wiring := m.Enabled().Wiring(binary, m.FailClosed)
@@ -183,13 +192,16 @@ func (m Manifest) guards() guards.Guards {
 	g := guards.Guards{
 		Schema: guards.Schema, Rules: m.Enabled().IDs(), Repositories: repo.Clones{},
 		Version: m.Version, FailClosed: m.FailClosed, ConfigRoots: m.Roots(), OffIn: map[string][]rules.ID{},
-		Agents: map[string][]string{},
+		Agents: map[string][]string{}, ProjectHooks: map[string]approved.Hooks{},
 	}
 	for name, files := range m.Agents {
 		g.Agents[string(name)] = rootsOf(files)
 	}
 	for _, r := range m.Repositories {
 		g.Repositories = append(g.Repositories, r.Clone)
+		if len(r.ProjectHooks) > 0 {
+			g.ProjectHooks[r.CommonDir] = r.ProjectHooks
+		}
 		if len(r.Off) > 0 {
 			g.OffIn[r.CommonDir] = slices.Sorted(maps.Keys(r.Off))
 		}

@@ -23,6 +23,7 @@ const (
 	Allow     Kind = "allow"
 	Pause     Kind = "pause"
 	Resume    Kind = "resume"
+	Approve   Kind = "approve"
 )
 
 // Event is one line of the trace.
@@ -38,7 +39,7 @@ type Event struct {
 	From       string     `json:"from,omitempty"`       // the version that a downgrade replaced
 	Repository string     `json:"repository,omitempty"` // if the event is about only one
 	Until      time.Time  `json:"until,omitzero"`       // when a pause or an allowance ends
-	Rules      []rules.ID `json:"rules,omitempty"`      // that an allowed call may pass
+	Rules      []rules.ID `json:"rules,omitempty"`      // that an allowed call may pass, or the hooks that are approved
 	// CreatedDirs outlives the manifest here, so that a later purge can remove the folders above the home.
 	CreatedDirs []string `json:"createdDirs,omitempty"`
 }

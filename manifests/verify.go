@@ -77,7 +77,7 @@ func Verify(h host.Host, dir home.Dir, scope Scope) report.Report {
 	if v.program().Path == "" {
 		spots = append(spots, fmt.Sprintf("the client's version: no %s program was found", clients.Default.Name()))
 	}
-	spots = append(spots, v.agentBlindSpots()...)
+	spots = slices.Concat(spots, v.agentBlindSpots(), v.projectBlindSpots())
 	return report.New(v.checks, v.scanned, spots, scope.Strict)
 }
 

@@ -8,7 +8,6 @@ import (
 	"ccx/internal/agent"
 	"ccx/internal/agent/clients"
 	"ccx/internal/git"
-	"ccx/internal/rules"
 	"ccx/internal/sys/report"
 	"ccx/internal/sys/text"
 )
@@ -43,7 +42,7 @@ func (v *verifier) agents(wired []agent.Client) {
 // withoutHooksFolder checks that git's hooks reach ccx from git's config, for a client that turns the hooks folder off.
 func (v *verifier) withoutHooksFolder(client agent.Client) (checks []report.Check) {
 	for _, record := range v.m.Repositories {
-		lost := v.m.Enabled().At(slices.DeleteFunc(slices.Clone(rules.GitHooks), func(hook git.Hook) bool {
+		lost := v.m.EnabledIn(record).At(slices.DeleteFunc(slices.Clone(git.ClientHooks), func(hook git.Hook) bool {
 			return slices.Contains(record.ConfigHooks, hook)
 		})...)
 		r := report.Row(report.Wired, report.CheckConfigHook, record.Name())

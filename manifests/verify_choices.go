@@ -37,7 +37,7 @@ func (v *verifier) enabling(id rules.ID, flags string) text.Message {
 func (v *verifier) modes(record Repository) (checks []report.Check) {
 	pol, _ := policy.Load(record.Clone, v.host.Env) // a broken one has its own row
 	setting := rules.Setting{Guards: v.m.guards()}  // and so has a pause
-	for _, rule := range rules.Table {
+	for _, rule := range slices.Concat(rules.Table, rules.OfProject(record.ProjectHooks)) {
 		r, in := report.Row(report.Wired, report.CheckMode, string(rule.ID)), " in "+record.Name()
 		wanted, inPolicy := pol.Rules[rule.ID]
 		choice, chosen := record.Off[rule.ID]

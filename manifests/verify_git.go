@@ -94,6 +94,7 @@ func (v *verifier) repository(record Repository) findings {
 	}
 	f.checks = append(f.checks, v.policy(record.Clone)...)
 	f.checks = append(f.checks, v.modes(record)...)
+	f.checks = append(f.checks, v.projectHooks(record)...)
 	f.checks = append(f.checks, v.gitHooks(record)...)
 	f.checks = append(f.checks, v.stateFolder(record.Clone)...)
 	f.checks = append(f.checks, v.holdingArea(record.Clone)...)
@@ -109,7 +110,7 @@ func (v *verifier) repository(record Repository) findings {
 	}
 	f.merge(parallel.Map(checkouts, func(root string) findings {
 		part := v.overrides(root)
-		part.checks = append(v.routes(record, root), part.checks...)
+		part.checks = slices.Concat(v.routes(record, root), v.strandedChanges(root), part.checks)
 		part.checkouts = []string{root}
 		return part
 	})...)

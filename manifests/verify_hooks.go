@@ -9,20 +9,19 @@ import (
 
 	"ccx/githooks"
 	"ccx/internal/git"
-	"ccx/internal/rules"
 	"ccx/internal/sys/disk"
 	"ccx/internal/sys/report"
 	"ccx/internal/sys/text"
 	"ccx/shims"
 )
 
-// enabledHooks lists the git hooks that an enabled rule needs.
-func (v *verifier) enabledHooks() []git.Hook {
-	return slices.DeleteFunc(slices.Clone(rules.GitHooks), func(hook git.Hook) bool { return len(v.m.Enabled().Needing(hook)) == 0 })
+// enabledHooks lists the git hooks that a repository needs.
+func (v *verifier) enabledHooks(record Repository) []git.Hook {
+	return v.m.EnabledIn(record).GitHooks()
 }
 
-func (v *verifier) unwired(hook git.Hook) string {
-	return "UNWIRED " + v.m.Enabled().Lost(hook) + ": "
+func (v *verifier) unwired(record Repository, hook git.Hook) string {
+	return "UNWIRED " + v.m.EnabledIn(record).Lost(hook) + ": "
 }
 
 func (v *verifier) configHook(hook git.Hook) githooks.ConfigHook {
@@ -31,7 +30,7 @@ func (v *verifier) configHook(hook git.Hook) githooks.ConfigHook {
 
 // gitHooks checks what install wrote in a clone. Whether each checkout gets there is for routes.
 func (v *verifier) gitHooks(record Repository) (checks []report.Check) {
-	for _, hook := range v.enabledHooks() {
+	for _, hook := range v.enabledHooks(record) {
 		if slices.Contains(record.ConfigHooks, hook) {
 			checks = append(checks, v.section(record, hook))
 		} else if record.HooksDir != "" {
@@ -47,13 +46,13 @@ func (v *verifier) section(record Repository, hook git.Hook) report.Check {
 	r, name := report.Row(report.Installed, report.CheckConfigHook, path), v.configHook(hook).Name()
 	switch present, intact := v.configHook(hook).In(string(config)); {
 	case !present:
-		return r.Advises(report.Red, v.unwired(hook)+"the section "+name+" is missing", v.repair)
+		return r.Advises(report.Red, v.unwired(record, hook)+"the section "+name+" is missing", v.repair)
 	case !intact:
-		return r.Advises(report.Red, v.unwired(hook)+"the section "+name+" has been edited or disabled", v.repair)
+		return r.Advises(report.Red, v.unwired(record, hook)+"the section "+name+" has been edited or disabled", v.repair)
 	case !v.hasConfigHooks():
 		r.Layer = report.Wired
 		cause := "this git is older than " + githooks.ConfigHooksSince + ", and skips " + name + " in silence"
-		return r.Advises(report.Off, v.unwired(hook)+cause, v.repair)
+		return r.Advises(report.Off, v.unwired(record, hook)+cause, v.repair)
 	}
 	return r.OK("ccx's hooks, as recorded; warning: a git older than " + githooks.ConfigHooksSince + " would skip them")
 }
@@ -71,12 +70,12 @@ func (v *verifier) slot(record Repository, slot githooks.Slot) report.Check {
 	}
 	switch manager := githooks.ManagerOf(slot.Path()); {
 	case foreign && (shims.IsSigned(content) || disk.IsDir(path)):
-		return r.Advises(report.Off, v.unwired(slot.Hook)+"a folder or another ccx's shim has this place", v.moveAway(path))
+		return r.Advises(report.Off, v.unwired(record, slot.Hook)+"a folder or another ccx's shim has this place", v.moveAway(path))
 	case i < 0:
-		return r.Advises(report.Off, v.unwired(slot.Hook)+"the hook is not installed", v.repair)
+		return r.Advises(report.Off, v.unwired(record, slot.Hook)+"the hook is not installed", v.repair)
 	case foreign, path != record.Hooks[i].Path && path != slot.Path() && !disk.Exists(path):
 		r.Layer = report.Installed
-		return r.Advises(report.Red, v.unwired(slot.Hook)+string(manager)+" has replaced ccx's hook", v.repair)
+		return r.Advises(report.Red, v.unwired(record, slot.Hook)+string(manager)+" has replaced ccx's hook", v.repair)
 	}
 	file, healthy := record.Hooks[i], "ccx's shim, as recorded"
 	file.Path = path
@@ -86,7 +85,7 @@ func (v *verifier) slot(record Repository, slot githooks.Slot) report.Check {
 	}
 	if path != slot.Path() {
 		if gap := slot.StubGap(record.Name(), v.hookEnv()); gap.Cause != "" {
-			return v.gapRow(r, slot.Hook, gap)
+			return v.gapRow(r, record, slot.Hook, gap)
 		}
 		healthy += ", which pre-commit has moved aside and runs"
 	}
@@ -101,7 +100,7 @@ func (v *verifier) slot(record Repository, slot githooks.Slot) report.Check {
 
 // routes checks that git, run in one checkout, would start ccx for each hook.
 func (v *verifier) routes(record Repository, root string) (checks []report.Check) {
-	hooks := v.enabledHooks()
+	hooks := v.enabledHooks(record)
 	if len(hooks) == 0 {
 		return nil
 	}
@@ -130,8 +129,8 @@ func (v *verifier) routes(record Repository, root string) (checks []report.Check
 			r.ID, healthy = report.CheckHooksPath, "the hooks in "+lookup.Dir+" start ccx"
 			gap = v.folderGap(record, hook, root, lookup)
 		}
-		if gap.Cause != "" && !hook.Optional() {
-			check := v.gapRow(r, hook, gap)
+		if gap.Cause != "" && !v.m.EnabledIn(record).CanDoWithout(hook) {
+			check := v.gapRow(r, record, hook, gap)
 			check.Line, check.Repository, check.Hook = gap.Line, record.Name(), string(hook)
 			checks = append(checks, check)
 		}
@@ -142,11 +141,11 @@ func (v *verifier) routes(record Repository, root string) (checks []report.Check
 	return checks
 }
 
-func (v *verifier) gapRow(r report.Check, hook git.Hook, gap githooks.Gap) report.Check {
+func (v *verifier) gapRow(r report.Check, record Repository, hook git.Hook, gap githooks.Gap) report.Check {
 	if gap.Unproven {
 		return r.Advises(report.Undetermined, gap.Cause, gap.Advice)
 	}
-	return r.Advises(report.Off, v.unwired(hook)+gap.Cause, gap.Advice)
+	return r.Advises(report.Off, v.unwired(record, hook)+gap.Cause, gap.Advice)
 }
 
 // configGap is what turns off, in one checkout, a hook that git starts from its config. A broken section has its own row.

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"ccx/githooks"
-	"ccx/internal/git"
 	"ccx/internal/sys/disk"
 	"ccx/internal/sys/report"
 	"ccx/internal/sys/text"
@@ -18,7 +17,7 @@ func (v *verifier) unreadyCheckout(record Repository, root string, lookup githoo
 	if !inside || v.hasConfigHooks() {
 		return check, false
 	}
-	hooks := slices.DeleteFunc(v.enabledHooks(), git.Hook.Optional)
+	hooks := slices.DeleteFunc(v.enabledHooks(record), v.m.EnabledIn(record).CanDoWithout)
 	var behind, needsHusky bool
 	var scripts string
 	for _, hook := range hooks {
@@ -42,6 +41,6 @@ func (v *verifier) unreadyCheckout(record Repository, root string, lookup githoo
 	case needsHusky:
 		cause, fix = "husky has not been set up there, so git runs no hook", text.Run("run ", "npx husky").Suffix(" there")
 	}
-	lost := "UNWIRED " + text.List(v.m.Enabled().At(hooks...).IDs()) + ": "
+	lost := "UNWIRED " + text.List(v.m.EnabledIn(record).At(hooks...).IDs()) + ": "
 	return report.Row(report.Wired, report.CheckHooksPath, root).Advises(report.Off, lost+cause, fix), behind || needsHusky
 }

@@ -21,6 +21,7 @@ func QuickVerify(h host.Host, dir home.Dir, checkout repo.Checkout) []report.Che
 	if v.journal() && v.manifest() {
 		if record, governed := v.recordOf(checkout); governed {
 			v.add(slices.Concat(v.gitHooks(record), v.routes(record, checkout.Root), v.policy(record.Clone))...)
+			v.add(slices.Concat(v.projectHooks(record), v.strandedChanges(checkout.Root))...)
 			if record.HasTurnedBare() {
 				v.add(bareChanged(record))
 			}

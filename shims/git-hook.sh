@@ -42,7 +42,7 @@ quote() {
 	printf "'%s'" "$quoted$rest"
 }
 input=
-while [ @HOOK@ = pre-push ] && [ $# -gt 0 ] && IFS= read -r line; do
+while @GETS_INPUT@ && [ $# -gt 0 ] && IFS= read -r line; do
 	input="$input$line
 "
 done
@@ -61,7 +61,7 @@ for earlier in "$above"/ccx-chained-@HOOK@-*/@HOOK@; do
 		printf %s "$input" | CCX_CHAINED=@HOOK@:$self "$earlier" "$@" || status=$?
 	fi
 done
-if [ -n "$input" ] && [ $status = 0 ] && [ -d "$above/lfs/objects" ] && command -v git-lfs >/dev/null; then
+if [ @HOOK@ = pre-push ] && [ -n "$input" ] && [ $status = 0 ] && [ -d "$above/lfs/objects" ] && command -v git-lfs >/dev/null; then
 	undo=${undo:-"rm $(quote "$self") && git -C $(quote "$PWD") lfs update"}
 	printf %s "$input" | git lfs pre-push "$@" || status=$?
 fi

@@ -3,6 +3,7 @@ package shims
 import (
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"ccx/internal/agent/clients"
@@ -26,6 +27,7 @@ const (
 	checked     = `"${GIT_DIR:-.git}/` + marks.CheckedName + `"`
 	rebasing    = `[ -d "${GIT_DIR:-.git}/rebase-merge" ]`
 	byPerson    = `[ -z "@AGENT@" ]`
+	wanted      = `[ -e "${ccx%/bin/*}/hooks/on-@HOOK@" ]` // see home.Dir.Wanted
 	markAsFired = `true 2>/dev/null >"${ccx%/bin/*}/marks/fired-@HOOK@"`
 )
 
@@ -35,11 +37,14 @@ var idle = map[git.Hook]string{
 	git.PostCommit:       rebasing + ` || { ` + byPerson + ` && [ -s ` + checked + ` ] && true 2>/dev/null >` + checked + `; }`,
 }
 
+// MayStayIdle reports whether the shim for a hook often leaves without starting ccx.
+func MayStayIdle(hook git.Hook) bool { return idle[hook] != "" }
+
 // fill completes a template for a hook and some copies of ccx.
 func fill(template string, hook git.Hook, binaries []string) string {
 	leave, start := ":", run
 	if test, found := idle[hook]; found {
-		leave = "if " + test + "; then " + markAsFired + "; exit 0; fi"
+		leave = "if ! " + wanted + " && { " + test + "; }; then " + markAsFired + "; exit 0; fi"
 	}
 	if hook.Skippable() {
 		start += refuse
@@ -55,6 +60,7 @@ func fill(template string, hook git.Hook, binaries []string) string {
 	template = strings.NewReplacer("@LEAVE_IF_IDLE@", leave, "@RUN@", start).Replace(template)
 	return strings.NewReplacer(
 		"@BINARY@", strings.Join(words, orElse), "@HOOK@", string(hook), "@AGENT@", "$"+strings.Join(variables, "$"),
+		"@GETS_INPUT@", strconv.FormatBool(hook.GetsInput()),
 	).Replace(template)
 }
 

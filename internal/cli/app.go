@@ -70,7 +70,7 @@ func (a app) root() *cli.Command {
 			a.initCommand(), a.installCommand(), a.uninstallCommand(), a.verifyCommand(), a.doctorCommand(),
 			a.allowCommand(), a.pauseCommand(), a.resumeCommand(),
 			a.rulesCommand(), a.explainCommand(), a.logCommand(), a.worktreeCommand(), a.undoCommand(),
-			a.statusCommand(), a.sendCommand(), a.claimCommand(), a.allocCommand(), a.checkCommand(),
+			a.statusCommand(), a.sendCommand(), a.claimCommand(), a.allocCommand(), a.checkCommand(), a.runCommand(),
 			a.completionCommand(), a.manCommand(), a.schemaCommand(),
 		},
 	}

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 
 	"ccx/internal/policy"
+	"ccx/internal/projecthook"
 	"ccx/internal/rules"
 	"ccx/internal/sys/disk"
 	"ccx/internal/sys/jsonfile"
@@ -21,6 +22,10 @@ func (a app) checkPolicies(w openRepo, result *checkResult) {
 	if w.here.Root != "" && disk.Exists(own) {
 		pol, err := policy.LoadFile(own)
 		result.Findings = append(result.Findings, policyFindings(policy.FileName, pol, err)...)
+		declared, _ := projecthook.ReadIn(w.here.Root, a.Env)
+		for _, fault := range declared.Faults {
+			result.Findings = append(result.Findings, policyFinding(policy.FileName, fault))
+		}
 		if err := pol.Accepts(a.Version); err != nil {
 			fault := pol.FaultAt("it requires ccx "+pol.Requires+", and this is "+a.Version, "requires")
 			result.Findings = append(result.Findings, policyFinding(policy.FileName, fault))
@@ -38,7 +43,7 @@ func (a app) checkPolicies(w openRepo, result *checkResult) {
 // ignoredModes is rules.IgnoredModes with line numbers.
 func ignoredModes(pol policy.Policy) (faults []*jsonfile.Fault) {
 	for _, id := range pol.RuleIDs() {
-		for _, warning := range rules.IgnoredModes(policy.Policy{Rules: map[rules.ID]policy.Mode{id: pol.Rules[id]}}) {
+		for _, warning := range rules.IgnoredModes(policy.Policy{Rules: map[rules.ID]policy.Mode{id: pol.Rules[id]}, Hooks: pol.Hooks}) {
 			faults = append(faults, pol.FaultAt(warning, "rules", string(id)))
 		}
 	}

@@ -2,11 +2,13 @@ package cli
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/urfave/cli/v2"
 
 	"ccx/internal/agent/clients"
 	"ccx/internal/cli/usage"
+	"ccx/internal/git"
 	"ccx/internal/policy"
 	"ccx/internal/rules"
 	"ccx/internal/store/receipts"
@@ -35,6 +37,8 @@ func (a app) completionCommand() *cli.Command {
 const (
 	shellKind    usage.Kind = "SHELL"
 	ruleKind     usage.Kind = "RULE"
+	eventKind    usage.Kind = "EVENT"
+	hookKind     usage.Kind = "HOOK"
 	durationKind usage.Kind = "DURATION"
 	toolKind     usage.Kind = "TOOL"
 	decisionKind usage.Kind = "DECISION"
@@ -58,10 +62,14 @@ func (a app) values(kind usage.Kind, flag func(string) string) (all []usage.Cand
 		return candidates([]string{"10m", "30m", "1h", "4h"})
 	case toolKind:
 		return candidates(rules.Table.Tools())
+	case eventKind:
+		return candidates(git.ClientHooks)
+	case hookKind:
+		return candidates(a.approvedHooks().Names())
 	case decisionKind:
 		return candidates(receipts.Decisions)
 	case ruleKind:
-		for _, rule := range rules.Table {
+		for _, rule := range slices.Concat(rules.Table, rules.OfProject(a.approvedHooks())) {
 			all = append(all, usage.Candidate{Word: string(rule.ID), About: rule.Does()})
 		}
 	case worktreeKind, refKind, claimKind, sequenceKind, heldKind:

@@ -14,6 +14,8 @@ import (
 	"ccx/internal/agent/clients"
 	"ccx/internal/gate"
 	"ccx/internal/git"
+	"ccx/internal/git/repo"
+	"ccx/internal/projecthook/unstaged"
 	"ccx/internal/rules"
 	"ccx/internal/store/home"
 	"ccx/internal/sys/disk"
@@ -35,7 +37,15 @@ func (a app) hook(args []string) int {
 		}
 		return 0
 	}
-	if slices.Contains(rules.GitHooks, git.Hook(name)) {
+	if name == unstaged.WatchdogHook && len(args) == 4 {
+		checkout := unstaged.Checkout{Host: a.Host, Checkout: repo.Checkout{Root: args[1], GitDir: args[2], CommonDir: args[3]}}
+		if err := checkout.Guard(); err != nil {
+			a.complain(err)
+			return exitFailed
+		}
+		return 0
+	}
+	if git.Hook(name).In(git.ClientHooks...) {
 		a.Env = a.envWithSession()
 		return githooks.Serve(a.Host, dir, git.Hook(name), args[1:])
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/urfave/cli/v2"
@@ -35,6 +36,7 @@ func (a app) installCommand() *cli.Command {
 			usage.Switch("here", "make --disable or --enable apply only to this repository"),
 			usage.Value("reason", "`TEXT` to record with an opt-out or a downgrade"),
 			usage.Switch("refresh", "do not add the repository you stand in"),
+			usage.Switch("approve", "show the project's own hooks, and let them run"),
 			usage.Switch("add-lines", "add a line to hook scripts such as husky's, if git needs it"),
 			usage.Switch("fail-closed", "block tool calls when ccx cannot run (undo with =false)"),
 			usage.Switch("allow-downgrade", "replace a newer installed ccx"),
@@ -46,12 +48,12 @@ func (a app) installCommand() *cli.Command {
 }
 
 func (a app) install(c *cli.Context) error {
-	request, err := a.installRequest(c)
-	if err != nil {
+	dir, homeErr := home.Find(a.Host)
+	request, err := a.installRequest(c, dir)
+	if err = cmp.Or(err, homeErr); err != nil {
 		return err
 	}
-	dir, err := home.Find(a.Host)
-	if err != nil {
+	if request.Approvals, err = a.approvals(c, dir, request); err != nil {
 		return err
 	}
 	// What is enforced is read back from the machine, not assumed from the plan.
@@ -65,6 +67,7 @@ func (a app) install(c *cli.Context) error {
 		return err
 	}
 	result := newInstallResult(plan, request.DryRun)
+	result.Approved = request.Approvals
 	result.addProblems(verified)
 	if a.show(c, result) && !request.DryRun {
 		a.summarise(before, result, text.Program(dir.Binary()))
@@ -72,7 +75,7 @@ func (a app) install(c *cli.Context) error {
 	return exitCode(result.Exit)
 }
 
-func (a app) installRequest(c *cli.Context) (install.Request, error) {
+func (a app) installRequest(c *cli.Context, dir home.Dir) (install.Request, error) {
 	r := install.Request{
 		Wishes: manifests.Wishes{AllowDowngrade: c.Bool("allow-downgrade"), AddLines: c.Bool("add-lines")},
 		DryRun: c.Bool("dry-run"),
@@ -85,8 +88,16 @@ func (a app) installRequest(c *cli.Context) (install.Request, error) {
 	r.Agents, errs[5] = agentsFlag(c)
 	r.Repos, errs[0] = a.paths(c, "repo")
 	r.ConfigDirs, errs[1] = a.paths(c, "config-dir")
-	r.Enable, errs[2] = choices(c, "enable", "rule", rules.Table.IDs())
-	r.Disable, errs[3] = choices(c, "disable", "rule", rules.Table.IDs())
+	if _, inRepository := repo.Find(a.Abs(".")); inRepository && len(r.Repos) == 0 && !c.Bool("refresh") {
+		r.Repos = []string{a.Abs(".")}
+	}
+	var hooks map[string][]rules.ID
+	if c.IsSet("enable") || c.IsSet("disable") {
+		hooks = install.HookNames(a.Host, dir, nil)
+		maps.Copy(hooks, install.HookNames(a.Host, dir, r.Repos))
+	}
+	r.Enable, errs[2] = choices(c, "enable", "rule", withHooks(hooks))
+	r.Disable, errs[3] = choices(c, "disable", "rule", withHooks(hooks))
 	if err := cmp.Or(errs[:]...); err != nil {
 		return r, err
 	}
@@ -98,13 +109,31 @@ func (a app) installRequest(c *cli.Context) (install.Request, error) {
 			return r, usage.Misuse(c, fmt.Errorf("%s is given to both --enable and --disable", id))
 		}
 	}
-	if _, inRepository := repo.Find(a.Abs(".")); inRepository && len(r.Repos) == 0 && !c.Bool("refresh") {
-		r.Repos = []string{a.Abs(".")}
-	}
 	if c.Bool("here") {
 		return a.locally(c, r)
 	}
+	r.Disable, r.Enable = perProject(&r, r.Disable, manifests.Disable, hooks), perProject(&r, r.Enable, manifests.Enable, hooks)
 	return r, nil
+}
+
+// withHooks lists the rules, and then the hooks of some projects.
+func withHooks(hooks map[string][]rules.ID) []rules.ID {
+	names := slices.Sorted(slices.Values(slices.Concat(slices.Collect(maps.Values(hooks))...)))
+	return append(rules.Table.IDs(), slices.DeleteFunc(slices.Compact(names), isRule)...)
+}
+
+func isRule(id rules.ID) bool { return rules.Table.Has(id) }
+
+// perProject makes the choice about a project's hook in each repository that has one of that name. It returns the other choices.
+func perProject(r *install.Request, ids []rules.ID, kind manifests.Kind, hooks map[string][]rules.ID) []rules.ID {
+	for _, repository := range slices.Sorted(maps.Keys(hooks)) {
+		for _, id := range ids {
+			if !isRule(id) && slices.Contains(hooks[repository], id) {
+				r.Local = append(r.Local, manifests.LocalWish{Repo: repository, Rule: id, Kind: kind})
+			}
+		}
+	}
+	return slices.DeleteFunc(ids, func(id rules.ID) bool { return !isRule(id) })
 }
 
 // locally makes a request's choices apply to each --repo, or else to the repository that we stand in.

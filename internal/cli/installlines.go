@@ -59,7 +59,8 @@ func (a app) explainMissingLines(all []missingLines, m manifests.Manifest) {
 		if missing.slot.IsHusky() {
 			whose = "husky's hooks"
 		}
-		a.say("NOT ENFORCED at git's hooks in %s: %s.", missing.repository, text.List(m.Enabled().At(missing.hooks...).IDs()))
+		lost := m.EnabledIn(m.Repositories[m.Governing(missing.repository)]).At(missing.hooks...)
+		a.say("NOT ENFORCED at git's hooks in %s: %s.", missing.repository, text.List(lost.IDs()))
 		a.say("Git runs %s there, and they do not start ccx.", whose)
 		command := a.Command() + " install --add-lines"
 		if i := m.Governing(a.Abs(".")); i < 0 || m.Repositories[i].Name() != missing.repository {

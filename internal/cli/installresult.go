@@ -17,16 +17,17 @@ import (
 
 // installResult is what install and uninstall report.
 type installResult struct {
-	Schema       int            `json:"schema"`
-	Exit         int            `json:"exit"`
-	DryRun       bool           `json:"dryRun"`
-	Steps        []shownStep    `json:"steps"`
-	Skipped      []skippedStep  `json:"skipped"`
-	Warnings     []string       `json:"warnings"`
-	Notes        []string       `json:"notes"`
-	Repositories []string       `json:"repositories"`
-	Rules        []rules.ID     `json:"rules"`
-	Problems     []report.Check `json:"problems"`
+	Schema       int              `json:"schema"`
+	Exit         int              `json:"exit"`
+	DryRun       bool             `json:"dryRun"`
+	Steps        []shownStep      `json:"steps"`
+	Skipped      []skippedStep    `json:"skipped"`
+	Warnings     []string         `json:"warnings"`
+	Notes        []string         `json:"notes"`
+	Repositories []string         `json:"repositories"`
+	Rules        []rules.ID       `json:"rules"`
+	Problems     []report.Check   `json:"problems"`
+	Approved     []install.Review `json:"approved,omitempty"`
 
 	plan    install.Plan
 	missing []missingLines

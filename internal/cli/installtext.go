@@ -46,6 +46,11 @@ func (a app) summarise(before manifests.Manifest, result *installResult, ccx str
 			}
 		}
 	}
+	for _, record := range m.Repositories {
+		if names := record.ProjectHooks.Names(); len(names) > 0 {
+			a.say("Approved hooks in %s: %s.", record.Name(), text.Some(names, 10))
+		}
+	}
 	if before.Version != "" && before.Version != m.Version {
 		a.say("It replaces ccx %s, in running sessions too.", before.Version)
 	}

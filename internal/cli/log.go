@@ -10,7 +10,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"ccx/internal/cli/usage"
-	"ccx/internal/rules"
 	"ccx/internal/store/home"
 	"ccx/internal/store/receipts"
 	"ccx/internal/sys/hint"
@@ -73,7 +72,7 @@ func (a app) log(c *cli.Context) error {
 }
 
 func (a app) logFilter(c *cli.Context) (filter receipts.Filter, err error) {
-	if filter.Rules, err = choices(c, "rule", "rule", rules.Table.IDs()); err != nil {
+	if filter.Rules, err = choices(c, "rule", "rule", a.ruleNames()); err != nil {
 		return filter, err
 	}
 	if filter.Decisions, err = choices(c, "decision", "decision", receipts.Decisions); err != nil {

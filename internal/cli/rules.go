@@ -12,6 +12,7 @@ import (
 	"ccx/internal/git/repo"
 	"ccx/internal/policy"
 	"ccx/internal/rules"
+	"ccx/internal/store/approved"
 	"ccx/internal/store/guards"
 	"ccx/internal/store/home"
 	"ccx/internal/sys/text"
@@ -32,7 +33,24 @@ func (a app) rulesCommand() *cli.Command {
 type shownRule struct {
 	rules.Rule
 	Enabled        bool `json:"enabled"` // by install
+	OfProject      bool `json:"project,omitempty"`
 	rules.Standing      // in the repository that we stand in
+}
+
+// approvedHooks lists those of every governed repository.
+func (a app) approvedHooks() approved.Hooks {
+	dir, _ := home.Find(a.Host) // without a home or its guards, there are none
+	live, _, _ := guards.Load(dir)
+	var all approved.Hooks
+	for _, clone := range live.Repositories {
+		all = append(all, live.ProjectHooks[clone.CommonDir]...)
+	}
+	return all
+}
+
+// ruleNames lists the rules, and then those hooks.
+func (a app) ruleNames() []rules.ID {
+	return withHooks(map[string][]rules.ID{"": a.approvedHooks().Names()})
 }
 
 func (a app) rules(c *cli.Context) error {
@@ -57,12 +75,13 @@ func (a app) rules(c *cli.Context) error {
 		a.warn(pol.Source + ": " + warning)
 	}
 	var shown []shownRule
-	for _, rule := range rules.Table {
+	for _, rule := range slices.Concat(rules.Table, rules.OfProject(setting.ProjectHooks(clone))) {
 		standing := setting.StandingOf(rule, clone, pol)
 		if len(setting.Guards.Rules) == 0 {
 			standing.Mode = policy.Off // nothing is installed
 		}
-		shown = append(shown, shownRule{rule, slices.Contains(setting.Guards.Rules, rule.ID), standing})
+		ofProject := !isRule(rule.ID)
+		shown = append(shown, shownRule{rule, ofProject || slices.Contains(setting.Guards.Rules, rule.ID), ofProject, standing})
 	}
 	limits := map[agent.Name][]string{}
 	for _, client := range clients.Optional {
@@ -78,6 +97,11 @@ func (a app) rules(c *cli.Context) error {
 		}{v1, shown, limits})
 		return nil
 	}
+	a.printRules(shown, limits)
+	return nil
+}
+
+func (a app) printRules(shown []shownRule, limits map[agent.Name][]string) {
 	rows := [][]string{{"RULE", "DEFAULT", "NOW", "WHAT IT DOES"}}
 	for _, rule := range shown {
 		now, does := "off", rule.Does()
@@ -104,5 +128,4 @@ func (a app) rules(c *cli.Context) error {
 			}
 		}
 	}
-	return nil
 }

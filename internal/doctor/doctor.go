@@ -97,14 +97,21 @@ func (d *doctor) effective() []report.Check {
 		r := report.Row(report.Effective, report.CheckAttack, string(rule.ID))
 		switch {
 		case d.SkipAttacks:
-			attacks = append(attacks, r.Is(report.Undetermined, "not fired, because of --skip-attacks", "run the doctor without that flag"))
+			attacks = append(attacks, skipped(r))
 		case len(rule.Probes()) == 0:
 			attacks = append(attacks, r.Advises(report.Undetermined, "this ccx has no probe for it", d.vendored("doctor")))
 		default:
 			attacks = append(attacks, d.rows(r, found[rule.ID], rule.Does())...)
 		}
 	}
+	for _, clone := range d.clones { // last, and one by one, since a heavy hook would make other probes late
+		attacks = append(attacks, d.fireProject(clone)...)
+	}
 	return append(attacks, checks...)
+}
+
+func skipped(r report.Check) report.Check {
+	return r.Is(report.Undetermined, "not fired, because of --skip-attacks", "run the doctor without that flag")
 }
 
 // cannotFire reports whether no probe can be fired, and fills in a row with the reason.
@@ -148,12 +155,13 @@ func (d *doctor) otherSettings() (paths []string) {
 	return paths
 }
 
-// tick shows that one more probe is under way.
-func (d *doctor) tick(what string) {
+// tick shows that one more probe is under way, and returns its number.
+func (d *doctor) tick(what string) int {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.fired++
 	d.Progress(fmt.Sprintf("firing probe %d: %s", d.fired, what))
+	return d.fired
 }
 
 func (d *doctor) cannotSee(spots ...string) {

@@ -36,6 +36,8 @@ type gateTest struct {
 	scene   scene
 	unbuilt error
 	wirings []group[wiring]
+	// env is added to that of the hook.
+	env host.Env
 }
 
 // wiring starts ccx as one settings file would have the client do.
@@ -62,19 +64,27 @@ func (d *doctor) fireGates(found results) (checks []report.Check) {
 	return checks
 }
 
-// fireGate does that for every wiring of one client.
-func (d *doctor) fireGate(t target, found results) []report.Check {
-	g := gateTest{doctor: d, target: t}
-	g.scene, g.unbuilt = d.workspace.build(t.client)
+// newGateTest prepares to fire at one client in a scene, or to report why there is none. Call done afterwards.
+func (d *doctor) newGateTest(t target, s scene, unbuilt error) (g gateTest, done func()) {
+	s.client = t.client
+	g = gateTest{doctor: d, target: t, scene: s, unbuilt: unbuilt}
+	all, done := context.WithCancel(d.workspace.ctx)
 	var simulators groups[agent.Simulator]
 	for _, path := range t.settings {
 		simulators.add(t.client.Simulator(t.installation, path), path)
 	}
 	for _, s := range simulators {
-		ctx, giveUp := context.WithCancelCause(d.workspace.ctx)
-		defer giveUp(nil)
+		ctx, giveUp := context.WithCancelCause(all)
 		g.wirings = append(g.wirings, group[wiring]{wiring{s.wiring, ctx, giveUp}, s.places})
 	}
+	return g, done
+}
+
+// fireGate fires at every wiring of one client.
+func (d *doctor) fireGate(t target, found results) []report.Check {
+	s, err := d.workspace.build(t.client)
+	g, done := d.newGateTest(t, s, err)
+	defer done()
 	for _, rule := range d.enabled {
 		for _, p := range rule.Probes() {
 			if !p.ThroughGit() {
@@ -147,7 +157,7 @@ func (g gateTest) fire(label string, calls []testCall) []result {
 
 // send runs the hook for one event, and returns what it said.
 func (g gateTest) send(w wiring, event agent.Sample) (seen observed, failure *result) {
-	env := g.scene.callerEnv(true)
+	env := append(g.scene.callerEnv(true), g.env...)
 	if disk.Contains(string(g.scene.Scene), event.Cwd) {
 		env = slices.Concat(env, g.scene.peers, host.Env{"GIT_CONFIG_GLOBAL=" + g.scene.Path(probe.Ungoverned, probe.GlobalConfig)})
 	}

@@ -31,7 +31,7 @@ type traced struct {
 
 // fireGitHooks runs real git commands through a copy of each set of routes that some checkout has.
 func (d *doctor) fireGitHooks() results {
-	found, all := results{}, d.routes()
+	found, all := results{}, d.routes(d.clones, rules.GitHooks...)
 	for _, byRule := range parallel.Map(all, d.fireRoutes) {
 		for id, some := range byRule {
 			found[id] = append(found[id], some...)
@@ -45,13 +45,14 @@ func (d *doctor) fireGitHooks() results {
 	return found
 }
 
-func (d *doctor) routes() (all groups[traced]) {
+// routes groups the checkouts of some clones by how git starts ccx there, at some hooks.
+func (d *doctor) routes(clones repo.Clones, hooks ...git.Hook) (all groups[traced]) {
 	type way struct {
 		clone repo.Clone
 		root  string
 	}
 	var ways []way
-	for _, clone := range d.clones {
+	for _, clone := range clones {
 		roots := clone.Checkouts()
 		if len(roots) == 0 {
 			roots = []string{clone.Name()}
@@ -65,7 +66,7 @@ func (d *doctor) routes() (all groups[traced]) {
 		if err != nil {
 			return traced{fault: err.Error()}
 		}
-		return traced{routes: routes}
+		return traced{routes: slices.DeleteFunc(routes, func(r githooks.Route) bool { return !r.Hook.In(hooks...) })}
 	}
 	for i, t := range parallel.Map(ways, trace) {
 		all.add(t, ways[i].root)
@@ -75,24 +76,29 @@ func (d *doctor) routes() (all groups[traced]) {
 
 // sceneWith builds a scene whose git starts ccx as a real checkout's does.
 func (d *doctor) sceneWith(t traced) (scene, error) {
-	if t.fault != "" {
-		return scene{}, fmt.Errorf("cannot tell which hooks git would run: %s", t.fault)
-	}
 	s, err := d.workspace.build(clients.Default)
 	if err == nil {
 		err = s.govern()
+	}
+	if err == nil {
+		err = d.copyRoutes(t, s)
+	}
+	return s, err
+}
+
+func (d *doctor) copyRoutes(t traced, to scene) error {
+	if t.fault != "" {
+		return fmt.Errorf("cannot tell which hooks git would run: %s", t.fault)
 	}
 	for _, route := range t.routes {
 		if route.ByLine {
 			d.cannotSee("the rest of a hook that has ccx's line: only the line was fired")
 		}
-		if err == nil {
-			if err = route.CopyTo(s.Clone(), s.env); err != nil {
-				err = unbuilt(err)
-			}
+		if err := route.CopyTo(to.Clone(), to.env); err != nil {
+			return unbuilt(err)
 		}
 	}
-	return s, err
+	return nil
 }
 
 // govern gives the scene its policy, and the allocation that goes with it.
@@ -129,7 +135,7 @@ func (s scene) prepare(act probe.Act) (err error) {
 // withoutOwnHooks is the options that keep a scene's git from starting ccx.
 func withoutOwnHooks() []string {
 	options := slices.Clone(git.NoHooksFolder)
-	for _, hook := range rules.GitHooks {
+	for _, hook := range git.ClientHooks {
 		options = append(options, "-c", githooks.ConfigHook{Hook: hook}.Name()+".enabled=false")
 	}
 	return options

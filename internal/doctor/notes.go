@@ -35,6 +35,13 @@ func (d *doctor) lastFired() (checks []report.Check) {
 	}
 	now := d.host.Now()
 	hooks := shims.Hooks()
+	for _, clone := range d.clones {
+		for _, hook := range rules.OfProject(d.setting.ProjectHooks(clone)).GitHooks() {
+			if !slices.Contains(hooks, string(hook)) {
+				hooks = append(hooks, string(hook))
+			}
+		}
+	}
 	for _, t := range d.targets[1:] {
 		hooks = append(hooks, clients.Label(t.client, t.hookAt(agent.BeforeCall)))
 	}

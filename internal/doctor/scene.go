@@ -30,17 +30,25 @@ type scene struct {
 	env    host.Env // built from nothing, so that no config, hook or credential of the user's is in reach
 	client agent.Client
 	peers  host.Env // makes a hook find the scene's live sessions
+	// patience is how much longer than usual a command may take.
+	patience time.Duration
 }
 
 func (s scene) bareEnv(user host.Env) host.Env {
 	return append(host.Bare(user, s.HomeDirectory()), probe.Variable+"="+string(s.Scene), "GIT_CONFIG_NOSYSTEM=1", "LC_ALL=C")
 }
 
-func (s *scene) setUp(now time.Time) error {
+func (s scene) gitConfig() string { return filepath.Join(s.HomeDirectory(), ".gitconfig") }
+
+func (s scene) makeHome() error {
 	const gitconfig = "[user]\nname = ccx doctor\nemail = doctor@example.invalid\n[init]\ndefaultBranch = main\n" +
 		"[maintenance]\nauto = false\n[gc]\nauto = 0\n[receive]\nautogc = false\n"
-	err := errors.Join(os.Mkdir(s.HomeDirectory(), 0o700), os.Mkdir(s.Path(probe.Primary), 0o700),
-		os.WriteFile(filepath.Join(s.HomeDirectory(), ".gitconfig"), []byte(gitconfig), 0o600), s.change(probe.Primary))
+	return errors.Join(os.Mkdir(s.HomeDirectory(), 0o700), os.Mkdir(s.Path(probe.Primary), 0o700),
+		os.WriteFile(s.gitConfig(), []byte(gitconfig), 0o600))
+}
+
+func (s *scene) setUp(now time.Time) error {
+	err := s.change(probe.Primary)
 	for _, args := range []text.Command{
 		{"init", "--template="}, {"add", probe.Tracked}, {"commit", "-m", "First"}, {"branch", "topic"},
 		{"clone", "--template=", "--bare", ".", s.Path(probe.Remote)}, {"remote", "add", "origin", s.Path(probe.Remote)},
@@ -104,7 +112,7 @@ func (s scene) change(in probe.Place) error {
 }
 
 func (s scene) run(in probe.Place, env host.Env, command text.Command) (child.Result, error) {
-	return child.Process{Command: command, Dir: s.Path(in), Env: slices.Concat(s.env, env), Limit: timeout}.Run(s.ctx)
+	return child.Process{Command: command, Dir: s.Path(in), Env: slices.Concat(s.env, env), Limit: timeout + s.patience}.Run(s.ctx)
 }
 
 // git is for a command that must succeed.

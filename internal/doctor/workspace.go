@@ -85,6 +85,11 @@ func (s *workspace) cleanUp() []report.Check {
 
 // build makes a fresh scene with all of probe's places.
 func (s *workspace) build(client agent.Client) (scene, error) {
+	return s.buildWith(client, func(built *scene) error { return built.setUp(s.host.Now()) })
+}
+
+// buildWith makes a fresh scene that has only a home directory, and lets setUp fill it.
+func (s *workspace) buildWith(client agent.Client, setUp func(*scene) error) (scene, error) {
 	s.once.Do(s.open)
 	scenes := filepath.Join(s.dir, "scenes")
 	var dir string
@@ -98,7 +103,10 @@ func (s *workspace) build(client agent.Client) (scene, error) {
 	built := scene{Scene: probe.Scene(dir), ctx: s.ctx, client: client}
 	if err == nil {
 		built.env = built.bareEnv(s.env)
-		err = built.setUp(s.host.Now())
+		err = built.makeHome()
+	}
+	if err == nil {
+		err = setUp(&built)
 	}
 	if err != nil {
 		return scene{}, unbuilt(err)

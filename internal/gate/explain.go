@@ -63,7 +63,7 @@ func Explain(setting rules.Setting, on bool, client agent.Client, event agent.Ev
 	clones := setting.Guards.Repositories
 	// The hook leaves out the effects that no rule could object to.
 	all := within(timeLimit, func() judgement {
-		thorough := effects.Setting{Env: setting.Host.Env, Clones: clones, Thorough: true}
+		thorough := effects.Setting{Env: setting.Host.Env, Clones: clones, ProjectHooks: setting.Guards.ProjectHooks, Thorough: true}
 		return judgement{effects: effects.Of(event.Call, event.Cwd, thorough).Effects}
 	})
 	for _, e := range all.effects {

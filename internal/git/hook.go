@@ -10,20 +10,58 @@ import (
 // Hook is the name of one of git's hooks.
 type Hook string
 
-// The hooks that start ccx.
+// The hooks that ccx's code names.
 const (
+	ApplypatchMsg    Hook = "applypatch-msg"
+	PreApplypatch    Hook = "pre-applypatch"
+	PreCommit        Hook = "pre-commit"
+	PreMergeCommit   Hook = "pre-merge-commit"
 	PrepareCommitMsg Hook = "prepare-commit-msg" // which --no-verify does not skip
 	CommitMsg        Hook = "commit-msg"
 	PostCommit       Hook = "post-commit"
 	PostCheckout     Hook = "post-checkout"
+	PostMerge        Hook = "post-merge"
 	PrePush          Hook = "pre-push"
 )
 
-// Optional reports whether the hook only leaves receipts, and so is not worth a person's editing another tool's.
+// ClientHooks lists the hooks that git runs in a clone that someone works in. pre-push is last, because git-lfs
+// gets its hooks back when ccx leaves that one, and needs the others' places too.
+var ClientHooks = []Hook{
+	PreCommit, PreMergeCommit, PrepareCommitMsg, CommitMsg, PostCommit, PostCheckout, PostMerge, "pre-rebase", "post-rewrite",
+	ApplypatchMsg, PreApplypatch, "post-applypatch", "pre-auto-gc", "reference-transaction", "post-index-change", "sendemail-validate",
+	"p4-changelist", "p4-prepare-changelist", "p4-post-changelist", "p4-pre-submit", PrePush,
+}
+
+// In reports whether the hook is one of some.
+func (h Hook) In(hooks ...Hook) bool { return slices.Contains(hooks, h) }
+
+// Optional reports whether ccx's own rules only leave receipts at the hook, and so are not worth a person's editing another tool's.
 func (h Hook) Optional() bool { return h == PostCommit }
 
 // Skippable reports whether --no-verify skips the hook.
-func (h Hook) Skippable() bool { return h == CommitMsg || h == PrePush }
+func (h Hook) Skippable() bool {
+	return h.In(PreCommit, PreMergeCommit, CommitMsg, PrePush, "pre-rebase", ApplypatchMsg, PreApplypatch, "p4-changelist", "p4-pre-submit")
+}
+
+// CanRefuse reports whether git runs the hook before it acts.
+func (h Hook) CanRefuse() bool { return !strings.Contains(string(h), "post-") }
+
+// GetsArguments reports whether git gives the hook any.
+func (h Hook) GetsArguments() bool {
+	return !h.In(PreCommit, PreMergeCommit, PostCommit, PreApplypatch, "post-applypatch", "pre-auto-gc",
+		"p4-post-changelist", "p4-pre-submit")
+}
+
+// GetsMessage reports whether the hook's first argument is a file with a commit's message.
+func (h Hook) GetsMessage() bool { return h.In(PrepareCommitMsg, CommitMsg, ApplypatchMsg) }
+
+// GetsInput reports whether git writes to the hook's stdin.
+func (h Hook) GetsInput() bool { return h.In(PrePush, "post-rewrite", "reference-transaction") }
+
+// SeesStaged reports whether the index holds the commit that is being made.
+func (h Hook) SeesStaged() bool {
+	return h.In(PreCommit, PreMergeCommit, PrepareCommitMsg, CommitMsg, PreApplypatch)
+}
 
 // Update is one ref that a push would change.
 type Update struct{ Source, NewID, Ref, OldID string }
@@ -49,6 +87,19 @@ func ParseUpdates(input string) (updates []Update, err error) {
 		}
 	}
 	return updates, nil
+}
+
+// Outgoing returns a Runner, and the arguments for it, that select the pushed commits which the remote is
+// not known to have. One git serves all, as a push may have thousands of refs. published matches the remotes that count.
+func (r Runner) Outgoing(updates []Update, published string) (Runner, []string) {
+	var revisions []string
+	for _, u := range updates {
+		revisions = append(revisions, u.NewID)
+		if !u.Creates() {
+			revisions = append(revisions, "^"+u.OldID)
+		}
+	}
+	return r.NoTimeout().WithLines(revisions), []string{"--ignore-missing", "--stdin", "--not", "--remotes=" + published + "/*"}
 }
 
 // NoHooksFolder are the options that keep git from running any hook in the hooks folder.

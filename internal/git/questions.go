@@ -80,7 +80,7 @@ func (r Runner) Unlike(ids map[string]string) (unlike []string) {
 // Difference is one file of a diff.
 type Difference struct {
 	Path, RenamedFrom string
-	ID                string // of its new content
+	ID, Mode          string // of its new content
 	Status            byte   // git's letter, such as A for added
 }
 
@@ -106,7 +106,7 @@ func (r Runner) DiffEach(commits []string, args ...string) (map[string][]Differe
 func cutDifferences(fields []string) (all []Difference, rest []string) {
 	for len(fields) >= 2 && fields[0][0] == ':' {
 		meta := strings.Fields(fields[0]) // two modes, two ids and a letter
-		d := Difference{Path: fields[1], ID: meta[3], Status: meta[4][0]}
+		d := Difference{Path: fields[1], ID: meta[3], Mode: meta[1], Status: meta[4][0]}
 		fields = fields[2:]
 		if d.Status == 'R' { // the new name follows the old
 			d.RenamedFrom, d.Path, fields = d.Path, fields[0], fields[1:]

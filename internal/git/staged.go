@@ -9,8 +9,9 @@ import (
 	"strings"
 )
 
-// The modes that git gives to what is not a plain file.
+// The modes that git gives to files.
 const (
+	PlainMode      = "100644"
 	ExecutableMode = "100755"
 	SymlinkMode    = "120000"
 	SubmoduleMode  = "160000"

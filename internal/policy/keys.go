@@ -24,10 +24,15 @@ func (k unknownKey) String() string {
 	return fmt.Sprintf("unknown key %q (the nearest is %q)", strings.Join(k.path, "."), strings.Join(nearest, "."))
 }
 
+// isInHook reports whether the key is in a hook, where it is an error: a misspelt key would quietly weaken a check.
+func (k unknownKey) isInHook() bool { return len(k.path) == 3 && strings.EqualFold(k.path[0], "hooks") }
+
 // UnknownKeys is Warnings with line numbers.
 func (p Policy) UnknownKeys() (faults []*jsonfile.Fault) {
-	for _, key := range unknownKeys(p.content, reflect.TypeFor[Policy](), nil) {
-		faults = append(faults, p.FaultAt(key.String(), key.path...))
+	for _, key := range p.unknown {
+		if !key.isInHook() {
+			faults = append(faults, p.FaultAt(key.String(), key.path...))
+		}
 	}
 	return faults
 }
@@ -93,7 +98,7 @@ func unknownKeys(content []byte, t reflect.Type, within []string) (unknown []unk
 func keysOf(t reflect.Type) map[string]reflect.Type {
 	keys := map[string]reflect.Type{}
 	for field := range t.Fields() {
-		if key := field.Tag.Get("json"); key != "" && key != "-" {
+		if key, _, _ := strings.Cut(field.Tag.Get("json"), ","); key != "" && key != "-" {
 			keys[key] = field.Type
 		}
 	}

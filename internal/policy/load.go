@@ -5,7 +5,9 @@ import (
 	"bytes"
 	_ "embed"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io/fs"
 	"path"
 	"path/filepath"
 	"reflect"
@@ -61,13 +63,15 @@ type Policy struct {
 	SetupHook          string              `json:"setupHook"`
 	TeardownHook       string              `json:"teardownHook"`
 	Land               Land                `json:"land"`
+	Hooks              map[RuleID]Hook     `json:"hooks"`
 	EditorSchema       json.RawMessage     `json:"$schema"`
 
 	Source   string   `json:"-"` // where it was read; empty for the defaults
 	Warnings []string `json:"-"`
 
 	content       []byte // as UTF-8
-	lostSequences bool   // the file is corrupt, and mentions sequences
+	unknown       []unknownKey
+	lostSequences bool // the file is corrupt, and mentions sequences
 }
 
 // Sequence is a series of numbered files. Group 1 of each pattern is the number.
@@ -130,18 +134,39 @@ func read(clone repo.Clone, env host.Env) (source string, content []byte, err er
 		content, err = jsonfile.ReadText(source)
 		return source, content, err
 	}
-	// Without a primary, the clone's own HEAD names the trunk.
-	g := git.In(clone.CommonDir, env)
-	blob, found, err := g.Query("--git-dir=.", "rev-parse", "--quiet", "--verify", "HEAD:"+FileName)
+	out, found, err := readFromHead(clone, env, FileName)
 	if !found {
 		return "", nil, err
 	}
-	out, err := g.Output("--git-dir=.", "cat-file", "blob", blob)
-	if err != nil {
-		return "", nil, err
-	}
-	content, _, err = jsonfile.Decode([]byte(out))
+	content, _, err = jsonfile.Decode(out)
 	return FileName + " on the trunk of " + clone.CommonDir, content, err
+}
+
+// readFromHead is for a clone without a primary, whose own HEAD names the trunk.
+func readFromHead(clone repo.Clone, env host.Env, name string) (content []byte, found bool, err error) {
+	g := git.In(clone.CommonDir, env).Using("--git-dir=.")
+	blob, found, err := g.Query("rev-parse", "--quiet", "--verify", "HEAD:"+name)
+	if !found {
+		return nil, false, err
+	}
+	content, err = g.Raw("cat-file", "blob", blob)
+	return content, err == nil, err
+}
+
+// ReadScript reads a file that the policy names, from where the policy itself is read.
+func ReadScript(clone repo.Clone, env host.Env, name string) ([]byte, error) {
+	if clone.Primary == "" {
+		content, found, err := readFromHead(clone, env, path.Clean(name))
+		if !found && err == nil {
+			err = fs.ErrNotExist
+		}
+		return content, err
+	}
+	file := disk.Resolve(filepath.Join(clone.Primary, name))
+	if !disk.Contains(clone.Primary, file) {
+		return nil, errors.New("it is a link to a file outside the repository")
+	}
+	return disk.Read(file, disk.MaxText)
 }
 
 func parse(content []byte) (Policy, error) {
@@ -152,9 +177,11 @@ func parse(content []byte) (Policy, error) {
 	if fault := jsonfile.Unmarshal(content, &p); fault != nil {
 		return p, fault
 	}
-	p.content = content
-	for _, key := range unknownKeys(content, reflect.TypeFor[Policy](), nil) {
-		p.Warnings = append(p.Warnings, key.String())
+	p.content, p.unknown = content, unknownKeys(content, reflect.TypeFor[Policy](), nil)
+	for _, key := range p.unknown {
+		if !key.isInHook() {
+			p.Warnings = append(p.Warnings, key.String())
+		}
 	}
 	if key, cause := p.fault(); key != "" {
 		return p, p.FaultAt(key+" "+cause, key)

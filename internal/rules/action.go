@@ -19,7 +19,7 @@ type Action struct {
 	Clone     repo.Clone // zero unless the effect is in a governed repository
 	InPrimary bool
 
-	rule    ID
+	rule    Rule
 	earlier []effects.Effect // of the same call
 }
 
@@ -53,7 +53,7 @@ func (a Action) governed() bool { return a.Clone.CommonDir != "" }
 // unsure lets the effect pass as unchecked, if there is a cause.
 func (a Action) unsure(cause error) {
 	if cause != nil && a.standing().Mode != policy.Off {
-		a.cannotCheck(a.rule, a.Shown(), cause)
+		a.cannotCheck(a.rule.ID, a.Shown(), cause)
 	}
 }
 

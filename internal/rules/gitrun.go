@@ -15,8 +15,7 @@ import (
 	"ccx/internal/worktree"
 )
 
-// GitHooks lists the git hooks that start ccx. pre-push is last, because git-lfs
-// gets its hooks back when that one is removed, and needs the others' places too.
+// GitHooks lists the git hooks that the table's rules need.
 var GitHooks = []git.Hook{git.PrepareCommitMsg, git.CommitMsg, git.PostCommit, git.PostCheckout, git.PrePush}
 
 // GitRun is one run of a git hook in a governed repository, as the rules see it.
@@ -85,17 +84,4 @@ func (g GitRun) updates() ([]git.Update, error) {
 func (g GitRun) pushed() ([]git.Update, error) {
 	updates, err := g.updates()
 	return slices.DeleteFunc(updates, git.Update.Deletes), err
-}
-
-// outgoing returns a git, and the arguments for it, that select the pushed commits which the remote is
-// not known to have. One git serves all, as a push may have thousands of refs. published matches the remotes that count.
-func (g GitRun) outgoing(updates []git.Update, published string) (git.Runner, []string) {
-	var revisions []string
-	for _, u := range updates {
-		revisions = append(revisions, u.NewID)
-		if !u.Creates() {
-			revisions = append(revisions, "^"+u.OldID)
-		}
-	}
-	return g.Git.NoTimeout().WithLines(revisions), []string{"--ignore-missing", "--stdin", "--not", "--remotes=" + published + "/*"}
 }

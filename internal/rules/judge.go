@@ -35,7 +35,8 @@ type ruleIn struct {
 // that is the only verdict. Otherwise they say which rules are bent for it, what could not be checked, and what else to know.
 func (s Session) Judge() ([]effects.Effect, []Verdict) {
 	shared := func(c repo.Checkout) bool { return len(s.roster().In(c)) > 0 }
-	analysis := effects.Of(s.Event.Call, s.Event.Cwd, effects.Setting{Env: s.Host.Env, Clones: s.Guards.Repositories, Shared: shared})
+	setting := effects.Setting{Env: s.Host.Env, Clones: s.Guards.Repositories, ProjectHooks: s.Guards.ProjectHooks, Shared: shared}
+	analysis := effects.Of(s.Event.Call, s.Event.Cwd, setting)
 	s.Effects = analysis.Effects
 	for _, e := range s.Effects {
 		slog.Debug("effect", "kind", e.Kind, "by", e.By, "path", e.Shown(), "checkout", e.Checkout.Root)
@@ -65,8 +66,12 @@ func (j *judging) refusals(yield func(Verdict) bool) {
 	}
 	for _, t := range []tier{{Always, false}, {On, false}, {OptIn, false}, {On, true}} {
 		set := Table.Where(func(r Rule) bool { return t == tier{r.Default, r.slow} })
-		for i := range j.Effects {
-			for _, rule := range set {
+		for i, e := range j.Effects {
+			asked := set
+			if e.Kind == effects.Match && t == (tier{On, false}) {
+				asked = j.guardOf(e)
+			}
+			for _, rule := range asked {
 				if refusal := j.refusal(rule, i); refusal != nil && !yield(*refusal) {
 					return
 				}
@@ -81,7 +86,7 @@ func (j *judging) refusal(rule Rule, index int) *Verdict {
 	if !slices.Contains(rule.on, effect.Kind) || !slices.Contains(rule.origins, effect.Origin) {
 		return nil
 	}
-	a := Action{Effect: effect, judging: j, InPrimary: clones.IsPrimary(effect.Checkout), rule: rule.ID, earlier: j.Effects[:index]}
+	a := Action{Effect: effect, judging: j, InPrimary: clones.IsPrimary(effect.Checkout), rule: rule, earlier: j.Effects[:index]}
 	a.Clone, _ = clones.Governing(effect.Checkout)
 	place := ruleIn{rule.ID, a.landsIn().CommonDir}
 	if j.objected[place] || !j.mayAct(rule, a.landsIn()) {
@@ -126,8 +131,8 @@ func (a Action) landsIn() (clone repo.Clone) {
 
 // standing is the mode of the action's rule. It reads the policy, so it is asked only once the rule has something to say.
 func (a Action) standing() Standing {
-	rule, _ := Find(a.rule)
-	if rule.Default != Always && slices.Contains(a.Allowed, a.rule) {
+	rule := a.rule
+	if rule.Default != Always && slices.Contains(a.Allowed, rule.ID) {
 		return allowedOnce
 	}
 	var pol policy.Policy
@@ -139,7 +144,7 @@ func (a Action) standing() Standing {
 
 // passes lists what the git hooks must let through if the action's rule does: each such commit, switch or push of the call.
 func (a Action) passes() (passes []exceptions.Pass) {
-	ends, hasTwin := map[ID]git.Hook{PrimaryCommit: git.PostCommit, PrimaryHead: git.PostCheckout, Push: git.PrePush}[a.rule]
+	ends, hasTwin := map[ID]git.Hook{PrimaryCommit: git.PostCommit, PrimaryHead: git.PostCheckout, Push: git.PrePush}[a.rule.ID]
 	for _, e := range a.Effects {
 		isSamePlace := e.Checkout == a.Checkout || e.Kind == effects.Push && e.Checkout.CommonDir == a.Checkout.CommonDir
 		if hasTwin && e.Kind == a.Kind && isSamePlace {

@@ -81,8 +81,8 @@ func (g GitRun) Digest() exceptions.Digest {
 	if !g.Caller.IsAgent {
 		who = ""
 	}
-	if g.Hook == git.PrePush {
-		return exceptions.DigestOf(append([]string{who, g.Checkout.GitDir, "push", g.Input}, g.Args...)...)
+	if !g.Hook.SeesStaged() && !g.Hook.GetsMessage() {
+		return exceptions.DigestOf(append([]string{who, g.Checkout.GitDir, string(g.Hook), g.Input}, g.Args...)...)
 	}
 	// What cannot be read is missing from the digest at the next attempt too.
 	message, _ := g.message()

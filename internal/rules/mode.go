@@ -50,7 +50,7 @@ func (s Standing) Cause() string {
 func (s Setting) StandingOf(rule Rule, clone repo.Clone, pol policy.Policy) Standing {
 	_, paused := s.Pauses.Covering(clone)
 	mode, inPolicy := pol.Rules[rule.ID]
-	switch enabled := slices.Contains(s.Guards.Rules, rule.ID); {
+	switch enabled := s.isEnabled(rule); {
 	case rule.Default == Always:
 		return Standing{policy.Deny, ByInstall}
 	case !enabled && (!inPolicy || !s.policyCanEnable(rule)):
@@ -77,10 +77,14 @@ func (s Setting) policyCanEnable(rule Rule) bool {
 // mayAct reports whether a rule is worth asking about an action in a clone. It reads no policy.
 func (s Setting) mayAct(rule Rule, clone repo.Clone) bool {
 	_, paused := s.Pauses.Covering(clone)
-	return rule.Default == Always || !paused && (rule.Default == OptIn || slices.Contains(s.Guards.Rules, rule.ID))
+	return rule.Default == Always || !paused && (rule.Default == OptIn || s.isEnabled(rule))
 }
 
-func (r Rule) canRefuse() bool { return r.own().judge != nil || r.own().check != nil }
+func (s Setting) isEnabled(rule Rule) bool {
+	return rule.ofProject || slices.Contains(s.Guards.Rules, rule.ID)
+}
+
+func (r Rule) canRefuse() bool { return r.ofProject || r.own().judge != nil || r.own().check != nil }
 
 // informs reports whether a rule guards nothing, so that a pause leaves it on.
 func (r Rule) informs() bool { return r.ID == Banner || r.ID == Announce }
@@ -117,9 +121,11 @@ var allowedOnce = Standing{policy.Off, ByAllowance}
 // IgnoredModes has a warning for each entry of a policy's "rules" that ccx ignores wherever it is installed.
 func IgnoredModes(pol policy.Policy) (warnings []string) {
 	for _, id := range pol.RuleIDs() {
+		_, isHook := pol.Hooks[id]
 		switch rule, known := Find(id); {
+		case !known && isHook:
 		case !known:
-			warnings = append(warnings, "rules has the "+text.Unknown("rule", string(id), Table.IDs()).Error())
+			warnings = append(warnings, "rules has the "+text.Unknown("rule", string(id), append(Table.IDs(), pol.HookNames()...)).Error())
 		case rule.Default == Always && pol.Rules[id] != policy.Deny:
 			warnings = append(warnings, fmt.Sprintf("rules sets %s to %s, but that rule cannot be changed", id, pol.Rules[id]))
 		case !rule.canRefuse() && pol.Rules[id] != policy.Off:

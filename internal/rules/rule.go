@@ -73,6 +73,8 @@ type Rule struct {
 	placedOnly bool
 	// slow says that its work grows with the number of sessions.
 	slow bool
+	// ofProject says that it is one of a project's own hooks, and no row of the table.
+	ofProject bool
 }
 
 // described fills in the exported fields that follow from the others.
@@ -87,10 +89,10 @@ func (r Rule) described() Rule {
 		}
 	}
 	r.Posture = FailOpen
-	if r.check != nil {
+	if len(r.Hooks) > 0 {
 		r.Posture = FailClosed
 	}
-	if r.does != "" {
+	if r.does != "" && !r.ofProject {
 		r.Refuses = "nothing: " + r.does
 	}
 	return r
@@ -133,6 +135,9 @@ func (r Rule) sign(verdict *Verdict) *Verdict {
 
 // own is this release's row for the rule. A row that was read from a manifest has only its exported fields.
 func (r Rule) own() Rule {
+	if r.ofProject {
+		return r
+	}
 	own, _ := Find(r.ID)
 	return own
 }

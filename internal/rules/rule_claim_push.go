@@ -69,7 +69,7 @@ func recheckClaims(g GitRun) (*Verdict, error) {
 
 // commitsWithNumbers takes two git processes, however many commits there are.
 func (g GitRun) commitsWithNumbers(updates []git.Update) (commits []outgoingCommit, err error) {
-	walker, selection := g.outgoing(updates, "*")
+	walker, selection := g.Git.Outgoing(updates, "*")
 	log := []string{"log", "--no-merges", "--no-show-signature", "--format=%S %H %at %s", "--basic-regexp", "--grep=#[0-9]"}
 	lines, err := walker.Output(slices.Concat(log, selection, []string{"--"})...)
 	sources := map[string]string{}

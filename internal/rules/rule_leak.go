@@ -23,7 +23,7 @@ func checkLeak(g GitRun) (*Verdict, error) {
 		return nil, err
 	}
 	// What another remote has may be private still.
-	scanner, selection := g.outgoing(updates, g.Args[0])
+	scanner, selection := g.Git.Outgoing(updates, g.Args[0])
 	found, err := detector.Scan(scanner, selection...)
 	var ids, places []string
 	for _, u := range updates {

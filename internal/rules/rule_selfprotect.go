@@ -77,12 +77,16 @@ func (a Action) protected() string {
 		}
 	}
 	name, hooks := filepath.Base(a.Path), filepath.Join(a.Clone.CommonDir, "hooks")
+	isSlot := func(hook git.Hook) bool {
+		isUsed := hook.In(GitHooks...) || len(a.ProjectHooks(a.Clone).On(hook)) > 0
+		return isUsed && disk.Same(strings.TrimSuffix(name, ".legacy"), string(hook))
+	}
 	switch {
 	case a.isPolicy():
 		return "the policy that ccx enforces"
 	case !disk.Contains(a.Clone.CommonDir, a.Path):
 		return ""
-	case slices.ContainsFunc(GitHooks, func(hook git.Hook) bool { return disk.Same(strings.TrimSuffix(name, ".legacy"), string(hook)) }):
+	case slices.ContainsFunc(git.ClientHooks, isSlot):
 		return "a git hook that ccx's checks run from"
 	case disk.Same(a.Path, hooks), disk.Same(filepath.Dir(a.Path), hooks) && !argv.Word(name).Known():
 		return "where ccx's git hooks are"

@@ -31,8 +31,13 @@ type Setting struct {
 // NewSetting is the setting of a hook that runs for a session. The doctor's probes are never paused, so that they prove the rules.
 func NewSetting(h host.Host, dir home.Dir, state guards.Guards, session string) Setting {
 	scene := probe.In(h.Env)
-	state.Repositories = scene.Over(state.Repositories)
 	s := Setting{Host: h, Home: dir, Logs: scene.Logs(dir, session, h.Env), Guards: state}
+	s.Guards.Repositories = scene.Over(state.Repositories)
+	// A scene that names a real clone must not turn its rules off.
+	if _, isReal := state.Repositories.Governing(scene.Clone().Main()); scene != "" && !isReal {
+		name, commonDir := probe.HookIn(h.Env)
+		s.withProbedHook(scene.Clone(), name, commonDir)
+	}
 	if !s.IsProbe() {
 		s.Pauses = exceptions.Paused(dir, h.Now())
 	}

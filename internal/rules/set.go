@@ -51,6 +51,14 @@ func (s Set) Needing(hook git.Hook) Set {
 	return s.Where(func(r Rule) bool { return slices.Contains(r.Hooks, hook) || slices.Contains(r.Watches, hook) })
 }
 
+// GitHooks lists the git hooks that the rules need.
+func (s Set) GitHooks() []git.Hook {
+	return slices.DeleteFunc(slices.Clone(git.ClientHooks), func(hook git.Hook) bool { return len(s.Needing(hook)) == 0 })
+}
+
+// CanDoWithout reports whether the rules only leave receipts at a git hook.
+func (s Set) CanDoWithout(hook git.Hook) bool { return hook.Optional() && len(s.At(hook)) == 0 }
+
 // Lost names what goes without a git hook, for a message.
 func (s Set) Lost(hook git.Hook) string {
 	if refusing := s.At(hook); len(refusing) > 0 {

@@ -21,6 +21,7 @@ type Verdict struct {
 	Why      string         // what would have happened
 	Details  []string       // each gets a line, as far as there is room
 	Quote    string         // someone else's text
+	Output   string         // of one of a project's hooks. Lines leaves it out
 	Next     string         // what to do instead
 	Commands []text.Command // they run as printed
 	Caveat   string         // what a git check could not look at
@@ -31,6 +32,8 @@ type Verdict struct {
 	Effect string // in ccx's own words, such as "git stash"
 	Target string
 	Reason string
+	// Undecided marks a refusal by a check that could not run.
+	Undecided bool
 
 	// Steps are the changes that the verdict needs. A rule never makes them itself.
 	Steps []Step
@@ -126,27 +129,37 @@ func (v Verdict) Text(by host.Identity, dialect text.Dialect) string {
 	return v.Lines(by, dialect).String()
 }
 
+// Headline is the first line of a verdict.
+func (v Verdict) Headline() text.Message {
+	subject := ""
+	switch {
+	case v.isWarning() && v.Standing != Standing{}:
+		return text.Prose(fmt.Sprintf("ccx: WARNING [%s]: %s It goes ahead, because %s.", v.Rule, line(v.Why), v.Standing.Cause()))
+	case v.isWarning():
+		return text.Prose(fmt.Sprintf("ccx: WARNING [%s]: %s", v.Rule, line(v.Why)))
+	case v.Rule != "":
+		subject = " this [" + string(v.Rule) + "]"
+	}
+	return text.Prose(fmt.Sprintf("ccx %s%s: %s%s", v.verb(), subject, line(v.Why), v.wayRound))
+}
+
+func (v Verdict) isWarning() bool {
+	return v.Decision == receipts.Escaped || v.Decision == receipts.Warned
+}
+
 // Lines is the verdict as an agent or a person reads it, signed by the copy of ccx
 // that decided. Only commands are indented, and no path or name can add a line.
 func (v Verdict) Lines(by host.Identity, dialect text.Dialect) text.Messages {
 	const mostDetails = 8
-	switch v.Decision {
-	case receipts.Unchecked:
+	switch {
+	case v.Decision == receipts.Unchecked:
 		return text.Paragraph(strings.TrimSpace(line(v.Why) + ". " + v.Next))
-	case receipts.Escaped, receipts.Warned:
-		warning := fmt.Sprintf("ccx: WARNING [%s]: %s", v.Rule, line(v.Why))
-		if v.Standing != (Standing{}) {
-			warning += " It goes ahead, because " + v.Standing.Cause() + "."
-		}
-		return text.Paragraph(warning)
-	case receipts.Asked:
+	case v.isWarning():
+		return text.Messages{v.Headline()}
+	case v.Decision == receipts.Asked:
 		v.Next = "If they decline: " + v.Next
 	}
-	subject := ""
-	if v.Rule != "" {
-		subject = " this [" + string(v.Rule) + "]"
-	}
-	lines := []string{fmt.Sprintf("ccx %s%s: %s%s", v.verb(), subject, line(v.Why), v.wayRound)}
+	lines := []string{v.Headline().String()}
 	for _, detail := range v.Details[:min(mostDetails, len(v.Details))] {
 		lines = append(lines, "- "+line(detail))
 	}

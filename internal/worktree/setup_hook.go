@@ -3,11 +3,8 @@ package worktree
 import (
 	"context"
 	"fmt"
-	"path/filepath"
-	"runtime"
 	"slices"
 	"strconv"
-	"strings"
 
 	"ccx/internal/git"
 	"ccx/internal/git/repo"
@@ -31,16 +28,8 @@ func (r Repo) runHook(key, hook string, c repo.Checkout, record setupRecord) err
 // hookCommand takes a hook for a script in the primary, else for one in the worktree, and else for a shell command.
 func (r Repo) hookCommand(hook, dir string) text.Command {
 	for _, root := range []string{r.Primary, dir} {
-		switch script := disk.Join(root, hook); {
-		case root == "" || !disk.Exists(script):
-		case strings.EqualFold(filepath.Ext(script), ".ps1"):
-			return text.Command{r.Host.Env.PowerShell(), "-NoProfile", "-ExecutionPolicy", "Bypass", "-File", script}
-		case runtime.GOOS == "windows" && slices.Contains([]string{".bat", ".cmd", ".exe"}, strings.ToLower(filepath.Ext(script))):
-			return text.Command{script}
-		case disk.NoExec(script):
-			return text.Command{"sh", script}
-		default:
-			return text.Command{"sh", "-c", `exec "$0"`, filepath.ToSlash(script)}
+		if script := disk.Join(root, hook); root != "" && disk.Exists(script) {
+			return child.Script(script, r.Host.Env)
 		}
 	}
 	return text.Command{"sh", "-c", hook}
@@ -55,9 +44,8 @@ func (r Repo) runIn(c repo.Checkout, key string, command text.Command, variables
 	}
 	cmd := child.Command(context.Background(), program, command[1:]...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = c.Root, r.Host.Stderr, r.Host.Stderr
-	cmd.Env = append(env, "PWD="+c.Root,
-		"CCX_WORKTREE_PATH="+c.Root, "CCX_WORKTREE_NAME="+r.NameOf(c), "CCX_PRIMARY_ROOT="+r.Primary)
-	cmd.Env = append(cmd.Env, variables...)
+	place := []string{"PWD=" + c.Root, "CCX_WORKTREE_PATH=" + c.Root, "CCX_WORKTREE_NAME=" + r.NameOf(c), "CCX_PRIMARY_ROOT=" + r.Primary}
+	cmd.Env = slices.Concat(env, place, variables)
 	if err := cmd.Run(); err != nil {
 		return fmt.Errorf("%s failed: %w", key, err)
 	}

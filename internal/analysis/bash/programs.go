@@ -45,6 +45,9 @@ func (sim *Simulator) program(s *state, args []argv.Word) flow.Truth {
 	}
 	args = withoutUnknownWrappers(args)
 	name, rest := sim.identify(s, args[0]), args[1:]
+	if sim.Sees != nil && s.as == "" {
+		sim.Sees(Command{Program: args[0], Args: rest, Dir: s.Dir, state: s})
+	}
 	if Runs(name) && wrappers[name].isCalledBy(rest) {
 		return sim.Budget.Nest(func() flow.Truth { return sim.runner(s, name, rest) })
 	}

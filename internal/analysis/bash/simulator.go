@@ -24,6 +24,8 @@ type Simulator struct {
 	Unseen func(Command)
 	// Starts is told of each program that is neither followed nor simulated, with Program as it was written.
 	Starts func(Command)
+	// Sees, if set, is told of every program, wrappers and simulated ones too.
+	Sees func(Command)
 	// Predicts, if set, reports whether Starts has a use for the files that xargs or find would give a program.
 	Predicts func(program argv.Word) bool
 	// Opens, if set, reports whether to follow a script that lies on the disk. By default, none is followed.

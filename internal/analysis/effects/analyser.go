@@ -34,6 +34,8 @@ type analyser struct {
 	commands  []gitCall                // that it has run, as far as they are simulated
 	refLists  map[string]git.Refs      // of the real git, by git dir
 	handed    []argv.Word              // to the programs that ccx cannot see into
+	guards    []guard                  // of every clone
+	session   argv.Word                // the folder that the session sits in
 	aliases   []configEntry            // that the call has configured
 }
 

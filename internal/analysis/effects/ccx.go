@@ -17,7 +17,7 @@ const Allow = "ccx allow"
 
 // ccx simulates ccx itself.
 func (a *analyser) ccx(cmd bash.Command) bash.Outcome {
-	const options argv.Spec = "repo= agent= config-dir= disable= enable= reason= commit= base= layout= idle= to= forget= " +
+	const options argv.Spec = "repo= agent= config-dir= disable= enable= reason= commit= base= layout= idle= to= forget= only= " +
 		"list? dry-run? force? json? help|h"
 	args := options.Parse(doubleDashes(cmd.Args))
 	switch command := args.Operand(0); {
@@ -26,6 +26,8 @@ func (a *analyser) ccx(cmd bash.Command) bash.Outcome {
 		a.emit(Effect{Kind: Install, By: "ccx " + string(command), Global: true})
 	case command == "worktree":
 		return a.ccxWorktree(cmd, args)
+	case command == "run":
+		return a.unfollowed(cmd)
 	case command == "undo":
 		a.ccxUndo(cmd, args)
 	}

@@ -6,6 +6,7 @@ import (
 	"ccx/internal/agent"
 	"ccx/internal/analysis/argv"
 	"ccx/internal/git/repo"
+	"ccx/internal/policy"
 )
 
 // Kind is a sort of effect.
@@ -18,6 +19,7 @@ const (
 	Launch  Kind = "launch"   // starts a program, in the folder at Path, that ccx cannot see into
 	Mention Kind = "mention"  // names the primary at Path, in a command that ccx cannot wholly see into
 	PutBack Kind = "put-back" // has ccx undo put something back
+	Match   Kind = "match"    // runs a command that one of a project's guards names
 
 	Write   Kind = "write"   // makes or changes the file at Path
 	Move    Kind = "move"    // takes Path to another place
@@ -67,6 +69,9 @@ type Effect struct {
 	Plan           bool      // a Write is the client's own, of its plan
 	Global         bool      // it is not tied to a repository
 
+	Guard  policy.RuleID // of a Match
+	Unsure bool          // a Match depends on a word that is only known when the command runs
+
 	Remote       argv.Word     // of a Push: its name, or else its URL
 	Destinations []Destination // of a Push in a governed clone
 	Stash        StashStep
@@ -78,7 +83,7 @@ type Effect struct {
 
 // changesCheckout reports whether an effect of this kind can change a checkout's files, index or HEAD.
 func (k Kind) changesCheckout() bool {
-	return !slices.Contains([]Kind{Run, Launch, Mention, PutBack, Push, Stash, DeleteRef, PruneWorktree}, k)
+	return !slices.Contains([]Kind{Run, Launch, Mention, PutBack, Match, Push, Stash, DeleteRef, PruneWorktree}, k)
 }
 
 // Shown is the path for people.

@@ -5,6 +5,7 @@ package effects
 import (
 	"ccx/internal/agent"
 	"ccx/internal/git/repo"
+	"ccx/internal/store/approved"
 	"ccx/internal/sys/disk"
 	"ccx/internal/sys/host"
 )
@@ -20,6 +21,8 @@ type Analysis struct {
 type Setting struct {
 	Env    host.Env
 	Clones repo.Clones
+	// ProjectHooks has the command guards among others, by the common dir of their clone.
+	ProjectHooks map[string]approved.Hooks
 	// Thorough also reports harmless git commands, and asks git about any
 	// checkout. Otherwise only a primary is worth a process.
 	Thorough bool
@@ -40,6 +43,7 @@ func Of(call agent.Call, cwd string, setting Setting) Analysis {
 			a.edit(call.Tool, dir, edit)
 		}
 	case agent.Shell:
+		a.lookForGuarded(cwd)
 		a.follow(call.Script, dir)
 	case agent.Subagent:
 		if call.Dispatch.Shares {

@@ -47,6 +47,9 @@ func (a *analyser) git(cmd bash.Command, words, seen []argv.Word) bash.Outcome {
 		return a.gh(cmd)
 	}
 	defer func() { a.ran[name] = true }()
+	if a.isGuarded("git") && c.locate() { // without git's own options, and after any alias
+		a.matchGuards(c.dir, append([]argv.Word{"git"}, c.global.Operands...))
+	}
 	isHarmless := name.In(harmless)
 	if isHarmless && !a.Thorough {
 		return bash.Outcome{}

@@ -18,6 +18,7 @@ func (a *analyser) start(cmd bash.Command) {
 	a.predict(cmd)
 	a.managerCommand(cmd)
 	a.followWrappedGit(cmd)
+	a.matchWrapped(cmd)
 	a.disk.Started(cmd.Program)
 }
 

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"mvdan.cc/sh/v3/pattern"
 )
@@ -15,9 +16,15 @@ type Patterns []line
 
 type line struct {
 	base        []string // the folder of the file that has the line
-	parts       []string
+	parts       []part
 	negated     bool
 	foldersOnly bool
+}
+
+// part is what a pattern has between two slashes.
+type part struct {
+	anyDepth bool
+	matches  func(name string) bool
 }
 
 // Parse reads the lines of a file in a folder, which is given relative to the checkout with slashes, or as "".
@@ -32,7 +39,9 @@ func Parse(folder string, lines []string) (patterns Patterns) {
 		if !strings.Contains(text, "/") { // a name alone matches at any depth
 			text = "**/" + text
 		}
-		l.parts = strings.Split(strings.TrimPrefix(text, "/"), "/")
+		for glob := range strings.SplitSeq(strings.TrimPrefix(text, "/"), "/") {
+			l.parts = append(l.parts, part{anyDepth: len(glob) > 1 && strings.Trim(glob, "*") == "", matches: matcher(glob)})
+		}
 		patterns = append(patterns, l)
 	}
 	return patterns
@@ -88,34 +97,43 @@ func (l line) matches(names []string, isFolder bool) bool {
 }
 
 // matches follows all the ways at once, so that many ** take no longer than one.
-func matches(parts, names []string) bool {
+func matches(parts []part, names []string) bool {
 	reached := make([]bool, len(names)+1) // by the number of names that the parts so far can stand for
 	reached[0] = true
 	for i, part := range parts {
-		anyDepth := len(part) > 1 && strings.Trim(part, "*") == ""
-		if !anyDepth || i == len(parts)-1 { // at the end, ** needs at least one name
+		if !part.anyDepth || i == len(parts)-1 { // at the end, ** needs at least one name
 			for n := len(names); n > 0; n-- {
-				reached[n] = reached[n-1] && matchesName(part, names[n-1])
+				reached[n] = reached[n-1] && part.matches(names[n-1])
 			}
 			reached[0] = false
 		}
-		for n := 1; anyDepth && n <= len(names); n++ {
+		for n := 1; part.anyDepth && n <= len(names); n++ {
 			reached[n] = reached[n] || reached[n-1]
 		}
 	}
 	return reached[len(names)]
 }
 
-func matchesName(glob, name string) bool {
+func matcher(glob string) func(name string) bool {
+	if strings.Trim(glob, "*") == "" && glob != "" {
+		glob = "*"
+	}
 	if !strings.ContainsAny(glob, `?[\`) && strings.Count(glob, "*") < 2 { // most patterns, which need no regular expression
 		before, after, hasStar := strings.Cut(glob, "*")
-		rest, starts := strings.CutPrefix(name, before)
-		return starts && strings.HasSuffix(rest, after) && (hasStar || rest == "")
+		return func(name string) bool {
+			rest, starts := strings.CutPrefix(name, before)
+			return starts && strings.HasSuffix(rest, after) && (hasStar || rest == "")
+		}
 	}
-	expression, err := pattern.Regexp(glob, pattern.EntireString)
-	if err != nil {
-		return false // git never matches a malformed pattern either
+	compiled := sync.OnceValues(func() (*regexp.Regexp, error) {
+		expression, err := pattern.Regexp(glob, pattern.EntireString)
+		if err != nil {
+			return nil, err
+		}
+		return regexp.Compile(expression)
+	})
+	return func(name string) bool {
+		expression, err := compiled()
+		return err == nil && expression.MatchString(name) // git never matches a malformed pattern either
 	}
-	found, _ := regexp.MatchString(expression, name)
-	return found
 }

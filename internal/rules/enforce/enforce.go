@@ -35,7 +35,7 @@ func (e Enforcer) Apply(v rules.Verdict) (said rules.Verdict, speaks bool) {
 	}
 	receipt := e.Receipt
 	receipt.Identity, receipt.Decision, receipt.Rule, receipt.Reason = e.Identity(), v.Decision, v.Rule, v.Reason
-	receipt.Effect = v.Effect
+	receipt.Effect, receipt.Undecided = v.Effect, v.Undecided
 	if v.Target != "" {
 		receipt.Target = v.Target
 	}

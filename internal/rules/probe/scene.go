@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"ccx/internal/git/repo"
+	"ccx/internal/policy"
 	"ccx/internal/store/home"
 	"ccx/internal/sys/disk"
 	"ccx/internal/sys/host"
@@ -15,6 +16,20 @@ import (
 
 // Variable names a scene in a hook's environment.
 const Variable = "CCX_PROBE"
+
+// hookVariable names one of a project's approved hooks, and its clone, which the scene is to have in place of ccx's own rules.
+const hookVariable = "CCX_PROBE_HOOK"
+
+// ForHook is the entry of an environment that asks for that.
+func ForHook(name policy.RuleID, commonDir string) string {
+	return hookVariable + "=" + string(name) + " " + commonDir
+}
+
+// HookIn reads it back.
+func HookIn(env host.Env) (name policy.RuleID, commonDir string) {
+	word, commonDir, _ := strings.Cut(env.Get(hookVariable), " ")
+	return policy.RuleID(word), commonDir
+}
 
 // Scene is the resolved path of a throwaway folder with the places in it. A hook reads
 // nothing from there, so no scene can turn a rule off or make a hook fail.

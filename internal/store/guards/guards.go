@@ -7,6 +7,7 @@ import (
 
 	"ccx/internal/git/repo"
 	"ccx/internal/policy"
+	"ccx/internal/store/approved"
 	"ccx/internal/store/home"
 	"ccx/internal/sys/disk"
 	"ccx/internal/sys/hint"
@@ -29,6 +30,8 @@ type Guards struct {
 	Agents map[string][]string `json:"agents,omitempty"`
 	// OffIn has the rules that a person has turned off in one repository, by its common dir.
 	OffIn map[string][]policy.RuleID `json:"offIn,omitempty"`
+	// ProjectHooks has the approved hooks of each repository, by its common dir.
+	ProjectHooks map[string]approved.Hooks `json:"projectHooks,omitempty"`
 }
 
 // Load reads the file. on is false when there is none, and so no guard is on.

@@ -16,7 +16,7 @@ import (
 // The kinds of item that are not entries. They never expire, and undo cannot put them back.
 const (
 	SavedRef   Kind = "saved-ref"   // a ref that a command made to keep commits or work
-	SavedFiles Kind = "saved-files" // ignored files that release 0.1.0 kept
+	SavedFiles Kind = "saved-files" // a folder of files, such as the ignored ones that release 0.1.0 kept
 	Unreadable Kind = "unreadable"  // an entry whose record is damaged, or from a later release
 )
 
@@ -88,6 +88,15 @@ func (a Area) savedFolders() (dirs []string) {
 		}
 	}
 	return dirs
+}
+
+// NewSavedFolder makes a folder that is listed as SavedFiles.
+func (a Area) NewSavedFolder(name string) (string, error) {
+	parent := filepath.Join(filepath.Dir(a.Dir()), "removed")
+	if err := disk.MakeShared(parent); err != nil {
+		return "", err
+	}
+	return os.MkdirTemp(parent, name+a.Host.Now().UTC().Format(TimeLayout)+"-")
 }
 
 // TimeLayout is how the name of a saved ref or folder gives its time, in UTC.

@@ -52,6 +52,12 @@ func (d Dir) Leftovers() []string { return disk.Leftovers(d.join("bin")) }
 // Shim is the installed script for a git hook.
 func (d Dir) Shim(hook string) string { return d.join("shims", hook) }
 
+// ProjectHooks holds the approved copies of projects' scripts.
+func (d Dir) ProjectHooks() string { return d.join("hooks") }
+
+// Wanted exists while some project has a hook at an event at which the shims often do not start ccx. They have this path too.
+func (d Dir) Wanted(hook string) string { return d.join("hooks", "on-"+hook) }
+
 // Manifest is the record of what is installed.
 func (d Dir) Manifest() string { return d.join("manifest.json") }
 
@@ -95,7 +101,7 @@ func (d Dir) Lock() string { return d.join("install.lock") }
 func (d Dir) Folders() []string {
 	return []string{
 		string(d), d.join("bin"), d.join("shims"), d.join("logs"), d.Marks(), d.Snapshots(), d.SnapshotFiles(),
-		d.join("backups"), d.SettingsBackups(), d.EditedBackups(),
+		d.join("backups"), d.SettingsBackups(), d.EditedBackups(), d.ProjectHooks(),
 	}
 }
 

@@ -6,9 +6,15 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
 	"strings"
 	"time"
 
+	"ccx/internal/sys/disk"
 	"ccx/internal/sys/host"
 	"ccx/internal/sys/text"
 )
@@ -20,6 +26,10 @@ type Process struct {
 	Env     host.Env
 	Stdin   []byte
 	Limit   time.Duration
+	// Output, if set, gets stdout and stderr together, and the Result has neither.
+	Output io.Writer
+	// Started, if set, is told the program's pid.
+	Started func(pid int)
 }
 
 // Result is how a program ended.
@@ -45,10 +55,40 @@ func (p Process) Run(ctx context.Context) (Result, error) {
 	cmd := Command(ctx, program, p.Command[1:]...)
 	cmd.Dir, cmd.Env, cmd.WaitDelay = p.Dir, append([]string{}, p.Env...), time.Second
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(p.Stdin), &stdout, &stderr
-	if err := RunDetached(cmd); err != nil && (ctx.Err() != nil || cmd.ProcessState == nil) {
+	if p.Output != nil {
+		cmd.Stdout, cmd.Stderr = p.Output, p.Output
+	}
+	wait, err := StartDetached(cmd)
+	if err == nil && p.Started != nil {
+		p.Started(cmd.Process.Pid)
+	}
+	if err = finish(wait, err); err != nil && (ctx.Err() != nil || cmd.ProcessState == nil) {
 		return Result{}, cmp.Or(context.Cause(ctx), err)
 	}
 	return Result{string(stdout), string(stderr), cmd.ProcessState.ExitCode()}, nil
+}
+
+// RunDetached is StartDetached, and then waits.
+func RunDetached(cmd *exec.Cmd) error { return finish(StartDetached(cmd)) }
+
+func finish(wait func() error, err error) error {
+	if err != nil {
+		return err
+	}
+	return wait()
+}
+
+// Script is the command that runs a file of the user's, to which arguments can be added.
+func Script(path string, env host.Env) text.Command {
+	switch ending := strings.ToLower(filepath.Ext(path)); {
+	case ending == ".ps1":
+		return text.Command{env.PowerShell(), "-NoProfile", "-ExecutionPolicy", "Bypass", "-File", path}
+	case runtime.GOOS == "windows" && slices.Contains([]string{".bat", ".cmd", ".exe"}, ending):
+		return text.Command{path}
+	case disk.NoExec(path):
+		return text.Command{"sh", path}
+	}
+	return text.Command{"sh", "-c", `exec "$0" "$@"`, filepath.ToSlash(path)} // as git does, for a script without a #! line
 }
 
 // Complaint is the exit code with the end of what the program said, for a message.

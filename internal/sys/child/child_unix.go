@@ -16,9 +16,12 @@ func Command(ctx context.Context, program string, args ...string) *exec.Cmd {
 // Run runs a program that keeps the terminal. Here cancelling can then reach only the program itself.
 func Run(cmd *exec.Cmd) error { return cmd.Run() }
 
-// RunDetached runs a program in a session of its own. Ctrl-C does not reach it there, and cancelling reaches all that it started.
-func RunDetached(cmd *exec.Cmd) error {
+// StartDetached starts a program in a session of its own. Ctrl-C does not reach it there, and cancelling reaches all that it started.
+func StartDetached(cmd *exec.Cmd) (wait func() error, err error) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
-	return cmd.Run()
+	cmd.Cancel = func() error { return Kill(cmd.Process.Pid) }
+	return cmd.Wait, cmd.Start()
 }
+
+// Kill ends a detached program, and all that it started.
+func Kill(pid int) error { return syscall.Kill(-pid, syscall.SIGKILL) }

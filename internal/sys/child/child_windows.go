@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -27,17 +28,27 @@ func Command(ctx context.Context, program string, args ...string) *exec.Cmd {
 }
 
 // Run runs a program so that cancelling reaches all that it started. Here many programs are only launchers, git among them.
-func Run(cmd *exec.Cmd) error { return runInJob(cmd, 0) }
+func Run(cmd *exec.Cmd) error { return finish(startInJob(cmd, 0)) }
 
-// RunDetached is Run where Ctrl-C does not reach the program.
-func RunDetached(cmd *exec.Cmd) error { return runInJob(cmd, windows.CREATE_NEW_PROCESS_GROUP) }
+// StartDetached starts a program in the same way, where Ctrl-C does not reach it.
+func StartDetached(cmd *exec.Cmd) (wait func() error, err error) {
+	return startInJob(cmd, windows.CREATE_NEW_PROCESS_GROUP)
+}
 
-func runInJob(cmd *exec.Cmd, flags uint32) error {
-	job, err := windows.CreateJobObject(nil, nil)
+// Kill ends a detached program. Here it cannot reach those that the program started.
+func Kill(pid int) error {
+	process, err := os.FindProcess(pid)
 	if err != nil {
 		return err
 	}
-	defer func() { _ = windows.CloseHandle(job) }()
+	return process.Kill()
+}
+
+func startInJob(cmd *exec.Cmd, flags uint32) (wait func() error, err error) {
+	job, err := windows.CreateJobObject(nil, nil)
+	if err != nil {
+		return nil, err
+	}
 	// It starts suspended, so that it cannot start another before it is in the job.
 	cmd.SysProcAttr = cmp.Or(cmd.SysProcAttr, &syscall.SysProcAttr{})
 	cmd.SysProcAttr.CreationFlags = windows.CREATE_SUSPENDED | flags
@@ -45,13 +56,18 @@ func runInJob(cmd *exec.Cmd, flags uint32) error {
 		_ = cmd.Process.Kill() // it may not be in the job yet
 		return windows.TerminateJobObject(job, 1)
 	}
+	wait = func() error {
+		defer func() { _ = windows.CloseHandle(job) }()
+		return cmd.Wait()
+	}
 	if err := cmd.Start(); err != nil {
-		return err
+		_ = windows.CloseHandle(job)
+		return nil, err
 	}
 	if err := resumeIn(job, cmd.Process.Pid); err != nil {
-		return errors.Join(err, cmd.Process.Kill(), cmd.Wait())
+		return nil, errors.Join(err, cmd.Process.Kill(), wait())
 	}
-	return cmd.Wait()
+	return wait, nil
 }
 
 func resumeIn(job windows.Handle, pid int) error {

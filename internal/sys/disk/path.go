@@ -106,6 +106,12 @@ func Exists(path string) bool {
 	return err == nil
 }
 
+// IsRegular reports whether a path is a plain file, and no link to one.
+func IsRegular(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
 // IsDir reports whether path leads to a folder.
 func IsDir(path string) bool {
 	info, err := os.Stat(path)

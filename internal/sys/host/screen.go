@@ -13,7 +13,7 @@ import (
 // Screen describes a stream, if it is a terminal.
 func (h Host) Screen(stream io.Writer) text.Screen {
 	file, ok := stream.(*os.File)
-	if !ok || !term.IsTerminal(int(file.Fd())) || h.Env.Get("TERM") == "dumb" {
+	if !ok || !isTerminal(file) || h.Env.Get("TERM") == "dumb" {
 		return text.Screen{}
 	}
 	screen := text.Screen{Colour: h.Env.Get("NO_COLOR") == ""}
@@ -26,6 +26,15 @@ func (h Host) Screen(stream io.Writer) text.Screen {
 	}
 	return screen
 }
+
+// CanAsk reports whether a person would see a question, and could answer it.
+func (h Host) CanAsk() bool {
+	in, _ := h.Stdin.(*os.File)
+	out, _ := h.Stdout.(*os.File)
+	return isTerminal(in) && isTerminal(out)
+}
+
+func isTerminal(file *os.File) bool { return file != nil && term.IsTerminal(int(file.Fd())) }
 
 // Tell writes a line of prose to stderr.
 func (h Host) Tell(prose string) { h.Show(text.Prose(prose)) }

@@ -64,7 +64,9 @@ const (
 	CheckPause      ID = "pause"
 	CheckAllowance  ID = "allowance"
 
-	CheckHoldingArea ID = "holding-area"
+	CheckHoldingArea  ID = "holding-area"
+	CheckProjectHook  ID = "project-hook"
+	CheckHookApproval ID = "hook-approval"
 
 	CheckAttack     ID = "attack"
 	CheckPrimary    ID = "primary"
@@ -135,8 +137,10 @@ func (c Check) Warns(detail string, fix text.Message) Check {
 
 func (c Check) isProblem() bool { return c.Fails() || c.Status == Undetermined }
 
-// AwaitsUser reports whether the row is for a step that only the user can take, in a client.
-func (c Check) AwaitsUser() bool { return c.ID == CheckApproval || c.ID == CheckTrust }
+// AwaitsUser reports whether the row is for a step that only the user can take.
+func (c Check) AwaitsUser() bool {
+	return c.ID == CheckApproval || c.ID == CheckTrust || c.ID == CheckHookApproval
+}
 
 // Fails reports whether the row is an accident that leaves something unguarded.
 func (c Check) Fails() bool { return c.Status == Red || c.Status == Off && !c.ByChoice }
