@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -16,6 +17,8 @@ import (
 	"time"
 
 	"ccx/internal/e2e/testenv"
+	"ccx/internal/git"
+	"ccx/internal/policy"
 	"ccx/internal/sys/host"
 )
 
@@ -180,4 +183,51 @@ func BenchmarkVerifyAtScale(b *testing.B) {
 			runner{fmt.Sprint(n, "worktrees"), worktrees, nil, []string{"ccx", "verify"}})
 	}
 	race(b, 1, runners...)
+}
+
+// BenchmarkProjectHooks times a whole commit that runs three hooks which do nothing. ccx's includes its own rules.
+// Each manager's hook starts its native binary, which is its quickest way.
+func BenchmarkProjectHooks(b *testing.B) {
+	dir := b.TempDir()
+	packaged(b, dir, "cmd/ccx")
+	const each = `for n in 1 2 3; do printf '%s' $n $n; done`
+	setups := map[string]string{
+		"none": ":",
+		"ccx": `{ echo '{"hooks": {'; ` + fmt.Sprintf(each, `"h%s": {"on": "pre-commit", "files": ["*.go"], "run": "@RUN@ %s {files}"},`) +
+			` | sed 's/,$//'; echo '}}'; } | sed "s|@RUN@|$RUN|g" >../proj/ccx.config.json; ccx install --approve`,
+		"lefthook": `{ printf 'pre-commit:\n  parallel: true\n  commands:\n'; ` + fmt.Sprintf(each, `    h%s: {glob: "*.go", run: "@RUN@ %s {staged_files}"}\n`) +
+			`; } | sed "s|@RUN@|$RUN|" >lefthook.yml; lefthook install`,
+		"prek": `{ printf 'repos:\n- repo: local\n  hooks:\n'; ` + fmt.Sprintf(each, `  - {id: h%s, name: h, entry: "@RUN@ %s", language: system, files: go$, priority: 0}\n`) +
+			`; } | sed "s|@RUN@|$RUN|" >.pre-commit-config.yaml; git add .; prek install`,
+	}
+	var runners []runner
+	for _, name := range slices.Sorted(maps.Keys(setups)) {
+		s := testenv.New(b, dir).WithManagers(b, false)
+		s.Sh(b, testenv.Project)
+		commit := runner{name, s, nil, []string{"sh", "-c", "echo >>app.go; exec git commit -qam more"}}
+		if s.With("RUN=false").Sh(b, "cd wt; "+setups[name]); name != "none" && commit.run().Exit == 0 {
+			b.Fatal(name, " runs no hook")
+		}
+		s.With("RUN=true").Sh(b, "cd wt; "+setups[name])
+		runners = append(runners, commit)
+	}
+	ms := race(b, 5, runners...)
+	b.ReportMetric(ms["lefthook"]/ms["ccx"], "lefthook/ccx")
+	b.ReportMetric(ms["prek"]/ms["ccx"], "prek/ccx")
+}
+
+// BenchmarkManyStagedFiles times the pre-commit hook alone, with those three hooks. The difference includes git's work and the hooks' own.
+func BenchmarkManyStagedFiles(b *testing.B) {
+	dir := b.TempDir()
+	packaged(b, dir, "cmd/ccx")
+	var runners []runner
+	for _, n := range []int{1, 5000} {
+		s, nothing := governing(b, dir, 1), policy.Hook{On: git.PreCommit, Files: []string{"*.go", "!vendor/"}, Run: "true {files}"}
+		declare(b, s, hooks{"a": nothing, "b": nothing, "c": nothing})
+		s.Sh(b, fmt.Sprintf(`cd wt; ccx install --approve; for n in $(seq %d); do d=src/package$((n / 100)); test -d $d || mkdir -p $d; echo $n >$d/file$n.go; done
+			sleep 1; git add .`, n))
+		runners = append(runners, runner{fmt.Sprint(n, "files"), s, nil, []string{s.Path("proj/.git/hooks/pre-commit")}})
+	}
+	ms := race(b, 5, runners...)
+	b.ReportMetric(ms["5000files"]-ms["1files"], "added-ms")
 }

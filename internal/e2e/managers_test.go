@@ -225,3 +225,30 @@ func TestManagersAnyClone(t *testing.T) {
 		})
 	}
 }
+
+func TestAProjectsHooksRunBesideOtherManagers(t *testing.T) {
+	t.Parallel()
+	const theirs = `"$WORK/theirs" pre-commit`
+	for name, setup := range map[string]string{
+		"husky":    `mkdir .husky; echo '` + theirs + `' >.husky/pre-commit; track; husky; (cd ../wt; husky)`,
+		"lefthook": `printf 'pre-commit:\n  commands:\n    a:\n      run: sh -c %s\n' \''` + theirs + `'\' >lefthook.yml; track; lefthook install`,
+		"pre-commit": `echo "repos: [{repo: local, hooks: [{id: a, name: a, entry: $WORK/theirs pre-commit, language: system}]}]" >.pre-commit-config.yaml
+			track; pre-commit install`,
+	} {
+		for _, currentGit := range []bool{false, true} {
+			t.Run(fmt.Sprintf("%s/current git %t", name, currentGit), func(t *testing.T) {
+				t.Parallel()
+				s := managed(t, currentGit)
+				declare(t, s, hooks{"no-bad": {On: "pre-commit", Run: "! grep BAD {files}", Refuses: []string{"BAD"}, Passes: []string{"good"}}})
+				s.Sh(t, managersPrelude+setup+`
+					ccx install --approve --add-lines || :; test -z "$(git status --short)" || track; ccx doctor; cd ../wt
+					echo good >a; git add a; rm -f ../log; git commit -qm good; test "$(cat ../log)" = pre-commit
+					echo fine >a; FAIL=pre-commit git commit -qam theirs && exit 1
+					echo BAD >a; git commit -qam ours 2>&1 | grep -F '[no-bad]'; test "$(git log -1 --format=%s)" = good`)
+				if currentGit || name != "husky" { // there, verify says that husky must be set up first
+					s.Sh(t, `git -C proj worktree add -q ../fresh; cd fresh; echo BAD >a; git add a; git commit -qm ours 2>&1 | grep -F '[no-bad]'`)
+				}
+			})
+		}
+	}
+}

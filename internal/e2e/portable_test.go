@@ -225,3 +225,30 @@ func TestPortableDoctor(t *testing.T) {
 	u.write(filepath.Join(u.home, ".claude", "settings.json"), "{}")
 	u.exits(1, u.shop, "ccx verify")
 }
+
+func TestPortableProjectHooks(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	u.write(filepath.Join(u.shop, "check.sh"), "#!/bin/sh\r\nfor f; do case $(cat \"$f\") in *BAD*) echo \"$f is bad\"; exit 1;; esac; done\r\n")
+	u.write(filepath.Join(u.shop, "ccx.config.json"), `{"hooks": {
+		"check": {"on": "pre-commit", "files": ["*.txt"], "script": "check.sh", "refuses": ["BAD"], "passes": ["good"]},
+		"stamp": {"on": "pre-commit", "files": ["*.md"], "run": "for f in {files}; do echo fixed >\"$f\"; done", "fix": true}}}`)
+	u.run(u.shop, "ccx install --approve")
+	u.run(u.shop, "ccx verify")
+	file := filepath.Join(u.shop, "it's here.txt")
+	u.write(file, "BAD\r\n")
+	u.write(filepath.Join(u.shop, "notes.md"), "raw\r\n")
+	u.run(u.shop, "git add .")
+	if message := u.isRefused("check", u.shop, "git commit -m bad"); !strings.Contains(message, "it's here.txt is bad") {
+		t.Error(message)
+	}
+	u.write(file, "good\r\n")
+	u.run(u.shop, "git add .")
+	u.write(file, "good\r\nBAD, but unstaged\r\n")
+	u.run(u.shop, "git commit -m good")
+	u.holds(file, "good\r\nBAD, but unstaged\r\n")
+	if committed := u.run(u.shop, "git show HEAD:notes.md"); committed != "fixed\n" {
+		t.Errorf("the commit has %q", committed)
+	}
+	u.exits(1, u.shop, "ccx run pre-commit --all-files")
+}

@@ -26,6 +26,9 @@ func TestSchemaAgreesWithVerify(t *testing.T) {
 		`{"prefix": "a/b"}`: false, `{"prefix": ".a"}`: false, `{"worktreeLayout": "inside"}`: false, `{"trunk": 1}`: false,
 		`{"docPaths": {"sufixes": []}}`: false, `{"sequences": {"adr": {"folder": "a"}}}`: false,
 		`{"sequences": {"adr": {"pad": 19}}}`: false, `{"sequences": {"adr": {"pad": -1}}}`: false, `{"sequences": {"adr": {"pad": 1.5}}}`: false,
+		`{"hooks": {"a": {"on": "command", "match": "rm", "say": "No."}, "b": {"on": "pre-push", "run": "true", "timeout": 5}}}`: true,
+		`{"hooks": {"a": {"run": "true"}}}`: false, `{"hooks": {"a": {"on": "update", "run": "true"}}}`: false, `{"hooks": {"a": {"on": "pre-push"}}}`: false,
+		`{"hooks": {"a b": {"on": "pre-push", "run": "true"}}}`: false, `{"hooks": {"a": {"on": "pre-push", "run": "true", "fles": []}}}`: false,
 		`{"sequences": {"a/b": {}}}`: false, `{"sequences": {"..": {}}}`: false, `{"sequences": {"": {}}}`: false,
 	}
 	var own struct {
@@ -52,10 +55,17 @@ func TestSchemaAgreesWithVerify(t *testing.T) {
 		if err := schema.Validate(value); (err == nil) != valid {
 			t.Errorf("the schema is wrong about %s: %v", policy, err)
 		}
-		if r := s.Try("ccx verify"); (r.Exit == 0 && !strings.Contains(r.Stdout, "unknown key")) != valid {
+		if r := s.Try(approveAndVerify(policy)); (r.Exit == 0 && !strings.Contains(r.Stdout, "unknown key")) != valid {
 			t.Errorf("verify is wrong about %s: %s", policy, r)
 		}
 	}
+}
+
+func approveAndVerify(policy string) string {
+	if strings.Contains(policy, `"hooks"`) {
+		return "printf '#!/bin/sh' >bin/gofmt; chmod +x bin/gofmt; ccx install --approve >/dev/null; ccx verify; mv proj/ccx.config.json .; ccx install --approve >/dev/null"
+	}
+	return "ccx verify"
 }
 
 func compileSchema(t *testing.T, source string) *jsonschema.Schema {

@@ -55,6 +55,9 @@ func run(only string) error {
 	return nil
 }
 
+// likelyKillers are run before the whole suite, which takes minutes.
+const likelyKillers = "TestScripts|UnstagedPart|CommandGuards"
+
 // try returns what went red, or "". A mutant that does not build is an error, not a kill.
 func try(m mutant) (killer string, err error) {
 	dir, err := os.MkdirTemp("", "ccx-mutant")
@@ -78,11 +81,13 @@ func try(m mutant) (killer string, err error) {
 	if killer, err = doctor(dir); killer != "" || err != nil {
 		return killer, err
 	}
-	out, err := goCommand("test", "-count=1", "-failfast", "./...")
-	if failed := regexp.MustCompile(`(?m)^--- FAIL: (\S+)`).FindSubmatch(out); failed != nil {
-		return "the tests: " + string(failed[1]), nil
-	} else if err != nil {
-		return "", fmt.Errorf("%w\n%s", err, out)
+	for _, tests := range []string{likelyKillers, ""} {
+		out, err := goCommand("test", "-count=1", "-failfast", "-run", tests, "./...")
+		if failed := regexp.MustCompile(`(?m)^--- FAIL: (\S+)`).FindSubmatch(out); failed != nil {
+			return "the tests: " + string(failed[1]), nil
+		} else if err != nil {
+			return "", fmt.Errorf("%w\n%s", err, out)
+		}
 	}
 	return "", nil
 }

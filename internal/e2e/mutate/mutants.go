@@ -81,6 +81,26 @@ var subtle = []mutant{
 		"case r.isClientsBranch(s.At.Branch, cwd):", `case cwd != "":`,
 	},
 	{
+		"a project's hook that fails refuses nothing", "githooks/project.go",
+		"refused = refused || said.Refuses()", "refused = false",
+	},
+	{
+		"a project's hook sees the unstaged part of a file", "internal/projecthook/run.go",
+		"if !mayDiffer {", "if true {",
+	},
+	{
+		"a fixer's changes are not staged", "internal/projecthook/fix.go",
+		"return r.stage(j.result.Fixed)", "return nil",
+	},
+	{
+		"a project's hook runs a copy that was edited", "internal/projecthook/declared.go",
+		"disk.Sum(content) != hook.SHA256", "false",
+	},
+	{
+		"a command guard matches any word", "internal/analysis/effects/guards.go",
+		"mayBeValue := false", "mayBeValue := true",
+	},
+	{
 		"the shim drops ccx's exit code", "shims/parts.go",
 		`hook @HOOK@ "$@"; status=$?`, `hook @HOOK@ "$@"; status=0`,
 	},

@@ -77,6 +77,7 @@ func (s Sandbox) WithManagers(t testing.TB, currentGit bool) Sandbox {
 	programs := map[string]string{
 		"git-lfs": tool(t, "managers/bin/git-lfs"), "pre-commit": tool(t, "managers/bin/pre-commit"),
 		"lefthook": tool(t, "client/node_modules/lefthook-*/bin/lefthook"), "husky": tool(t, "client/node_modules/husky/bin.js"),
+		"prek":          tool(t, "client/node_modules/@j178/prek-*/prek"),
 		"cc-safety-net": tool(t, "client/node_modules/cc-safety-net/dist/bin/cc-safety-net.js"),
 	}
 	s.link(t, programs)
