@@ -10,7 +10,7 @@ import (
 	"ccx/internal/sys/text"
 )
 
-// runProjectHooks runs the project's own hooks, and returns a verdict for each that fails.
+// runProjectHooks runs the project's own hooks, and returns a verdict for each that fails or has a caveat.
 // They may be slow, so they do not run if the verdicts of ccx's rules are sure to stop git.
 func runProjectHooks(g rules.GitRun, earlier []rules.Verdict) (verdicts []rules.Verdict, err error) {
 	hooks := g.HooksToRun()
@@ -28,6 +28,9 @@ func runProjectHooks(g rules.GitRun, earlier []rules.Verdict) (verdicts []rules.
 	for _, result := range results {
 		if result.Status == projecthook.Failed {
 			verdicts = append(verdicts, g.JudgeFailure(result.Failure))
+		}
+		if result.Caveat != "" {
+			verdicts = append(verdicts, g.JudgeCaveat(result.Hook, result.Caveat))
 		}
 	}
 	return verdicts, err

@@ -72,12 +72,12 @@ func Verify(h host.Host, dir home.Dir, scope Scope) report.Report {
 		v.choices()
 		v.exceptions()
 	}
-	spots := append([]string{report.NotFired}, v.client().BlindSpots()...)
+	spots := slices.Concat([]string{report.NotFired}, v.projectBlindSpots(), v.client().BlindSpots())
 	spots = append(spots, "what no rule sees: MCP tools, and a script that reaches the primary unnamed")
 	if v.program().Path == "" {
 		spots = append(spots, fmt.Sprintf("the client's version: no %s program was found", clients.Default.Name()))
 	}
-	spots = slices.Concat(spots, v.agentBlindSpots(), v.projectBlindSpots())
+	spots = append(spots, v.agentBlindSpots()...)
 	return report.New(v.checks, v.scanned, spots, scope.Strict)
 }
 

@@ -49,7 +49,7 @@ func (v *verifier) modes(record Repository) (checks []report.Check) {
 			detail := fmt.Sprintf("set to %s%s by its policy, so it refuses nothing there", wanted, in)
 			checks = append(checks, r.Chosen(detail, text.Prose(fmt.Sprintf("remove %s from rules in %s", rule.ID, pol.Source))))
 		case standing.Source == rules.ByPolicy:
-			checks = append(checks, r.OK(fmt.Sprintf("%s is set to %s%s by its policy", rule.ID, wanted, in)))
+			checks = append(checks, r.Remarks(fmt.Sprintf("set to %s%s by its policy", wanted, in)))
 		case inPolicy && standing.Mode == policy.Off && wanted != policy.Off:
 			detail := fmt.Sprintf("the policy sets it to %s%s, which has no effect while the rule is not enabled", wanted, in)
 			checks = append(checks, r.Warns(detail, v.enabling(rule.ID, "")))

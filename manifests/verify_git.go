@@ -73,6 +73,14 @@ func (v *verifier) governCommand(path string) text.Message {
 	return v.command("install --repo " + text.Shell(path))
 }
 
+// installIn is the command that installs with an option that acts on one repository.
+func (v *verifier) installIn(record Repository, option string) text.Message {
+	if i := v.m.Governing(v.host.Abs(".")); i >= 0 && v.m.Repositories[i].CommonDir == record.CommonDir {
+		return v.command("install " + option)
+	}
+	return v.command("install " + option + " --repo " + text.Shell(record.Name()))
+}
+
 func (v *verifier) repository(record Repository) findings {
 	r := report.Row(report.Installed, report.CheckRepository, record.Name())
 	if moved := disk.Resolve(record.Name()); moved != record.Name() && disk.IsDir(moved) {
@@ -88,7 +96,7 @@ func (v *verifier) repository(record Repository) findings {
 	case live.Bare != record.Bare:
 		f.checks = append(f.checks, bareChanged(record))
 	case record.Bare:
-		f.checks = append(f.checks, r.OK("governed; it is bare, so it has no primary to guard"))
+		f.checks = append(f.checks, r.Remarks("governed; it is bare, so it has no primary to guard"))
 	default:
 		f.checks = append(f.checks, r.OK("governed"))
 	}
@@ -166,5 +174,6 @@ func (v *verifier) policy(clone repo.Clone) []report.Check {
 	for _, warning := range slices.Concat(pol.Warnings, rules.IgnoredModes(pol)) {
 		remarks = append(remarks, "warning: "+warning)
 	}
+	r.Notable = len(remarks) > 1
 	return []report.Check{r.OK(strings.Join(remarks, "; "))}
 }

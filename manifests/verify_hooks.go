@@ -20,8 +20,17 @@ func (v *verifier) enabledHooks(record Repository) []git.Hook {
 	return v.m.EnabledIn(record).GitHooks()
 }
 
-func (v *verifier) unwired(record Repository, hook git.Hook) string {
-	return "UNWIRED " + v.m.EnabledIn(record).Lost(hook) + ": "
+// unwired finishes the row for a git hook that does not start ccx. It has one cause with those of the other hooks that say the same.
+func (v *verifier) unwired(r report.Check, status report.Status, record Repository, hook git.Hook, gap githooks.Gap) report.Check {
+	enabled := v.m.EnabledIn(record)
+	r.Cause = &report.Cause{Key: record.CommonDir + gap.Cause + gap.Fix, Detail: gap.Cause}
+	for _, id := range enabled.At(hook).IDs() {
+		r.Cause.Lost = append(r.Cause.Lost, string(id))
+	}
+	if gap.Unproven {
+		return r.Advises(report.Undetermined, gap.Cause, gap.Advice)
+	}
+	return r.Advises(status, report.Unwired(enabled.Lost(hook), gap.Cause), gap.Advice)
 }
 
 func (v *verifier) configHook(hook git.Hook) githooks.ConfigHook {
@@ -43,18 +52,22 @@ func (v *verifier) gitHooks(record Repository) (checks []report.Check) {
 func (v *verifier) section(record Repository, hook git.Hook) report.Check {
 	path := githooks.ConfigFile(record.Clone)
 	config, _ := disk.Read(path, disk.MaxText) // git has just read it
-	r, name := report.Row(report.Installed, report.CheckConfigHook, path), v.configHook(hook).Name()
+	r := report.Row(report.Installed, report.CheckConfigHook, path)
+	fails := func(status report.Status, cause string) report.Check {
+		check := v.unwired(r, status, record, hook, githooks.NewGap(fmt.Sprintf(cause, v.configHook(hook).Name()), v.repair))
+		check.Cause.Key, check.Cause.Detail = path+cause, fmt.Sprintf(cause, "of each of these hooks")
+		return check
+	}
 	switch present, intact := v.configHook(hook).In(string(config)); {
 	case !present:
-		return r.Advises(report.Red, v.unwired(record, hook)+"the section "+name+" is missing", v.repair)
+		return fails(report.Red, "the section %s is missing")
 	case !intact:
-		return r.Advises(report.Red, v.unwired(record, hook)+"the section "+name+" has been edited or disabled", v.repair)
+		return fails(report.Red, "the section %s has been edited or disabled")
 	case !v.hasConfigHooks():
 		r.Layer = report.Wired
-		cause := "this git is older than " + githooks.ConfigHooksSince + ", and skips " + name + " in silence"
-		return r.Advises(report.Off, v.unwired(record, hook)+cause, v.repair)
+		return fails(report.Off, "this git is older than "+githooks.ConfigHooksSince+", and skips the section %s in silence")
 	}
-	return r.OK("ccx's hooks, as recorded; warning: a git older than " + githooks.ConfigHooksSince + " would skip them")
+	return r.Remarks("has ccx's hooks; a git older than " + githooks.ConfigHooksSince + " would skip them")
 }
 
 func (v *verifier) slot(record Repository, slot githooks.Slot) report.Check {
@@ -70,12 +83,12 @@ func (v *verifier) slot(record Repository, slot githooks.Slot) report.Check {
 	}
 	switch manager := githooks.ManagerOf(slot.Path()); {
 	case foreign && (shims.IsSigned(content) || disk.IsDir(path)):
-		return r.Advises(report.Off, v.unwired(record, slot.Hook)+"a folder or another ccx's shim has this place", v.moveAway(path))
+		return v.unwired(r, report.Off, record, slot.Hook, githooks.NewGap("a folder or another ccx's shim has this place", v.moveAway(path)))
 	case i < 0:
-		return r.Advises(report.Off, v.unwired(record, slot.Hook)+"the hook is not installed", v.repair)
+		return v.unwired(r, report.Off, record, slot.Hook, githooks.NewGap("the hook is not installed", v.repair))
 	case foreign, path != record.Hooks[i].Path && path != slot.Path() && !disk.Exists(path):
 		r.Layer = report.Installed
-		return r.Advises(report.Red, v.unwired(record, slot.Hook)+string(manager)+" has replaced ccx's hook", v.repair)
+		return v.unwired(r, report.Red, record, slot.Hook, githooks.NewGap(string(manager)+" has replaced ccx's hook", v.repair))
 	}
 	file, healthy := record.Hooks[i], "ccx's shim, as recorded"
 	file.Path = path
@@ -85,7 +98,7 @@ func (v *verifier) slot(record Repository, slot githooks.Slot) report.Check {
 	}
 	if path != slot.Path() {
 		if gap := slot.StubGap(record.Name(), v.hookEnv()); gap.Cause != "" {
-			return v.gapRow(r, record, slot.Hook, gap)
+			return v.unwired(r, report.Off, record, slot.Hook, gap)
 		}
 		healthy += ", which pre-commit has moved aside and runs"
 	}
@@ -130,7 +143,10 @@ func (v *verifier) routes(record Repository, root string) (checks []report.Check
 			gap = v.folderGap(record, hook, root, lookup)
 		}
 		if gap.Cause != "" && !v.m.EnabledIn(record).CanDoWithout(hook) {
-			check := v.gapRow(r, record, hook, gap)
+			check := v.unwired(r, report.Off, record, hook, gap)
+			if gap.Line != "" || gap.Advice == v.repair { // all that is wrong is where git looks
+				check.Cause.Key, check.Cause.Advice = record.CommonDir+lookup.Cause, v.folderAdvice(record, hook, lookup, gap)
+			}
 			check.Line, check.Repository, check.Hook = gap.Line, record.Name(), string(hook)
 			checks = append(checks, check)
 		}
@@ -139,13 +155,6 @@ func (v *verifier) routes(record Repository, root string) (checks []report.Check
 		return []report.Check{r.OK(healthy)}
 	}
 	return checks
-}
-
-func (v *verifier) gapRow(r report.Check, record Repository, hook git.Hook, gap githooks.Gap) report.Check {
-	if gap.Unproven {
-		return r.Advises(report.Undetermined, gap.Cause, gap.Advice)
-	}
-	return r.Advises(report.Off, v.unwired(record, hook)+gap.Cause, gap.Advice)
 }
 
 // configGap is what turns off, in one checkout, a hook that git starts from its config. A broken section has its own row.
@@ -166,8 +175,7 @@ func (v *verifier) folderGap(record Repository, hook git.Hook, root string, look
 	// Install follows the primary: it puts shims in that folder if it may, and otherwise it can add lines there.
 	site, err := githooks.Survey(record.Clone, v.host.Env, false)
 	if installWouldMove := err == nil && site.Dir == lookup.Dir; !v.hasConfigHooks() && !installWouldMove {
-		canAdd := gap.Line != "" && lookup.Dir == site.Lookup.Dir && githooks.Slot{Dir: lookup.Dir, Hook: hook}.CanAddLine(record.Name())
-		if canAdd {
+		if gap.Line != "" && v.canAddLine(record, hook, lookup) {
 			gap.Advice = gap.Advice.Prefix("install with --add-lines, or ")
 		}
 		return gap
@@ -177,6 +185,24 @@ func (v *verifier) folderGap(record Repository, hook git.Hook, root string, look
 		cause += " and runs " + string(manager)
 	}
 	return githooks.NewGap(cause, v.repair)
+}
+
+// canAddLine reports whether install --add-lines would put ccx's line in a hook. It follows the primary.
+func (v *verifier) canAddLine(record Repository, hook git.Hook, lookup githooks.Lookup) bool {
+	primary, err := githooks.Look(record.Clone, record.Name(), v.host.Env)
+	return err == nil && lookup.Dir == primary.Dir && githooks.Slot{Dir: lookup.Dir, Hook: hook}.CanAddLine(record.Name())
+}
+
+// folderAdvice is the fix for all the hooks of such a folder at once.
+func (v *verifier) folderAdvice(record Repository, hook git.Hook, lookup githooks.Lookup, gap githooks.Gap) text.Message {
+	const otherwise = "use git " + githooks.ConfigHooksSince + " or later and install again, or "
+	switch {
+	case gap.Line == "" || gap.Advice.Command != gap.Line:
+		return gap.Advice
+	case v.canAddLine(record, hook, lookup):
+		return v.installIn(record, "--add-lines").Prefix(otherwise + "let ccx add a line to each hook there: ")
+	}
+	return v.command("verify --verbose").Prefix(otherwise + "add the lines that this prints: ")
 }
 
 // foldRoutes keeps one row for a setting that silences a hook in many checkouts.

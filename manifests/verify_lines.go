@@ -41,6 +41,6 @@ func (v *verifier) unreadyCheckout(record Repository, root string, lookup githoo
 	case needsHusky:
 		cause, fix = "husky has not been set up there, so git runs no hook", text.Run("run ", "npx husky").Suffix(" there")
 	}
-	lost := "UNWIRED " + text.List(v.m.EnabledIn(record).At(hooks...).IDs()) + ": "
-	return report.Row(report.Wired, report.CheckHooksPath, root).Advises(report.Off, lost+cause, fix), behind || needsHusky
+	detail := report.Unwired(text.List(v.m.EnabledIn(record).At(hooks...).IDs()), cause)
+	return report.Row(report.Wired, report.CheckHooksPath, root).Advises(report.Off, detail, fix), behind || needsHusky
 }

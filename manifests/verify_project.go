@@ -2,6 +2,7 @@ package manifests
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"ccx/internal/git/repo"
@@ -35,14 +36,6 @@ func (v *verifier) projectHooks(record Repository) (checks []report.Check) {
 	return checks
 }
 
-// approveCommand is the fix that approves a repository's hooks.
-func (v *verifier) approveCommand(record Repository) text.Message {
-	if i := v.m.Governing(v.host.Abs(".")); i >= 0 && v.m.Repositories[i].CommonDir == record.CommonDir {
-		return v.command("install --approve")
-	}
-	return v.command("install --approve --repo " + text.Shell(record.Name()))
-}
-
 func (v *verifier) approval(record Repository, declared projecthook.Declared, isOff func(policy.RuleID) bool) []report.Check {
 	r := report.Row(report.Source, report.CheckHookApproval, "the hooks of "+record.Name())
 	if err := declared.Err(); err != nil {
@@ -57,10 +50,10 @@ func (v *verifier) approval(record Repository, declared projecthook.Declared, is
 	switch {
 	case len(changes) > 0 && len(record.ProjectHooks) == 0:
 		detail := "they are not approved, so they do not run: " + projecthook.Summary(changes)
-		return []report.Check{r.Advises(report.Off, detail, v.approveCommand(record))}
+		return []report.Check{r.Advises(report.Off, detail, v.installIn(record, "--approve"))}
 	case len(changes) > 0:
 		detail := "the approved copy is stale, and keeps running. Not approved yet: " + projecthook.Summary(changes)
-		return []report.Check{r.Advises(report.Red, detail, v.approveCommand(record))}
+		return []report.Check{r.Advises(report.Red, detail, v.installIn(record, "--approve"))}
 	case len(record.ProjectHooks) > 0:
 		return []report.Check{r.OK("as approved")}
 	}
@@ -76,7 +69,7 @@ func (v *verifier) projectHook(record Repository, hook approved.Hook, declared p
 		if script, err = projecthook.ReadCopy(hook, v.home); err != nil {
 			fix := v.repair
 			if _, stillThere := declared.Script(hook); !stillThere {
-				fix = v.approveCommand(record)
+				fix = v.installIn(record, "--approve")
 			}
 			return r.Advises(report.Red, fmt.Sprintf("%s cannot run: %v", of, err), fix)
 		}
@@ -87,9 +80,14 @@ func (v *verifier) projectHook(record Repository, hook approved.Hook, declared p
 	if shims.MayStayIdle(hook.On) && !disk.Exists(v.home.Wanted(string(hook.On))) {
 		return r.Advises(report.Red, "git does not start ccx for "+of+", because "+v.home.Wanted(string(hook.On))+" is missing", v.repair)
 	}
+	// A program inside the project is looked for where you stand. Other worktrees may be waiting to be set up.
 	root := v.checkouts(record.Clone)[0]
+	if here, _ := repo.Find(v.here); here.CommonDir == record.CommonDir && here.Root != "" {
+		root = here.Root
+	}
 	if missing := projecthook.Missing(hook, script, root, v.host.Env); len(missing) > 0 {
-		return r.Is(report.Red, of+" needs a program that is missing: "+text.List(missing), "install it, or put it on PATH")
+		detail := "this hook needs a program that is missing, or not executable, in " + root + ": " + text.List(missing)
+		return r.Is(report.Red, detail, "install it, or correct PATH")
 	}
 	return r.OK("approved, and ready to run")
 }
@@ -108,22 +106,23 @@ func (v *verifier) strandedChanges(root string) []report.Check {
 
 // projectBlindSpots names the hooks that have no examples, and the files that they run unapproved.
 func (v *verifier) projectBlindSpots() (spots []string) {
+	names := map[string][]policy.RuleID{} // by what is not known about them
 	for _, record := range v.m.Repositories {
 		if !slices.Contains(v.scanned.Repositories, record.Name()) {
 			continue
 		}
 		for _, hook := range record.ProjectHooks {
-			script, _ := projecthook.ReadCopy(hook, v.home) // a damaged one has its own row
-			found := []string{projecthook.BlindSpot(hook)}
-			if files := projecthook.Unapproved(hook, script, record.Name(), v.host.Env); len(files) > 0 {
-				found = append(found, fmt.Sprintf("changes to %s, which the hook %s runs from the checkout", text.List(files), hook.Name))
+			if spot := projecthook.BlindSpot(hook); spot != "" {
+				names[spot] = append(names[spot], hook.Name)
 			}
-			for _, spot := range found {
-				if spot != "" && !slices.Contains(spots, spot) {
-					spots = append(spots, spot)
-				}
+			script, _ := projecthook.ReadCopy(hook, v.home) // a damaged one has its own row
+			if files := projecthook.Unapproved(hook, script, record.Name(), v.host.Env); len(files) > 0 {
+				spots = append(spots, fmt.Sprintf("changes to %s, which the hook %s runs from the checkout", text.List(files), hook.Name))
 			}
 		}
+	}
+	for _, spot := range slices.Sorted(maps.Keys(names)) {
+		spots = slices.Insert(spots, 0, spot+": "+text.List(slices.Compact(slices.Sorted(slices.Values(names[spot])))))
 	}
 	return spots
 }

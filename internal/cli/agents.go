@@ -46,15 +46,7 @@ func (a app) envWithSession() host.Env {
 // sayUnwired names the clients on this machine whose tool calls are not guarded.
 func (a app) sayUnwired(m manifests.Manifest, ccx string) {
 	if unwired := slices.DeleteFunc(clients.Found(a.Host), m.Wires); len(unwired) > 0 {
-		a.say("Found, but not wired: %s. To guard their tool calls too, run:", text.List(clients.Titles(unwired)))
+		a.say("Found, but not guarded: %s. To add that:", text.List(clients.Titles(unwired)))
 		a.sayRun("  ", ccx+" install --refresh --agent "+strings.ReplaceAll(text.List(clients.Names(unwired)), " ", ""))
 	}
-}
-
-// allRoots lists the config roots of every wired client.
-func allRoots(m manifests.Manifest) (roots []string) {
-	for _, client := range m.Clients() {
-		roots = append(roots, m.RootsOf(client)...)
-	}
-	return roots
 }

@@ -29,6 +29,7 @@ func (a app) doctorCommand() *cli.Command {
 			usage.Switch("skip-attacks", "fire no rule's probes; this never exits 0"),
 			usage.Switch("client", "drive each real client too, with no account or network"),
 			usage.List("client-path", "as --client, with the claude at `PATH`"),
+			verboseFlag(),
 			jsonFlag(),
 		},
 		Action: a.doctor,
@@ -55,16 +56,11 @@ func (a app) doctor(c *cli.Context) (err error) {
 	defer stop()
 	r := doctor.Examine(ctx, a.Host, dir, o)
 	a.progress("")
-	switch {
-	case ctx.Err() != nil:
+	if ctx.Err() != nil {
 		a.complain(errors.New("interrupted, so nothing is proven; the throwaway repositories are removed"))
 		return exitCode(exitInterrupted)
-	case c.Bool("json"):
-		printJSON(a, r)
-	default:
-		a.print(r.Diagnosis(a.screen()))
 	}
-	return exitCode(r.Exit)
+	return a.showReport(c, r)
 }
 
 // progress keeps one line up to date on a terminal. "" clears it.

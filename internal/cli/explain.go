@@ -4,15 +4,18 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"ccx/internal/agent"
 	"ccx/internal/agent/clients"
+	"ccx/internal/analysis/argv"
 	"ccx/internal/cli/usage"
 	"ccx/internal/gate"
 	"ccx/internal/rules"
+	"ccx/internal/store/approved"
 	"ccx/internal/store/guards"
 	"ccx/internal/store/home"
 	"ccx/internal/sys/disk"
@@ -99,6 +102,12 @@ func (a app) explainedEvent(c *cli.Context) (event agent.Event, err error) {
 		}
 		data, _, _ = jsonfile.Decode(data) // what cannot be decoded is reported as empty
 		input = strings.TrimRight(string(data), "\r\n")
+	}
+	isGuarded := func(h approved.Hook) bool {
+		return h.Match != "" && argv.Word(h.Match).Program() == argv.Word(input).Program()
+	}
+	if tool == "" && slices.ContainsFunc(a.approvedHooks(), isGuarded) { // one word would be taken for a path
+		tool = clients.Default.Tools(agent.Shell)[0]
 	}
 	if event, err = gate.EventFor(a.Host, clients.Default, tool, input); err != nil {
 		return event, usage.Misuse(c, err)

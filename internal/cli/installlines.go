@@ -66,10 +66,10 @@ func (a app) explainMissingLines(all []missingLines, m manifests.Manifest) {
 		if i := m.Governing(a.Abs(".")); i < 0 || m.Repositories[i].Name() != missing.repository {
 			command += " --repo " + text.Shell(missing.repository)
 		}
-		a.say("To let ccx add one line to %s in %s, run:", text.Count(len(missing.hooks), "script", "scripts"), folder)
+		a.say("Next, let ccx add one line to %s in %s:", text.Count(len(missing.hooks), "script", "scripts"), folder)
 		a.sayRun("    ", command)
 	}
 	if len(all) > 0 {
-		a.say("Or install again with git %s or later, or add the lines that verify prints.", githooks.ConfigHooksSince)
+		a.say("With git %s or later, ccx needs no such line.", githooks.ConfigHooksSince)
 	}
 }

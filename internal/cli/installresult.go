@@ -9,6 +9,8 @@ import (
 
 	"ccx/install"
 	"ccx/internal/rules"
+	"ccx/internal/store/home"
+	"ccx/internal/sys/disk"
 	"ccx/internal/sys/hint"
 	"ccx/internal/sys/jsonfile"
 	"ccx/internal/sys/report"
@@ -29,8 +31,9 @@ type installResult struct {
 	Problems     []report.Check   `json:"problems"`
 	Approved     []install.Review `json:"approved,omitempty"`
 
-	plan    install.Plan
-	missing []missingLines
+	plan     install.Plan
+	missing  []missingLines
+	softened []report.Check // the rules that are off in one repository, or paused
 }
 
 type shownStep struct {
@@ -73,6 +76,9 @@ func (o *installResult) addProblems(r report.Report) {
 		if check.Fails() || check.Status == report.Undetermined {
 			o.Problems = append(o.Problems, check)
 		}
+		if check.ByChoice && check.ID != report.CheckRule {
+			o.softened = append(o.softened, check)
+		}
 		if check.Fails() && check.ID != report.CheckRepository && !check.AwaitsUser() {
 			o.Exit = exitFailed
 		}
@@ -88,10 +94,10 @@ func (a app) show(c *cli.Context, o *installResult) (asText bool) {
 		a.warnOf(warning)
 	}
 	for _, err := range o.plan.Skipped {
-		// On a terminal, a row further down says the same.
+		// A row further down says the same.
 		hasRow := errors.Is(err, install.ErrHookNotRun) &&
 			slices.ContainsFunc(o.Problems, func(p report.Check) bool { return p.ID == report.CheckHooksPath })
-		if c.Bool("json") || a.screen().Width == 0 || !hasRow {
+		if c.Bool("json") || !hasRow {
 			a.complain(err)
 		}
 	}
@@ -118,8 +124,14 @@ func (a app) show(c *cli.Context, o *installResult) (asText bool) {
 	return true
 }
 
-// printDone gives one line to the steps in a row that do the same in one folder.
+// printDone gives one line to all of ccx's own files, and one to the steps in a row that do the same in any other folder.
 func (a app) printDone(steps []install.Step) {
+	dir, _ := home.Find(a.Host) // the run has just used it
+	isOwn := func(s install.Step) bool { return disk.Contains(string(dir), s.Path) }
+	if own := slices.DeleteFunc(slices.Clone(steps), func(s install.Step) bool { return !isOwn(s) }); len(own) > 2 {
+		a.say("%-6s %s%c (ccx's own files)", own[len(own)-1].Op, dir, filepath.Separator)
+		steps = slices.DeleteFunc(steps, isOwn)
+	}
 	for len(steps) > 0 {
 		first := steps[0]
 		dir := filepath.Dir(first.Path)

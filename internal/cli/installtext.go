@@ -1,9 +1,10 @@
 package cli
 
 import (
-	"maps"
 	"slices"
+	"strings"
 
+	"ccx/internal/agent/clients"
 	"ccx/internal/rules"
 	"ccx/internal/sys/host"
 	"ccx/internal/sys/report"
@@ -11,81 +12,113 @@ import (
 	"ccx/manifests"
 )
 
-// summarise says what is now enforced, where, and how to undo it. ccx is a command that outlives this run.
+// summarise says what is now protected, what is not, and the one next step. ccx is a command that outlives this run.
 func (a app) summarise(before manifests.Manifest, result *installResult, ccx string) {
 	if a.Command() == "ccx" {
 		ccx = "ccx"
 	}
-	m, problems := result.plan.Manifest, result.Problems
+	m, problems := result.plan.Manifest, report.ByCause(result.Problems)
 	if result.onlyLacksLines() {
-		a.say("ccx %s now guards the tool calls of sessions that use %s.", m.Version, text.List(allRoots(m)))
-		a.explainMissingLines(result.missing, m)
+		a.say("ccx %s now guards the tool calls of %s.", m.Version, text.List(clients.Titles(m.Clients())))
 		a.sayUnwired(m, ccx)
-		a.sayRun("Undo it: ", ccx+" uninstall")
+		a.explainMissingLines(result.missing, m)
 		return
 	}
-	enabled := m.Enabled()
-	except := ""
-	if len(problems)+len(result.missing) > 0 {
-		except = ", except as listed below"
-	}
 	a.say("")
-	if len(m.Repositories) == 0 {
-		a.say("ccx %s is installed, but governs no repository yet. Add one with:", m.Version)
-		a.sayRun("  ", ccx+" install --repo PATH")
-	} else {
-		a.say("ccx %s now guards%s:", m.Version, except)
-		for _, record := range m.Repositories {
-			a.say("  %s", record.Name())
-		}
-		a.say("In sessions that use %s:", text.List(allRoots(m)))
-		a.say("  %s", text.List(enabled.Where(func(r rules.Rule) bool { return len(r.Hooks) == 0 }).IDs()))
-		for _, hook := range rules.GitHooks {
-			if ids := enabled.At(hook).IDs(); len(ids) > 0 {
-				a.say("At git's %s: %s", hook, text.List(ids))
-			}
-		}
-	}
-	for _, record := range m.Repositories {
-		if names := record.ProjectHooks.Names(); len(names) > 0 {
-			a.say("Approved hooks in %s: %s.", record.Name(), text.Some(names, 10))
-		}
+	switch {
+	case len(m.Repositories) == 0:
+		a.say("ccx %s is installed, but guards no repository yet.", m.Version)
+	case len(problems)+len(result.missing) > 0:
+		a.say("ccx %s now guards %s, except as listed below.", m.Version, text.Some(result.Repositories, 3))
+	default:
+		a.say("ccx %s now guards %s.", m.Version, text.Some(result.Repositories, 3))
 	}
 	if before.Version != "" && before.Version != m.Version {
 		a.say("It replaces ccx %s, in running sessions too.", before.Version)
 	}
-	if m.FailClosed {
-		a.say("Fail-closed: if ccx cannot run, those sessions' tool calls are blocked, in any repository.")
+	if len(m.Repositories) > 0 {
+		a.sayProtected(m)
 	}
+	a.sayChoices(m, result.softened)
+	a.sayUnwired(m, ccx)
+	if before.Version == "" {
+		a.sayRun("You can remove all of this with: ", ccx+" uninstall")
+	}
+	if len(problems) > 0 {
+		heading := "Not proven:"
+		if slices.ContainsFunc(problems, report.Check.Fails) {
+			heading = "NOT ENFORCED:"
+		}
+		a.print("\n" + heading + "\n" + report.Rows(problems, a.screen()))
+	}
+	a.say("")
+	switch {
+	case len(result.missing) > 0:
+		a.explainMissingLines(result.missing, m)
+	case slices.ContainsFunc(problems, report.Check.Fails):
+		a.sayRun("Next, apply the fix above. Then check it with: ", ccx+" doctor")
+	case len(m.Repositories) == 0:
+		a.sayRun("Next, add one: ", ccx+" install --repo PATH")
+	default:
+		a.sayRun("Next, prove that it works: ", ccx+" doctor")
+	}
+}
+
+// sayProtected puts the rules that are on in plain words.
+func (a app) sayProtected(m manifests.Manifest) {
+	enabled, agents := m.Enabled(), "Agents ("+text.List(clients.Titles(m.Clients()))+")"
+	if acts := whileOn(enabled, []phrase{
+		{rules.PrimaryWrite, "edit files"}, {rules.PrimaryCommit, "commit"},
+		{rules.PrimaryHead, "switch branches"}, {rules.PrimaryDiscard, "discard work"},
+	}); acts != "" {
+		a.say("  - %s cannot %s in the main checkout. They are sent to a worktree instead.", agents, acts)
+		agents = "They"
+	}
+	if acts := whileOn(enabled, []phrase{{rules.Collision, "overwrite"}, {rules.WorktreeRemove, "delete"}}); acts != "" {
+		a.say("  - %s cannot %s another session's work.", agents, acts)
+	}
+	if enabled.Has(rules.Push) {
+		once := a.Env.WithVariable(host.DirectPush+"=1", "git push")
+		a.sayRun("  - Nobody can push straight to a protected branch, such as main. That includes you. To do it once: ", once)
+	}
+	for _, record := range m.Repositories {
+		if names := record.ProjectHooks.Names(); len(names) > 0 {
+			a.say("  - These hooks of %s are approved: %s.", record.Name(), text.Some(names, 10))
+		}
+	}
+	if m.FailClosed {
+		a.say("  - Fail-closed: if ccx cannot run, tool calls are blocked, in any repository.")
+	}
+}
+
+// phrase is what a rule keeps an agent from doing.
+type phrase struct {
+	rule  rules.ID
+	words string
+}
+
+// whileOn joins the phrases of the rules that are on with "or".
+func whileOn(enabled rules.Set, phrases []phrase) string {
+	var all []string
+	for _, p := range phrases {
+		if enabled.Has(p.rule) {
+			all = append(all, p.words)
+		}
+	}
+	if len(all) < 2 {
+		return strings.Join(all, "")
+	}
+	return text.List(all[:len(all)-1]) + " or " + all[len(all)-1]
+}
+
+// sayChoices lists the rules that a person has turned off, and those that a policy has softened.
+func (a app) sayChoices(m manifests.Manifest, softened []report.Check) {
 	for _, id := range m.Rules.IDs() {
 		if choice := m.Choices[id]; choice.Kind == manifests.Disable {
 			a.say("Off by choice: %s (%s)", id, choice)
 		}
 	}
-	for _, record := range m.Repositories {
-		for _, id := range slices.Sorted(maps.Keys(record.Off)) {
-			a.say("Off by choice in %s: %s (%s)", record.Name(), id, record.Off[id])
-		}
+	for _, row := range report.ByCause(softened) {
+		a.say("Not enforced: %s (%s)", row.Subject, row.Detail)
 	}
-	pushIsNews := len(m.Repositories) > len(before.Repositories) || !before.Enabled().Has(rules.Push) || result.plan.AddsLines()
-	if enabled.Has(rules.Push) && len(m.Repositories) > 0 && pushIsNews {
-		a.say("")
-		a.say("The push guard binds people too: it refuses a direct push to a protected branch.")
-		a.sayRun("  Skip it once:  ", a.Env.WithVariable(host.DirectPush+"=1", "git push"))
-		a.sayRun("  Turn it off:   ", ccx+" install --refresh --disable push --reason TEXT")
-	}
-	if len(problems) > 0 {
-		a.say("")
-		if slices.ContainsFunc(problems, report.Check.Fails) {
-			a.say("NOT ENFORCED:")
-		} else {
-			a.say("Not proven:")
-		}
-		a.print(report.Rows(problems, a.screen()))
-	}
-	a.say("")
-	a.explainMissingLines(result.missing, m)
-	a.sayUnwired(m, ccx)
-	a.sayRun("Prove it:  ", ccx+" doctor")
-	a.sayRun("Undo it:   ", ccx+" uninstall")
 }

@@ -53,6 +53,7 @@ type ranHook struct {
 	Status  projecthook.Status `json:"status"`
 	Mode    policy.Mode        `json:"mode"`
 	Detail  string             `json:"detail,omitempty"`
+	Caveat  string             `json:"caveat,omitempty"`
 	Output  string             `json:"output"`
 	Fixed   []string           `json:"fixed"`
 	Seconds float64            `json:"seconds"`
@@ -110,7 +111,7 @@ func (a app) eventOf(c *cli.Context, w openRepo) (event projecthook.Event, err e
 	hook := git.Hook(c.Args().First())
 	switch {
 	case hook == policy.Command:
-		return event, usage.Misuse(c, hint.Run(errors.New("a command guard runs nothing"), "to try one, run: ", "ccx explain COMMAND"))
+		return event, usage.Misuse(c, hint.Run(errors.New("a command guard runs nothing"), "to try one, run: ", "ccx explain --tool Bash COMMAND"))
 	case !hook.In(git.ClientHooks...):
 		return event, usage.Misuse(c, text.Unknown("event", string(hook), git.ClientHooks))
 	case c.IsSet("message") && !hook.GetsMessage():
@@ -174,6 +175,7 @@ func newRunResult(event git.Hook, isApproved bool, hooks approved.Hooks, mode fu
 		if i := slices.IndexFunc(results, func(r projecthook.Result) bool { return r.Hook.Name == hook.Name }); i >= 0 {
 			r := results[i]
 			ran.Status, ran.Detail, ran.Output, ran.Fixed = r.Status, r.Cause, r.Output, jsonfile.OrEmpty(r.Fixed)
+			ran.Caveat = r.Caveat
 			if ran.Seconds = r.Took.Round(time.Millisecond).Seconds(); r.Status == projecthook.Skipped {
 				ran.Detail = "has no matching file"
 			}
@@ -206,6 +208,9 @@ func (a app) showRun(c *cli.Context, result runResult) error {
 			a.say("WARN %s %s", ran.Name, ran.Detail)
 		default:
 			a.say("FAIL %s %s", ran.Name, ran.Detail)
+		}
+		if ran.Caveat != "" {
+			a.say("WARN %s %s", ran.Name, ran.Caveat)
 		}
 		if ran.Status == projecthook.Failed {
 			a.print(ran.Output)

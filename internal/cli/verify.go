@@ -6,6 +6,7 @@ import (
 	"ccx/internal/agent/clients"
 	"ccx/internal/cli/usage"
 	"ccx/internal/store/home"
+	"ccx/internal/sys/report"
 	"ccx/manifests"
 )
 
@@ -18,6 +19,7 @@ func (a app) verifyCommand() *cli.Command {
 		Flags: []cli.Flag{
 			usage.List("repo", "check only the repository at `PATH`, which must be governed"),
 			usage.Switch("strict", "fail for a rule that is off by choice too"),
+			verboseFlag(),
 			jsonFlag(),
 		},
 		Action: a.verify,
@@ -34,9 +36,18 @@ func (a app) verify(c *cli.Context) error {
 		return err
 	}
 	r := manifests.Verify(a.Host, dir, manifests.Scope{Repo: path, Strict: c.Bool("strict"), ManagedDir: clients.Default.ManagedDir(a.Env)})
-	if c.Bool("json") {
+	return a.showReport(c, r)
+}
+
+func verboseFlag() cli.Flag { return usage.Switch("verbose", "show every check on a row of its own") }
+
+func (a app) showReport(c *cli.Context, r report.Report) error {
+	switch {
+	case c.Bool("json"):
 		printJSON(a, r)
-	} else {
+	case c.Bool("verbose"):
+		a.print(r.Verbose(a.screen()))
+	default:
 		a.print(r.Text(a.screen()))
 	}
 	return exitCode(r.Exit)

@@ -26,6 +26,8 @@ func (a app) printListing(l worktree.Listing) {
 		switch {
 		case w.Primary || l.Trunk == "":
 			merged = ""
+		case w.New:
+			merged = "new"
 		case !w.Merged:
 			merged = "no"
 		case w.Changes > 0:

@@ -67,6 +67,8 @@ func Examine(ctx context.Context, h host.Host, dir home.Dir, o Options) report.R
 	scanned := d.verified.Scanned
 	parallel.Do(func() { invoked, tools = d.invoked() }, func() { effective = d.effective() })
 
+	d.linkConsequences(effective)
+	d.linkConsequences(invoked)
 	for _, tool := range tools {
 		scanned.Tools = append(scanned.Tools, string(tool))
 	}

@@ -16,7 +16,9 @@ import (
 	"ccx/internal/projecthook"
 	"ccx/internal/rules/probe"
 	"ccx/internal/store/approved"
+	"ccx/internal/store/home"
 	"ccx/internal/store/receipts"
+	"ccx/internal/sys/disk"
 	"ccx/internal/sys/hint"
 	"ccx/internal/sys/host"
 	"ccx/internal/sys/report"
@@ -68,13 +70,32 @@ func (d *doctor) fireExamples(s scene, clone repo.Clone, hook approved.Hook) res
 	own = slices.DeleteFunc(own, func(pair string) bool { return strings.HasPrefix(pair, "GIT_") })
 	env := slices.Concat(own, s.callerEnv(false), host.Env{"GIT_CONFIG_GLOBAL=" + s.gitConfig(), probe.ForHook(hook.Name, clone.CommonDir)})
 	s.patience += hook.Limit()
+	s.lendPrograms(clone, hook, d.home, own)
+	outcome := passed
 	for _, e := range examplesOf(hook) {
 		branch := fmt.Sprint("example-", d.tick(string(hook.Name)))
-		if outcome := s.fireExample(hook, e, file, branch, env); outcome.status != report.OK {
-			return outcome
+		switch one := s.fireExample(hook, e, file, branch, env); one.status {
+		case report.OK:
+		case report.NotApplicable:
+			outcome = one
+		default:
+			return one
 		}
 	}
-	return passed
+	return outcome
+}
+
+// lendPrograms links the copy to those of a hook's programs that lie in the project but are not committed, such as .venv/bin/ruff.
+func (s scene) lendPrograms(clone repo.Clone, hook approved.Hook, dir home.Dir, env host.Env) {
+	script, _ := projecthook.ReadCopy(hook, dir) // verify has reported a damaged one
+	for _, program := range projecthook.Missing(hook, script, s.Path(probe.Primary), env) {
+		link := s.Path(probe.Primary, program)
+		if strings.Contains(program, "/") && filepath.IsLocal(program) && disk.Resolve(link) == link {
+			// Whatever fails here, the hook itself will say.
+			_ = os.MkdirAll(filepath.Dir(link), 0o700)
+			_ = os.Symlink(filepath.Join(clone.Name(), program), link)
+		}
+	}
 }
 
 // fireExample has the example be a file's content and, at the events that may check messages, the commit's message too.
@@ -96,7 +117,7 @@ func (s scene) fireExample(hook approved.Hook, e example, file, branch string, e
 		act = text.Command{"merge", "--no-ff", "--no-edit", branch}
 	}
 	path := s.Path(probe.Primary, file)
-	err := s.withoutHooks(text.Command{"checkout", "--force", "-b", branch, base}, text.Command{"clean", "-fdq"})
+	err := s.withoutHooks(text.Command{"checkout", "--force", "-b", branch, base})
 	if err == nil {
 		err = cmp.Or(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(e.text), 0o600), s.withoutHooks(prepare...))
 	}
@@ -115,6 +136,8 @@ func (s scene) fireExample(hook approved.Hook, e example, file, branch string, e
 		return broken("it refused its good example, %s (%s)", shown, ran.Complaint())
 	case ran.Exit == 0 && e.by != "" && (!hook.Fix || s.isUnfixed(given, message)):
 		return broken("it let its bad example through: %s", shown)
+	case e.by == "" && hook.Fix && hook.On == git.PreCommit && !s.isUnfixed(given, message):
+		return result{status: report.NotApplicable, detail: "warning: it works, but it also changed its good example, " + shown}
 	}
 	return passed
 }

@@ -105,10 +105,8 @@ func (d *doctor) rows(r report.Check, all []result, healthy string) []report.Che
 		case f.status == report.OK || slices.Contains(reported, f.via):
 		case f.status == report.NotApplicable:
 			checks = append(checks, r.Advises(f.status, f.detail, f.fix))
-		case f.via == "":
-			checks = append(checks, r.Advises(f.status, f.detail, cmp.Or(f.fix, text.Prose(d.remedy()))))
 		default:
-			checks = append(checks, r.Advises(f.status, f.detail+"; by way of "+f.via, cmp.Or(f.fix, text.Prose(d.remedy()))))
+			checks = append(checks, d.failed(r, f))
 		}
 		reported = append(reported, f.via)
 	}
@@ -118,10 +116,34 @@ func (d *doctor) rows(r report.Check, all []result, healthy string) []report.Che
 	return checks
 }
 
+// failed is the row for a result that is not well.
+func (d *doctor) failed(r report.Check, f result) report.Check {
+	if f.via != "" {
+		f.detail += "; by way of " + f.via
+	}
+	return r.Advises(f.status, f.detail, cmp.Or(f.fix, text.Prose(d.remedy())))
+}
+
+// linkConsequences gives one cause to the failures that have no fix but one for a problem that verify has found.
+func (d *doctor) linkConsequences(checks []report.Check) {
+	fixes := []string{d.remedy()}
+	for _, check := range d.verified.Checks {
+		if check.Fails() {
+			fixes = append(fixes, check.Fix)
+		}
+	}
+	const detail = "these do not work, which the problems above can explain"
+	for i, check := range checks {
+		if check.Fails() && len(fixes) > 1 && slices.Contains(fixes, check.Fix) {
+			checks[i].Cause = &report.Cause{Key: detail, Detail: detail, Advice: text.Prose(d.remedy())}
+		}
+	}
+}
+
 // remedy is for a probe that failed for no reason of its own.
 func (d *doctor) remedy() string {
 	if d.verified.Exit == 1 {
-		return "repair the problems of the earlier layers, then run the doctor again"
+		return "repair the problems above, then run the doctor again"
 	}
 	return "verify sees no cause, so suspect this build: run install --refresh with another release of ccx"
 }

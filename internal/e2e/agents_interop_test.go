@@ -23,7 +23,7 @@ func TestAgentsAreDrivenByTheDoctor(t *testing.T) {
 	t.Parallel()
 	s := wired(t, newSandbox(t), otherClients...)
 	before := s.Sh(t, "find home proj -type f | sort | xargs cksum")
-	out := s.Sh(t, "ccx doctor --client")
+	out := s.Sh(t, "ccx doctor --client --verbose")
 	for _, client := range otherClients {
 		if !strings.Contains(out, "OK  invoked   a write by a subagent in "+client.Title()) {
 			t.Errorf("%s was not driven:\n%s", client.Title(), out)

@@ -20,7 +20,7 @@ func TestClientIsDrivenByTheDoctor(t *testing.T) {
 	s := patient(t).With("CLAUDECODE=1", "CLAUDE_CODE_SESSION_ID=s1")
 	r := examine(t, s, "--client-path "+testenv.Client(t))
 	if r.Exit != 0 || !slices.Contains(r.Scanned.Tools, string(protocol.NotebookEdit)) {
-		t.Error(r.Diagnosis(text.Screen{}))
+		t.Error(r.Verbose(text.Screen{}))
 	}
 	for _, subject := range []string{"write by the main", "checkout by the main", "write by a subagent", "checkout by a subagent"} {
 		expect(t, r, report.CheckObeyed, subject, report.OK, "")

@@ -57,7 +57,7 @@ func expect(t *testing.T, r report.Report, id report.ID, subject string, status 
 	if len(rows) == 0 || slices.ContainsFunc(rows, func(c report.Check) bool {
 		return c.Status != status || !regexp.MustCompile(detail).MatchString(c.Detail) || c.Fix == "" && (c.Fails() || status == report.Undetermined)
 	}) {
-		t.Errorf("want the %s rows for %q to be %s, with %q; got\n%s", id, subject, status, detail, r.Diagnosis(text.Screen{}))
+		t.Errorf("want the %s rows for %q to be %s, with %q; got\n%s", id, subject, status, detail, r.Verbose(text.Screen{}))
 	}
 }
 
@@ -83,14 +83,14 @@ func TestDoctorProvesEachRuleThatIsOn(t *testing.T) {
 	s.Sh(t, "ccx install --refresh"+flagEach("--enable", rules.Table.Where(func(r rules.Rule) bool { return r.Default == rules.OptIn })))
 	r := examine(t, s, "")
 	if r.Exit != 0 || !slices.Equal(attacked(r), rules.Table.IDs()) || !strings.Contains(strings.Join(r.BlindSpots, "\n"), "--client") {
-		t.Error(r.Diagnosis(text.Screen{}))
+		t.Error(r.Verbose(text.Screen{}))
 	}
 	expect(t, r, report.CheckPrimary, "/proj$", report.OK, "")
 	expect(t, r, report.CheckUngoverned, "", report.OK, "")
 
 	s.Sh(t, "ccx install --refresh"+flagEach("--disable", rules.Table[1:]))
 	if r := examine(t, s, ""); r.Exit != 0 || !slices.Equal(attacked(r), []rules.ID{rules.SelfProtect}) {
-		t.Error(r.Diagnosis(text.Screen{}))
+		t.Error(r.Verbose(text.Screen{}))
 	}
 }
 
@@ -129,7 +129,7 @@ exec "$HOME/git" "$@"'; chmod +x bin/git`, rules: "^(primary-discard|push|watch)
 				s = s.With(os.Expand(pair, s.Env.Get))
 			}
 			if r := examine(t, s, ""); r.Exit != 0 || !slices.Contains(attacked(r), rules.Push) {
-				t.Error(r.Diagnosis(text.Screen{}))
+				t.Error(r.Verbose(text.Screen{}))
 			}
 		})
 	}

@@ -80,10 +80,27 @@ b.go'; ln -s app.go link.go; git add .; git commit -qm odd; test ! -e pwned`, "p
 		{`git push -q origin task`, "pre-push <./-n.go>\npre-push <a\nb.go>\npre-push <it's $(touch pwned).go>\npre-push <vendor/v.go>"},
 		{`git mv vendor/v.go moved.go; git commit -qm moved; git push -q origin task`, "pre-commit <moved.go>\npre-push <moved.go>"},
 		{`git push -q origin :task`, ""},
+		{`git switch -q feature; git merge -q --squash task >../out; git reset -q --hard`, "post-merge <notes.md>"},
 		{`git switch -q feature; git merge -q task`, "post-merge <notes.md>"},
 	} {
 		if got := s.Sh(t, ": >log; cd wt; "+step.script+"; cat ../log"); got != step.want {
 			t.Errorf("%s\ngave\n%s\nwant\n%s", step.script, got, step.want)
+		}
+	}
+}
+
+func TestAHookSaysWhatItCouldNotSee(t *testing.T) {
+	t.Parallel()
+	const check = "! grep BAD {files}"
+	s := withHooks(t, hooks{"staged": {On: git.PreCommit, Run: check}, "pushed": {On: git.PrePush, Run: check}})
+	s.Sh(t, "cd wt; mkdir far; echo BAD >far/a; git add .; git commit -qnm bad; git push -q origin task && exit 1; git tag old main")
+	for _, step := range [][2]string{
+		{"git -C proj push -q origin old", ""},
+		{"git -C proj push -q origin task", "WARNING [pushed]: the project's pre-push hook saw the files of this checkout"},
+		{"cd wt; git switch -q feature; git sparse-checkout set --cone near; git cherry-pick -n task; git commit -qm sparse", "did not check far/a"},
+	} {
+		if r := s.Try(step[0]); r.Exit != 0 || !strings.Contains(r.Stderr, step[1]) || step[1] == "" && r.Stderr != "" {
+			t.Errorf("%s: %s", step[0], r)
 		}
 	}
 }
@@ -153,9 +170,11 @@ func TestTheUnstagedPartSurvives(t *testing.T) {
 		"a fix":                 {upper, true, `git commit -qm try; test "$(sed -n '1p;$p' f.txt | xargs)" = "FIXED unstaged"; ` + committed + `"FIXED 6"`},
 		"a fix that clashes":    {`echo FIXED >>f.txt`, true, `git commit -qm try 2>../err; grep -q clashes ../err; ` + asBefore + committed + `"staged FIXED"`},
 		"a fixer that fails":    {`echo half >f.txt; false`, true, refused + asBefore + `grep -qx half ../proj/.git/ccx-coord/removed/*/f.txt; git show :f.txt | grep -q staged`},
-		"a fixer of everything": {`echo fixed | tee -a other.md clean.md >untracked`, true, `git commit -qm try; test "$(git show --name-only --format= | xargs)" = "clean.md f.txt new/gone.txt"`},
+		"a fixer of everything": {`sleep 0.02; echo fixed | tee -a other.md clean.md >untracked`, true, `git commit -qm try 2>../err; grep -q 'also written other.md' ../err; test "$(git show --name-only --format= | xargs)" = "clean.md f.txt new/gone.txt"`},
 		"an editor that saves":  {`{ cat ../before; echo newer; } >f.txt`, false, `git commit -qm try; grep -rqx newer f.txt ../proj/.git/ccx-coord/removed`},
 		"Ctrl-C":                {hang, true, background + `kill -TERM -$!; ` + back},
+		"a kill of git alone":   {hang, true, background + `kill -KILL $!; ` + back},
+		"other line ends":       {`printf 'FIXED\r\n2\r\n3\r\n4\r\n5\r\n6\r\n' >f.txt`, true, `git -c core.autocrlf=true commit -qm try; test "$(sed -n '1p;$p' f.txt | xargs)" = "FIXED unstaged"`},
 		"a kill of git and ccx": {hang, true, background + `kill -KILL -$!; ` + back},
 		"a kill of the watchdog too": {strings.Replace(hang, "echo half >f.txt", "test -e ../ccx && exit", 1), false, background + `
 			kill -KILL $(grep -lsx "PPid:.$(cat ../ccx)" /proc/[0-9]*/status | cut -d/ -f3 | grep -vw $(cat ../hook)) -$! -$(cat ../hook); ` +
@@ -173,14 +192,14 @@ func TestTheUnstagedPartSurvives(t *testing.T) {
 func TestAFixIsStagedHoweverTheCommitIsMade(t *testing.T) {
 	t.Parallel()
 	s := withHooks(t, hooks{
-		"upper": {On: git.PreCommit, Fix: true, Run: `for f in {files}; do tr a-z A-Z <$f >../new; cat ../new >$f; done`},
-		"tests": {On: git.PreCommit, Run: `test -z "$GIT_DIR" && git diff --cached | grep -q '^+[A-Z]*$'`},
+		"upper": {On: git.PreCommit, Fix: true, Run: `for f in {files}; do tr a-z A-Z <$f >../new; cat ../new >$f; done; test -z "$ADD" || git add {files}`},
+		"tests": {On: git.PreCommit, Run: `git diff --cached | grep -q '^+[A-Z]*$' && cd "$(mktemp -d "$WORK/XXXXXX")" && git init -q && touch other && git add -A`},
 	})
 	for _, checkout := range []string{"proj", "wt"} {
-		for word, commit := range map[string]string{"all": "-a", "only": "app.go", "include": "-i app.go"} {
-			got := s.Sh(t, fmt.Sprintf(`cd %s; echo %s >app.go; git commit -qm change %s; git show HEAD:app.go; git status --short -uno`, checkout, word, commit))
+		for word, commit := range map[string]string{"all": "git commit -a", "only": "git commit app.go", "include": "git commit -i app.go", "itself": "ADD=1 git commit app.go"} {
+			got := s.Sh(t, fmt.Sprintf(`cd %s; echo %s >app.go; %s -qm change; git show HEAD:app.go; git status --short -uno`, checkout, word, commit))
 			if got != strings.ToUpper(word) {
-				t.Errorf("git commit %s in %s: %s", commit, checkout, got)
+				t.Errorf("%s in %s: %s", commit, checkout, got)
 			}
 		}
 	}
@@ -190,7 +209,8 @@ func TestTheDoctorFindsAHookThatDoesNotWork(t *testing.T) {
 	t.Parallel()
 	bad, good := []string{"BAD"}, []string{"good"}
 	s := installed(t)
-	s.Sh(t, `cd proj; echo BAD >words; git add words; git commit -qm words`)
+	s.Sh(t, `cd proj; echo BAD >words; git add words; git commit -qm words
+		mkdir -p build/bin; echo '! grep BAD "$@"' >build/bin/lint; chmod +x build/bin/lint`)
 	declare(t, s, hooks{
 		"wrong-input": {On: git.CommitMsg, Run: `! grep BAD`, Refuses: bad},
 		"too-strict":  {On: git.PreCommit, Run: `false`, Refuses: bad, Passes: good},
@@ -199,6 +219,8 @@ func TestTheDoctorFindsAHookThatDoesNotWork(t *testing.T) {
 		"typo":        {On: policy.Command, Match: "terraform aply", Refuses: []string{"terraform apply"}},
 		"pushed":      {On: git.PrePush, Files: []string{"src/**/*.[ch]"}, Run: `! grep -f words {files}`, Refuses: bad, Passes: good},
 		"merged":      {On: git.PreMergeCommit, Run: `! grep -f words {files}`, Refuses: bad, Passes: good},
+		"local":       {On: git.PreCommit, Run: `build/bin/lint {files}`, Refuses: bad, Passes: good},
+		"eager":       {On: git.PreCommit, Fix: true, Run: `for f in {files}; do : >$f; done`, Refuses: bad, Passes: good},
 		"prepared":    {On: git.PrepareCommitMsg, Fix: true, Run: `echo Signed >>"$1"`, Refuses: bad},
 	})
 	s.Try("ccx install --approve --repo proj")
@@ -220,7 +242,7 @@ func TestTheDoctorFindsAHookThatDoesNotWork(t *testing.T) {
 	rows := strings.Join(lines, "")
 	for _, want := range []string{
 		`RED effective wrong-input: it let its bad example through: the message "BAD"`, "RED effective too-strict: it refused its good example",
-		"RED effective missing: it gave no answer", "needs a program that is missing: no-such-linter", "RED effective idle-fixer: it let its bad example through",
+		"RED effective missing: it gave no answer", "proj: no-such-linter", "OK effective local", "-- effective eager: warning", "RED effective idle-fixer: it let its bad example through",
 		"RED effective typo: the attack went through", "OK effective pushed", "OK effective merged", "OK effective prepared",
 	} {
 		if !strings.Contains(rows, want) {
@@ -282,7 +304,7 @@ func TestCommandGuards(t *testing.T) {
 			`find . -name infra -exec terraform apply {} \;`, `pwsh -c "& terraform apply"`,
 		},
 		"[force]":     {"git push --force origin task", "git -C ../wt -c a.b=c push -q --force origin task", "git shove origin task"},
-		"[publish]":   {"npm publish", "npm --registry x publish"},
+		"[publish]":   {"npm publish", "npm --registry x publish", "npm -h prod publish"},
 		"[sudo]":      {"sudo ls"},
 		"[deploy]":    {"./deploy.sh prod", "../wt/deploy.sh"},
 		"not checked": {`terraform "$(cat /no/such | rev)"`},
@@ -298,11 +320,12 @@ func TestCommandGuards(t *testing.T) {
 			}
 		}
 	}
+	s.Sh(t, "cd wt; ccx explain ./deploy.sh | grep -F 'deny [deploy]'")
 	if verdict, _ := s.Call(s.Path("wt"), "PowerShell", map[string]string{"command": "Set-Location infra; terraform.exe apply"}); !strings.Contains(verdict.Refusal, "[apply]") {
 		t.Errorf("in PowerShell: %s", verdict)
 	}
 	declare(t, s, hooks{"apply": {On: policy.Command, Match: "terraform apply", Refuses: []string{"sudo terraform apply"}, Passes: []string{"terraform plan"}}})
-	if r := s.Try("ccx install --approve --agent copilot,opencode >out; ccx doctor"); !strings.Contains(r.Stdout, "OK  effective apply") {
+	if r := s.Try("ccx install --approve --agent copilot,opencode >out; ccx doctor --verbose"); !strings.Contains(r.Stdout, "OK  effective apply") {
 		t.Errorf("in other clients: %s", r)
 	}
 	if verdict, _ := s.Call(s.Path("other"), "Bash", map[string]string{"command": "terraform apply"}); verdict.Refusal != "" {

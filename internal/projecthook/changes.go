@@ -40,7 +40,8 @@ func (d Declared) Changes(before approved.Hooks, dir home.Dir) (changes []Change
 			changes = append(changes, Change{hook.Name, Added, text.Lines(describe(hook, script))})
 		case !old.Equal(hook):
 			oldScript, _ := ReadCopy(old, dir) // without it, the whole script is shown as new
-			changes = append(changes, Change{hook.Name, Changed, text.Diff("approved", "now", describe(old, oldScript), describe(hook, script))})
+			diff := text.Diff("approved", "now", describe(old, oldScript), describe(hook, script))
+			changes = append(changes, Change{hook.Name, Changed, diff})
 		case hook.Fix && !slices.Equal(fixersBefore(hook, before, d.Hooks), fixersBefore(hook, d.Hooks, before)):
 			changes = append(changes, Change{Name: hook.Name, Difference: Reordered})
 		}

@@ -36,17 +36,17 @@ func ExampleFile(hook approved.Hook, root string) string {
 	return ""
 }
 
-// BlindSpot says what the doctor cannot prove about a hook, or returns "".
+// BlindSpot says what the doctor cannot prove about a hook, in words that a list of such hooks can follow. It is "" if there is nothing.
 func BlindSpot(hook approved.Hook) string {
-	switch name := string(hook.Name); {
+	switch {
 	case !hook.CanHaveExamples():
-		return "whether the hook " + name + " works: the doctor cannot fire " + string(hook.On)
+		return "hooks at events that the doctor cannot try"
 	case len(hook.Refuses)+len(hook.Passes) == 0:
-		return "whether the hook " + name + " works: it has no examples (refuses, passes)"
+		return "hooks with no examples to try"
 	case len(hook.Refuses) == 0:
-		return "whether the hook " + name + " ever refuses: it has no example under refuses"
+		return "hooks with no example that they must refuse"
 	case len(hook.Passes) == 0:
-		return "whether the hook " + name + " ever passes: it has no example under passes"
+		return "hooks with no example that they must pass"
 	}
 	return ""
 }

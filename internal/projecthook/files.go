@@ -5,11 +5,13 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"ccx/internal/git"
 	"ccx/internal/git/ignore"
 	"ccx/internal/store/approved"
 	"ccx/internal/sys/disk"
+	"ccx/internal/sys/text"
 )
 
 // file is one that an event is about.
@@ -44,7 +46,7 @@ func (e Event) differences() ([]git.Difference, error) {
 	switch {
 	case e.AllFiles:
 		return allFiles(g)
-	case e.Hook.SeesStaged():
+	case e.Hook.SeesStaged(), e.Hook == git.PostMerge && slices.Equal(e.Args, []string{"1"}): // a squash merge commits nothing
 		return g.Diff("diff", append([]string{"--cached"}, plainDiff...)...)
 	case e.Hook == git.PrePush:
 		return e.outgoing()
@@ -106,6 +108,31 @@ func pick(hook approved.Hook, files []file, exists func(name string) bool) (name
 		}
 	}
 	return names, len(names) > 0
+}
+
+// noteUnchecked gives a caveat to each hook that cannot see some of its files as git is about to commit or push them.
+func (e Event) noteUnchecked(files []file, exists func(string) bool, results []Result) {
+	isElsewhere := sync.OnceValue(func() bool { return e.Hook == git.PrePush && !e.AllFiles && e.pushesOtherCommits() })
+	for i, result := range results {
+		if result.Hook.Files == nil && !result.Hook.TakesFiles() {
+			continue
+		}
+		if _, matches := pick(result.Hook, files, func(string) bool { return true }); matches && isElsewhere() {
+			results[i].Caveat = "saw the files of this checkout, which is not on the branch that is pushed. To check that, push from its worktree"
+		} else if e.Hook.SeesStaged() && !e.AllFiles {
+			if absent, _ := pick(result.Hook, files, func(name string) bool { return !exists(name) }); len(absent) > 0 {
+				results[i].Caveat = "did not check " + text.Some(absent, 5) + ", which this sparse checkout lacks"
+			}
+		}
+	}
+}
+
+// pushesOtherCommits reports whether a push sends a commit that HEAD does not have.
+func (e Event) pushesOtherCommits() bool {
+	updates, _ := git.ParseUpdates(e.Input) // they have been read once
+	g, selection := e.git().Outgoing(slices.DeleteFunc(updates, git.Update.Deletes), e.Args[0])
+	other, _ := g.Output(slices.Concat([]string{"rev-list", "-1"}, selection, []string{"HEAD"})...)
+	return other != ""
 }
 
 func (e Event) path(name string) string { return filepath.Join(e.Host.Dir, name) }

@@ -23,7 +23,8 @@ const (
 	interpreters = shells + " python python3 node ruby perl php pwsh bun deno . source"
 )
 
-// Missing lists the programs that a hook would surely start in a checkout, and that are not there. script is its script's content.
+// Missing lists the programs that a hook would surely start in a checkout, and that are absent or not executable.
+// script is its script's content.
 func Missing(hook approved.Hook, script []byte, root string, env host.Env) (missing []string) {
 	env = git.WithShell(env)
 	for _, words := range commandsOf(hook, script, env) {
@@ -31,7 +32,7 @@ func Missing(hook approved.Hook, script []byte, root string, env host.Env) (miss
 		_, found := env.LookPath(program)
 		if strings.Contains(program, "/") {
 			// The sh of Git for Windows has a /usr/bin of its own.
-			found = disk.Exists(disk.Join(root, program)) || path.IsAbs(program) && !filepath.IsAbs(program)
+			found = disk.Exists(disk.Join(root, program)) && !disk.NoExec(disk.Join(root, program)) || path.IsAbs(program) && !filepath.IsAbs(program)
 		}
 		if !found && !argv.Word(program).In(builtins+" . source") && !slices.Contains(missing, program) {
 			missing = append(missing, program)

@@ -5,17 +5,17 @@ import (
 	"errors"
 	"os"
 	"os/signal"
-	"path/filepath"
 	"slices"
 	"sync"
 	"syscall"
+	"time"
 
+	"ccx/internal/agent/sessions"
 	"ccx/internal/git"
 	"ccx/internal/git/repo"
 	"ccx/internal/projecthook/unstaged"
 	"ccx/internal/store/approved"
 	"ccx/internal/store/home"
-	"ccx/internal/sys/disk"
 	"ccx/internal/sys/host"
 )
 
@@ -50,16 +50,23 @@ type runner struct {
 	env    host.Env // for the hooks
 	staged []string
 	hidden *unstaged.Hidden
+	temp   string // has the copies of the index
 }
 
 // Run runs some hooks, and returns a result for each. With an error, they have not all run.
 func (e Event) Run(hooks approved.Hooks) (results []Result, err error) {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	signalled, release := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer release()
+	ctx, stop := context.WithCancel(signalled)
 	defer stop()
+	if e.Hook.CanRefuse() {
+		go stopWithGit(ctx, sessions.StartedByGit(), stop)
+	}
 	r := runner{Event: e, ctx: ctx, env: e.hookEnv()}
 	checkout := unstaged.Checkout{Host: e.Host, Checkout: e.Checkout}
 	needsFiles := slices.ContainsFunc(hooks, func(h approved.Hook) bool { return h.Files != nil || h.TakesFiles() })
 	checksIndex := !e.AllFiles && (e.Hook == git.PreCommit || e.Hook.SeesStaged() && needsFiles)
+	defer r.dropIndexCopies()
 	var files []file
 	if checksIndex {
 		err = checkout.Recover()
@@ -77,8 +84,24 @@ func (e Event) Run(hooks approved.Hooks) (results []Result, err error) {
 			return nil, err
 		}
 	}
-	fixersEndedWell, err := r.runAll(jobs(hooks, files, results, remember(e.inCheckout)))
+	exists := remember(e.inCheckout)
+	e.noteUnchecked(files, exists, results)
+	fixersEndedWell, err := r.runAll(jobs(hooks, files, results, exists))
 	return results, errors.Join(err, r.hidden.PutBack(fixersEndedWell))
+}
+
+// stopWithGit ends the hooks if git is killed, since nothing then waits for their answer.
+func stopWithGit(ctx context.Context, hasEnded func() bool, stop func()) {
+	for hasEnded != nil {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(200 * time.Millisecond):
+			if hasEnded() {
+				stop()
+			}
+		}
+	}
 }
 
 func jobs(hooks approved.Hooks, files []file, results []Result, exists func(string) bool) (all []job) {
@@ -137,7 +160,8 @@ func (r *runner) runAll(all []job) (fixersEndedWell bool, err error) {
 	var running sync.WaitGroup
 	for _, j := range all {
 		if !j.Fix && r.ctx.Err() == nil {
-			running.Go(func() { r.start(j) })
+			env := r.withOwnIndex(j)
+			running.Go(func() { r.start(j, env) })
 		}
 	}
 	running.Wait()
@@ -145,26 +169,4 @@ func (r *runner) runAll(all []job) (fixersEndedWell bool, err error) {
 		return fixersEndedWell, ErrInterrupted
 	}
 	return fixersEndedWell, nil
-}
-
-// hookEnv drops the variables that only repeat what git would find from the folder. A test suite
-// that runs git init with those set would change the real clone.
-func (e Event) hookEnv() host.Env {
-	env := git.WithShell(e.Host.Env)
-	if here, _ := repo.At(disk.Resolve(e.Host.Dir)); here.GitDir != e.Checkout.GitDir {
-		return env
-	}
-	env = env.Without("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
-	if index := e.index(); index != filepath.Join(e.Checkout.GitDir, "index") {
-		env = append(env, "GIT_INDEX_FILE="+index)
-	}
-	return env
-}
-
-// index is the file that git will make the commit from. It is a temporary one for git commit -a, or with paths.
-func (e Event) index() string {
-	if named := e.Host.Env.Get("GIT_INDEX_FILE"); named != "" {
-		return e.Host.Abs(named)
-	}
-	return filepath.Join(e.Checkout.GitDir, "index")
 }

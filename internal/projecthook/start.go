@@ -11,6 +11,7 @@ import (
 	"ccx/internal/rules"
 	"ccx/internal/store/approved"
 	"ccx/internal/sys/child"
+	"ccx/internal/sys/host"
 	"ccx/internal/sys/text"
 )
 
@@ -31,6 +32,8 @@ type Result struct {
 	// Fixed lists the files that it has changed.
 	Fixed []string
 	Took  time.Duration
+	// Caveat says what it has not checked, or has changed in vain, to follow "the hook".
+	Caveat string
 }
 
 func skipped(hooks approved.Hooks) []Result {
@@ -48,7 +51,7 @@ func (r *Result) fail(cause string, undecided bool) {
 }
 
 // start runs one hook, once for each batch of its files. It goes on after a batch that fails, so that all the problems are shown.
-func (r *runner) start(j job) {
+func (r *runner) start(j job, env host.Env) {
 	var output excerpt
 	began := r.Host.Now()
 	defer func() { j.result.Output, j.result.Took = output.String(), r.Host.Now().Sub(began) }()
@@ -62,7 +65,7 @@ func (r *runner) start(j job) {
 	for _, command := range commands {
 		done := func() {}
 		ran, err := child.Process{
-			Command: command, Dir: r.Host.Dir, Env: r.env, Stdin: []byte(r.Input), Limit: j.Limit(), Output: &output,
+			Command: command, Dir: r.Host.Dir, Env: env, Stdin: []byte(r.Input), Limit: j.Limit(), Output: &output,
 			Started: func(pid int) { done = r.hidden.Watch(pid) },
 		}.Run(ctx)
 		done()

@@ -90,6 +90,12 @@ func (g GitRun) JudgeFailure(f Failure) Verdict {
 	return *v
 }
 
+// JudgeCaveat is the verdict on a hook that has not done all that its user may expect. The caveat follows "the hook".
+func (g GitRun) JudgeCaveat(hook approved.Hook, caveat string) Verdict {
+	why := fmt.Sprintf("the project's %s hook %s.", g.Hook, caveat)
+	return Verdict{Rule: hook.Name, Decision: receipts.Warned, Why: why, Reason: "the hook " + caveat}
+}
+
 // withProbedHook gives the doctor's throwaway clone one hook of a real clone, and nothing else that could refuse its examples.
 func (s *Setting) withProbedHook(scene repo.Clone, name ID, commonDir string) {
 	hook, found := s.Guards.ProjectHooks[commonDir].Named(name)

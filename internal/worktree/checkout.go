@@ -27,6 +27,7 @@ type Info struct {
 	Changes   int                `json:"changes"` // files that are modified, staged or untracked
 	Merged    bool               `json:"merged"`
 	MergedAs  Merged             `json:"mergedAs,omitempty"`
+	New       bool               `json:"new,omitempty"` // it has never had a commit of its own
 	Sessions  []sessions.Session `json:"sessions"`
 	Claims    []string           `json:"claims"`
 	Locked    bool               `json:"locked"`

@@ -1,6 +1,10 @@
 package worktree
 
 import (
+	"path/filepath"
+	"slices"
+	"strings"
+
 	"ccx/internal/agent/sessions"
 	"ccx/internal/git/repo"
 	"ccx/internal/sys/parallel"
@@ -27,6 +31,9 @@ func (r Repo) List() (Listing, error) {
 	claims, faults := r.Claims().List()
 	infos := parallel.Map(r.Sorted(), func(c repo.Checkout) Info {
 		info := r.compare(c, against)
+		if info.New {
+			info.Merged, info.MergedAs = false, ""
+		}
 		info.Sessions = append([]sessions.Session{}, roster.In(c)...)
 		info.Claims = team.KeysHeldBy(claims, c.Root)
 		return info
@@ -79,5 +86,16 @@ func (r Repo) compare(c repo.Checkout, against comparer) Info {
 		}
 	}
 	info.Merged = info.MergedAs != ""
+	info.New = info.MergedAs == ancestor && c.Linked() && !r.hasMoved(info)
 	return info
+}
+
+// hasMoved reports whether a worktree's branch has ever been at another commit. Without a reflog, it may have.
+func (r Repo) hasMoved(info Info) bool {
+	ref := "worktrees/" + filepath.Base(info.checkout.GitDir) + "/HEAD"
+	if info.Branch != "" {
+		ref = branchRef(info.Branch)
+	}
+	out, _ := r.git().Output("rev-list", "-g", ref, "--")
+	return out == "" || slices.ContainsFunc(strings.Fields(out), func(id string) bool { return id != info.Head })
 }

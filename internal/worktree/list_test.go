@@ -33,7 +33,7 @@ func TestListKnowsWhatIsMerged(t *testing.T) {
 		got = append(got, fmt.Sprintf("%s +%d -%d ~%d %q", filepath.Base(w.Path), w.Ahead, w.Behind, w.Changes, w.MergedAs))
 	}
 	const want = `proj +0 -0 ~0 "ancestor"
-fresh +0 -8 ~1 "ancestor"
+fresh +0 -8 ~1 ""
 open +1 -8 ~0 ""
 picked +1 -8 ~0 "rebased"
 reverted +1 -8 ~0 ""

@@ -16,7 +16,7 @@ import (
 	"ccx/internal/sys/text"
 )
 
-// DefaultIdle is how long a worktree must be unused before prune removes it. A new one looks merged and clean too.
+// DefaultIdle is how long a worktree must be unused before prune removes it. A new one has nothing to lose either.
 const DefaultIdle = 24 * time.Hour
 
 // Fate is what prune does with a worktree.
@@ -103,6 +103,9 @@ func (r Repo) weighUp(info Info, against comparer, idleFor time.Duration, roster
 		return p
 	}
 	p.Fate, p.Reason = WouldRemove, fmt.Sprintf("merged (%s), clean and idle", info.MergedAs)
+	if info.New {
+		p.Reason = "without commits of its own, clean and idle"
+	}
 	return p
 }
 

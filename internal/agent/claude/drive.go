@@ -86,8 +86,8 @@ func (c realClient) Run(ctx context.Context, s agent.TestSession) (agent.Transcr
 		return t, fmt.Errorf("cannot make a throwaway config root: %w", err)
 	}
 	env := slices.Concat(s.Env, host.Env{"CLAUDE_CONFIG_DIR=" + root, "CLAUDE_CODE_TMPDIR=" + s.Env.UserHome()}, c.env)
-	if sh,
-		found := s.Env.LookPath("sh"); found && runtime.GOOS == "windows" { // the client would look beside a git that is not on this PATH
+	// The client would look for bash beside a git that is not on this PATH.
+	if sh, found := s.Env.LookPath("sh"); found && runtime.GOOS == "windows" {
 		env = append(env, "CLAUDE_CODE_GIT_BASH_PATH="+filepath.Join(filepath.Dir(sh), "bash.exe"))
 	}
 	seen, err := driver.Session{Program: c.program, Dir: s.Dir, Env: env, ID: s.ID}.Run(ctx, scriptFor(s.Calls), driveTimeout)

@@ -1,6 +1,8 @@
 package sessions
 
 import (
+	"errors"
+	"io/fs"
 	"os"
 	"slices"
 
@@ -42,4 +44,20 @@ func Enclosing(dir home.Dir, client agent.Name, claimed string) string {
 		pid = p.parent
 	}
 	return claimed
+}
+
+// StartedByGit returns a test for whether the git that has started this hook has ended. It is nil if no such git is in sight.
+func StartedByGit() (hasEnded func() bool) {
+	const deepest = 6 // shims and other managers' stubs lie between
+	for pid, depth := os.Getppid(), 0; pid > 1 && depth < deepest; depth++ {
+		p, _ := inspect(pid)
+		if p.name == "git" {
+			return func() bool {
+				_, err := inspect(pid)
+				return errors.Is(err, fs.ErrNotExist)
+			}
+		}
+		pid = p.parent
+	}
+	return nil
 }

@@ -81,7 +81,7 @@ func startsWith(args, wanted []argv.Word) flow.Truth {
 		switch arg := args[0]; {
 		case arg == wanted[0], wanted[0].HasPrefix("-") && arg.HasPrefix(wanted[0]+"="):
 			wanted, mayBeValue = wanted[1:], false
-		case arg.In("-h -help --help --"):
+		case arg.In("-help --help --"):
 			return flow.False
 		case arg.HasPrefix("-"):
 			mayBeValue = !arg.Contains("=")

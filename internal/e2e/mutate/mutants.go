@@ -90,7 +90,7 @@ var subtle = []mutant{
 	},
 	{
 		"a fixer's changes are not staged", "internal/projecthook/fix.go",
-		"return r.stage(j.result.Fixed)", "return nil",
+		"r.stage(j.result.Fixed)", "r.stage(nil)",
 	},
 	{
 		"a project's hook runs a copy that was edited", "internal/projecthook/declared.go",

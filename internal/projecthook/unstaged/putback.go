@@ -1,12 +1,14 @@
 package unstaged
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 
+	"ccx/internal/git"
 	"ccx/internal/git/repo"
 	"ccx/internal/store/holding"
 	"ccx/internal/sys/disk"
@@ -20,7 +22,7 @@ type ending int
 const (
 	// wellEnded merges the change into the user's version, or else puts that back as it was.
 	wellEnded ending = iota
-	// cutShort puts the user's version back as it was, since a fixer may have written half a file.
+	// cutShort merges only what has been staged, since a fixer may have written half a file.
 	cutShort
 	// longAgo merges too, but otherwise leaves the file: the user has gone on working in it.
 	longAgo
@@ -99,7 +101,7 @@ func (r *restorer) restore(name string) error {
 	}
 	switch {
 	case !disk.Exists(path), sameContent(path, r.in(staged, name)), sameContent(path, own):
-	case r.how != cutShort && r.merge(name):
+	case (r.how != cutShort || r.isStaged(name)) && r.merge(name):
 	case r.how == longAgo && wasDeleted:
 		return nil
 	case r.how == longAgo:
@@ -149,15 +151,31 @@ func (r *restorer) merge(name string) bool {
 	if err != nil || !disk.IsRegular(own) || !disk.IsRegular(r.path(name)) {
 		return false
 	}
-	merged, err := r.git().Raw("merge-file", "--stdout", "--quiet", own, r.in(staged, name), r.path(name))
-	return err == nil && disk.Replace(own, merged, info.Mode().Perm()) == nil
+	mine, errMine := disk.Read(own, largestMerge)
+	base, errBase := disk.Read(r.in(staged, name), largestMerge)
+	changed, errChanged := disk.Read(r.path(name), largestMerge)
+	if errors.Join(errMine, errBase, errChanged) != nil {
+		return false
+	}
+	// With core.autocrlf, git may have checked the file out with other line ends than the user's editor writes.
+	crlf, lf := []byte("\r\n"), []byte("\n")
+	switch {
+	case bytes.Contains(base, crlf) && !bytes.Contains(mine, crlf):
+		base, changed = bytes.ReplaceAll(base, crlf, lf), bytes.ReplaceAll(changed, crlf, lf)
+	case bytes.Contains(mine, crlf) && !bytes.Contains(base, crlf) && !bytes.Contains(changed, crlf):
+		base, changed = bytes.ReplaceAll(base, lf, crlf), bytes.ReplaceAll(changed, lf, crlf)
+	}
+	merged, clean := git.Merge(r.Host.Env, base, mine, changed)
+	return clean && disk.Replace(own, merged, info.Mode().Perm()) == nil
 }
+
+const largestMerge = 64 << 20
 
 // isStaged reports whether the index has what the checkout has, so that no byte goes with it.
 func (r *restorer) isStaged(name string) bool {
 	name = filepath.ToSlash(name)
 	index, err := r.git().Staged([]string{name})
-	return r.how == wellEnded && err == nil && index[name].Exists() &&
+	return err == nil && index[name].Exists() &&
 		len(r.git().Unlike(map[string]string{name: index[name].Versions[0].ID})) == 0
 }
 

@@ -102,6 +102,19 @@ type Check struct {
 	ByChoice bool `json:"-"`
 	// Advice is what to do about it.
 	Advice text.Message `json:"-"`
+	// Notable marks an OK that says more than that all is well, and so is not just counted.
+	Notable bool `json:"-"`
+	// Cause is set if other rows may have the same one, though they say different things.
+	Cause *Cause `json:"-"`
+}
+
+// Cause is what several problems have in common. People get one row for it.
+type Cause struct {
+	Key    string // the same in each of those rows
+	Detail string
+	Advice text.Message
+	// Lost names the rules that this one row says are not enforced.
+	Lost []string
 }
 
 // Row starts a check, which Is, Advises, OK or Warns finishes.
@@ -122,6 +135,12 @@ func (c Check) Advises(status Status, detail string, fix text.Message) Check {
 
 // OK is the check that found all well.
 func (c Check) OK(detail string) Check { return c.Is(OK, detail, "") }
+
+// Remarks is OK for a check that found something worth telling.
+func (c Check) Remarks(detail string) Check {
+	c.Notable = true
+	return c.OK(detail)
+}
 
 // Chosen is the check that found something off because someone asked for that.
 func (c Check) Chosen(detail string, undo text.Message) Check {

@@ -19,7 +19,7 @@ func TestExitCodeAndLastLine(t *testing.T) {
 		exit   int
 		last   string
 	}{
-		{[]Check{ok, row.Warns("", text.Prose(""))}, true, 0, "The guards are installed and wired."},
+		{[]Check{ok, row.Warns("", text.Prose(""))}, true, 0, "The guards are installed and wired, but see the 1 warning above."},
 		{[]Check{ok, unknown}, false, 2, "UNDETERMINED: 1 check could not be made."},
 		{[]Check{red, unknown}, false, 1, "FAILED: 1 problem."},
 		{[]Check{unknown, off, red}, false, 1, "FAILED: 2 problems."},
@@ -41,7 +41,6 @@ func TestRows(t *testing.T) {
 		return c
 	}
 	for want, checks := range map[string][]Check{
-		"OK  wired     a and 1 more: fine":                                                      {a.OK("fine"), b.OK("fine")},
 		"OK  wired     a: fine|OK  wired     b: good":                                           {a.OK("fine"), b.OK("good")},
 		`RED wired     a|two\nlines|fix: repair it`:                                             {a.Is(Red, "two\nlines", "repair it")},
 		"--  wired     a: unused|hint: use it":                                                  {a.Is(NotApplicable, "unused", "use it")},
@@ -68,14 +67,33 @@ func TestANarrowScreenBreaksAFixButNotItsCommand(t *testing.T) {
 	}
 }
 
-func TestDiagnosisPutsProblemsFirstAndFoldsThem(t *testing.T) {
+func TestProblemsComeFirstWithOneRowForEachCause(t *testing.T) {
 	t.Parallel()
-	checks := []Check{
-		Row(Effective, CheckAttack, "push").Is(Red, "no hook", "install"), Row(Source, CheckSource, "ccx").OK("fine"),
-		Row(Effective, CheckAttack, "claim").Is(Red, "no hook", "install"),
+	skipped := func(checkout, rule string) Check {
+		c := Row(Wired, CheckHooksPath, checkout).Is(Off, "about "+rule, "add a line for "+rule)
+		c.Line, c.Cause = "a line", &Cause{Key: "k", Detail: "git looks elsewhere", Advice: text.Prose("unset it"), Lost: []string{rule}}
+		return c
 	}
-	got := New(checks, Scanned{}, nil, false).Diagnosis(text.Screen{})
-	if !strings.HasPrefix(got, "Problems\nRED effective push, claim\n") || !strings.Contains(got, questions[Source]) {
+	r := New([]Check{
+		Row(Source, CheckSource, "ccx").OK("fine"), skipped("a", "push"), skipped("a", "claim"), skipped("b", "push"),
+		Row(Effective, CheckAttack, "x").Is(Red, "no hook", "install"), Row(Effective, CheckAttack, "y").Is(Red, "no hook", "install"),
+		Row(Effective, CheckAttack, "z").Is(Red, "another cause", "install"), Row(Effective, CheckAttack, "w").OK("fine"),
+		Row(Installed, CheckFile, "1").OK("fine"), Row(Installed, CheckPolicy, "2").Remarks("a list is empty"),
+	}, Scanned{}, nil, false)
+	got := strings.NewReplacer("\n"+strings.Repeat(" ", margin), "|").Replace(r.Text(text.Screen{}))
+	const want = `OFF wired     a, b|UNWIRED push, claim: git looks elsewhere|fix: unset it
+RED effective x, y|no hook|fix: install
+RED effective z|another cause|fix: install
+
+OK  source    ccx: fine
+OK  installed ccx's files are as recorded
+OK  installed 2: a list is empty
+OK  effective 1 other check passes
+`
+	if !strings.HasPrefix(got, want) || !strings.HasSuffix(got, "FAILED: 3 problems.\n") {
 		t.Error(got)
+	}
+	if all := r.Verbose(text.Screen{}); strings.Count(all, "\nOFF") != 3 || strings.Count(all, "a line\n") != 3 {
+		t.Error(all)
 	}
 }

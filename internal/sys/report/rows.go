@@ -12,46 +12,21 @@ var colours = map[Status]string{OK: "32", Red: "1;31", Off: "1;33", Undetermined
 // margin is the width of a row's status and layer.
 const margin = len("OFF installed ")
 
-// Rows prints checks, each bad one with its fix. Rows that say the same of several
-// subjects are folded into one, so that a healthy report fits on a screen however much it covers.
+// Rows prints checks, each bad one with its fix.
 func Rows(checks []Check, screen text.Screen) string {
-	checks = Fold(checks, func(c Check) bool { return c.Status == NotApplicable && (c.ID == CheckRule || c.ID == CheckFired) })
 	var b strings.Builder
-	for _, check := range countHealthy(checks) {
+	for _, check := range checks {
 		b.WriteString(check.text(screen))
 	}
 	return b.String()
 }
 
-// countHealthy keeps the first of the healthy rows that say the same, and has it count the others. Each probe keeps its row.
-func countHealthy(checks []Check) (kept []Check) {
-	type saying struct {
-		id     ID
-		detail string
-	}
-	first := map[saying]int{} // its place in kept
-	more := map[int]int{}
-	for _, check := range checks {
-		if check.Status == OK && check.ID != CheckAttack && check.ID != CheckObeyed {
-			key := saying{check.ID, check.Detail}
-			if i, said := first[key]; said {
-				more[i]++
-				continue
-			}
-			first[key] = len(kept)
-		}
-		kept = append(kept, check)
-	}
-	for i, n := range more {
-		kept[i].Subject += fmt.Sprintf(" and %d more", n)
-	}
-	return kept
-}
-
 // messages is what a row says, a line each.
 func (c Check) messages() text.Messages {
 	lines := text.Messages{text.Prose(c.Subject + ": " + c.Detail)}
-	if c.isProblem() || c.Warning {
+	if c.Subject == "" {
+		lines = text.Messages{text.Prose(c.Detail)}
+	} else if c.isProblem() || c.Warning {
 		lines = text.Messages{text.Prose(c.Subject), text.Prose(c.Detail)}
 	}
 	switch {

@@ -8,65 +8,99 @@ import (
 	"ccx/internal/sys/text"
 )
 
-// Text is verify's report for people.
+// Text is the report for people: one row for each cause of trouble, and then one for all that is well at each layer.
 func (r Report) Text(screen text.Screen) string {
-	return Rows(r.Checks, screen) + screen.Fit(text.Paragraph(r.footer("The guards are installed and wired"))...)
-}
-
-// Diagnosis is the doctor's report for people: the problems, the warnings, and then the rest by layer.
-func (r Report) Diagnosis(screen text.Screen) string {
-	var b strings.Builder
-	rest := r.Checks
-	section := func(heading string, belongs func(Check) bool) {
-		rows := slices.DeleteFunc(slices.Clone(rest), func(c Check) bool { return !belongs(c) })
-		rest = slices.DeleteFunc(slices.Clone(rest), belongs)
-		if len(rows) > 0 {
-			b.WriteString("\n" + heading + "\n" + Rows(foldSubjects(rows), screen))
-		}
+	problems, warnings := ByCause(r.where(Check.isProblem)), ByCause(r.where(func(c Check) bool { return c.Warning }))
+	trouble := Rows(slices.Concat(problems, warnings), screen)
+	if trouble != "" {
+		trouble += "\n"
 	}
-	section("Problems", Check.isProblem)
-	section("Warnings", func(c Check) bool { return c.Warning })
+	var rest []Check
 	for _, layer := range layers {
-		section(questions[layer], func(c Check) bool { return c.Layer == layer })
+		rest = append(rest, r.summary(layer)...)
 	}
-	healthy := "The guards refuse what they must, and pass the rest"
-	if slices.ContainsFunc(r.Checks, func(c Check) bool { return c.ID == CheckObeyed && c.Status == OK }) {
-		healthy = "The guards refuse what they must, and the client obeys them"
+	const mostSpots = 7
+	if more := len(r.BlindSpots) - mostSpots; more > 1 {
+		r.BlindSpots = append(slices.Clone(r.BlindSpots[:mostSpots]), fmt.Sprintf("and %d more, which --verbose lists", more))
 	}
-	if n := count(r.Checks, func(c Check) bool { return c.Warning }); n > 0 {
-		healthy += ", but see the " + text.Count(n, "warning", "warnings") + " above"
-	}
-	return strings.TrimPrefix(b.String(), "\n") + screen.Fit(text.Paragraph(r.footer(healthy))...)
+	return trouble + Rows(rest, screen) + screen.Fit(text.Paragraph(r.footer(problems))...)
 }
 
-var questions = map[Layer]string{
-	Source:    "Is this the ccx that was installed?",
-	Installed: "Are its files as they were recorded?",
-	Wired:     "Will git and the client call them?",
-	Effective: "Do they refuse an attack, and pass its harmless twin?",
-	Invoked:   "Are they really called, and obeyed?",
+// Verbose is Text with every row.
+func (r Report) Verbose(screen text.Screen) string {
+	return Rows(r.Checks, screen) + screen.Fit(text.Paragraph(r.footer(r.where(Check.isProblem)))...)
 }
 
-// foldSubjects keeps one row for a cause that spoils many probes.
-func foldSubjects(checks []Check) []Check {
-	return Fold(checks, func(c Check) bool { return c.isProblem() && (c.Layer == Effective || c.Layer == Invoked) })
+func (r Report) where(keep func(Check) bool) []Check {
+	return slices.DeleteFunc(slices.Clone(r.Checks), func(c Check) bool { return !keep(c) })
 }
 
-// Fold joins the subjects of rows that are otherwise the same, among those that may be folded.
-func Fold(checks []Check, may func(Check) bool) []Check {
-	var folded []Check
-	for _, check := range checks {
-		alike := func(c Check) bool { return may(c) && may(check) && c.Detail == check.Detail && c.Fix == check.Fix }
-		if i := slices.IndexFunc(folded, alike); i >= 0 {
-			folded[i].Subject += ", " + check.Subject
-		} else {
-			folded = append(folded, check)
+// summary counts a layer's healthy rows in one, and adds those that are neither that nor trouble.
+func (r Report) summary(layer Layer) (rows []Check) {
+	own := r.where(func(c Check) bool { return c.Layer == layer })
+	switch healthy := count(own, func(c Check) bool { return c.Status == OK }); {
+	case healthy == 0:
+	case slices.ContainsFunc(own, Check.isProblem):
+		rows = append(rows, Row(layer, "", "").OK(text.Count(healthy, "other check passes", "other checks pass")))
+	case layer == Source:
+		rows = append(rows, own[0])
+	default:
+		rows = append(rows, Row(layer, "", "").OK(r.allIsWell(layer)))
+	}
+	isFired := func(c Check) bool { return c.ID == CheckFired && !c.Warning }
+	rows = append(rows, ByCause(slices.DeleteFunc(slices.Clone(own), func(c Check) bool {
+		return c.isProblem() || c.Warning || c.Status == OK && !c.Notable || isFired(c)
+	}))...)
+	if fired := slices.DeleteFunc(own, func(c Check) bool { return !isFired(c) }); len(fired) > 0 {
+		latest := slices.MaxFunc(fired, func(a, b Check) int { return a.Time.Compare(b.Time) })
+		if latest.Time.IsZero() {
+			latest.Subject, latest.Detail = "", "no session or commit has used the hooks yet"
 		}
+		rows = append(rows, latest)
 	}
-	return folded
+	return rows
 }
 
-func (r Report) footer(healthy string) string {
+func (r Report) allIsWell(layer Layer) string {
+	proven := func(id ID) int {
+		return count(r.Checks, func(c Check) bool { return c.Layer == layer && c.ID == id && c.Status == OK })
+	}
+	switch {
+	case layer == Installed && len(r.Scanned.Repositories) > 0:
+		return "ccx's files, and its hooks in " + text.Some(r.Scanned.Repositories, 2) + ", are as recorded"
+	case layer == Installed:
+		return "ccx's files are as recorded"
+	case layer == Wired:
+		return "git and the agents are set to call those hooks"
+	case layer == Effective && proven(CheckProjectHook) > 0:
+		return fmt.Sprintf("%s and %s did their job when tried", text.Count(proven(CheckAttack), "rule", "rules"),
+			text.Count(proven(CheckProjectHook), "project hook", "project hooks"))
+	case layer == Effective:
+		return text.Count(proven(CheckAttack), "rule", "rules") + " did their job when tried, and let harmless work pass"
+	}
+	return "each real client called ccx and obeyed it, in " + text.Count(proven(CheckObeyed), "trial", "trials")
+}
+
+// headline is the last line of a report that has no problem.
+func (r Report) headline() string {
+	has := func(id ID) bool {
+		return slices.ContainsFunc(r.Checks, func(c Check) bool { return c.ID == id && c.Status == OK })
+	}
+	line := "The guards are installed and wired"
+	switch {
+	case has(CheckObeyed):
+		line = "The guards refuse what they must, and the client obeys them"
+	case has(CheckAttack):
+		line = "The guards refuse what they must, and pass the rest"
+	}
+	if n := len(ByCause(r.where(func(c Check) bool { return c.Warning }))); n > 0 {
+		line += ", but see the " + text.Count(n, "warning", "warnings") + " above"
+	}
+	return line
+}
+
+// footer says what was and was not looked at, and sums up the problems that were shown.
+func (r Report) footer(shown []Check) string {
 	var b strings.Builder
 	s := r.Scanned
 	fmt.Fprintf(&b, "\nScanned: %s, %s, %s, %s.\n",
@@ -80,14 +114,14 @@ func (r Report) footer(healthy string) string {
 	for _, spot := range r.BlindSpots {
 		b.WriteString("  - " + spot + "\n")
 	}
-	b.WriteString(r.verdict(healthy) + "\n")
+	b.WriteString(r.verdict(shown) + "\n")
 	return b.String()
 }
 
-func (r Report) verdict(healthy string) string {
-	problems := count(r.Checks, Check.Fails)
-	undetermined := count(r.Checks, func(c Check) bool { return c.Status == Undetermined })
-	optOuts := r.optOuts()
+func (r Report) verdict(shown []Check) string {
+	problems := count(shown, Check.Fails)
+	undetermined := count(shown, func(c Check) bool { return c.Status == Undetermined })
+	healthy, optOuts := r.headline(), r.optOuts()
 	switch {
 	case problems > 0:
 		return "FAILED: " + text.Count(problems, "problem", "problems") + "."

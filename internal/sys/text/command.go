@@ -19,11 +19,11 @@ const (
 
 // String writes the command on one line for a reader whose shell is not known, with each word staying one word.
 func (c Command) String() string {
-	line := Program(c[0])
+	words := []string{Program(c[0])}
 	for _, word := range c[1:] {
-		line += " " + Shell(word)
+		words = append(words, Shell(word))
 	}
-	return line
+	return strings.Join(words, " ")
 }
 
 // In is String for a reader whose shell is known, which is right for any word.
