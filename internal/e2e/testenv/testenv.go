@@ -81,6 +81,14 @@ func (s Sandbox) WithBindMount(t testing.TB, dir, second string) Sandbox {
 	return s
 }
 
+// SeenAt returns a sandbox whose programs see this one's root at another path. Only they can reach the files by that path.
+func (s Sandbox) SeenAt(t testing.TB, root string) Sandbox {
+	t.Helper()
+	seen := s.WithBindMount(t, s.Root, root).With("WORK="+root, "HOME="+root+"/home")
+	seen.Root = root
+	return seen
+}
+
 // Path is a path in the sandbox.
 func (s Sandbox) Path(rel string) string { return filepath.Join(s.Root, rel) }
 
