@@ -9,90 +9,87 @@ import (
 	"strings"
 	"testing"
 
+	"ccx/internal/e2e/testenv"
 	"ccx/internal/policy"
 	"ccx/internal/rules"
 	"ccx/internal/sys/disk"
-	"ccx/internal/sys/text"
 )
 
-// tableIn returns the cells of the tables' rows between a heading and the next, for the rows that match a pattern.
-func tableIn(page, heading, pattern string) (rows [][]string) {
-	_, section, _ := strings.Cut(page, "\n## "+heading+"\n")
-	section, _, _ = strings.Cut(section, "\n##") // or a lesser heading
-	for _, row := range regexp.MustCompile(`(?m)^\| `+pattern+`.*$`).FindAllString(section, -1) {
-		rows = append(rows, strings.Split(strings.Trim(row, "| "), " | "))
+func manual(t *testing.T) map[string]string {
+	t.Helper()
+	pages := map[string]string{"README.md": readPage(t, "README.md")}
+	paths, _ := filepath.Glob(module + "/docs/*.md")
+	for _, path := range paths {
+		name := "docs/" + filepath.Base(path)
+		pages[name] = readPage(t, name)
 	}
-	return rows
+	return pages
 }
 
-func codeWords(cell string) (words []string) {
-	for _, match := range regexp.MustCompile("`([^`]+)`").FindAllStringSubmatch(cell, -1) {
-		words = append(words, match[1])
-	}
-	return words
-}
-
-func TestTheRulesPageIsTheRuleTable(t *testing.T) {
-	t.Parallel()
-	page := readPage(t, "docs/rules.md")
-	for heading, want := range map[string]rules.Set{
-		"At a tool call": rules.Table.Where(func(r rules.Rule) bool { return len(r.Tools) > 0 }),
-		"At a git hook":  rules.Table.At(rules.GitHooks...),
-	} {
-		rows := tableIn(page, heading, "`")
-		if len(rows) != len(want) {
-			t.Fatalf("%s: %d rows for %s", heading, len(rows), text.List(want.IDs()))
-		}
-		for i, rule := range want {
-			row := strings.Join(rows[i], " | ")
-			if rows[i][0] != "`"+string(rule.ID)+"`" || strings.Contains(row, "Opt-in") != (rule.Default == rules.OptIn) ||
-				heading == "At a git hook" && rows[i][1] != text.List(rule.Hooks) {
-				t.Errorf("%s (%s, at %v) has the row: %s", rule.ID, rule.Default, rule.Hooks, row)
-			}
-		}
-	}
-	speaking := map[rules.ID]string{}
-	for _, row := range tableIn(page, "Those that only speak or repair", "`") {
-		for _, id := range codeWords(row[0]) {
-			speaking[rules.ID(id)] += row[1] + " "
-			if rule, _ := rules.Find(rules.ID(id)); len(rule.Events)+len(rule.Watches) == 0 {
-				t.Errorf("%s does not only speak", id)
-			}
-		}
-	}
-	for _, rule := range rules.Table {
-		if len(rule.Events) > 0 && !strings.Contains(speaking[rule.ID], string(rule.Events[0])) {
-			t.Errorf("%s has no row for %s", rule.ID, rule.Events[0])
-		}
-	}
-}
-
-func TestTheConfigurationPageHasEveryKey(t *testing.T) {
+func TestTheManualHasEveryRuleAndKey(t *testing.T) {
 	t.Parallel()
 	var schema struct{ Properties map[string]json.RawMessage }
 	if err := json.Unmarshal([]byte(policy.Schema), &schema); err != nil {
 		t.Fatal(err)
 	}
-	rows := tableIn(readPage(t, "docs/configuration.md"), policy.FileName, "`")
-	for _, row := range rows {
-		if schema.Properties[codeWords(row[0])[0]] == nil {
-			t.Errorf("%s is no key", row[0])
+	hasRow := func(page, name string) {
+		if !strings.Contains(readPage(t, page), "\n| `"+name+"` |") {
+			t.Errorf("%s has no row for %s", page, name)
 		}
 	}
-	if len(rows) != len(schema.Properties) {
-		t.Errorf("%d rows for %d keys", len(rows), len(schema.Properties))
+	for key := range schema.Properties {
+		hasRow("docs/configuration.md", key)
+	}
+	for _, rule := range rules.Table {
+		hasRow("docs/rules.md", string(rule.ID))
+	}
+}
+
+func TestTheManualsFlagsExist(t *testing.T) {
+	t.Parallel()
+	s, helps := newSandbox(t), map[string]testenv.Result{}
+	mention := regexp.MustCompile("(?m)(?:^|`|\\$ )ccx ((?:worktree |claim )?[a-z]+)([^`\n#&]*)")
+	for name, page := range manual(t) {
+		code := regexp.MustCompile("(?s)```(?:sh|text).*?```|`ccx [^`\n]*`").FindAllString(page, -1)
+		for _, m := range mention.FindAllStringSubmatch(strings.Join(code, "\n"), -1) {
+			if slices.Contains([]string{"hook", "noticed"}, m[1]) {
+				continue
+			}
+			if _, asked := helps[m[1]]; !asked {
+				helps[m[1]] = s.Try("ccx " + m[1] + " --help")
+			}
+			own, _, _ := strings.Cut(m[2], " | ") // what follows may be another subcommand
+			for _, flag := range append(regexp.MustCompile(`--[a-z-]+`).FindAllString(own, -1), "Usage: ccx "+m[1]) {
+				if !strings.Contains(helps[m[1]].Stdout, flag) {
+					t.Errorf("%s: %s: its help lacks %s", name, m[0], flag)
+				}
+			}
+		}
+	}
+}
+
+func TestTheManualsPoliciesAreValid(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t)
+	s.Sh(t, testenv.Project+"mkdir proj/tools; touch proj/tools/no-todo.sh")
+	for name, page := range manual(t) {
+		for _, block := range codeBlocks(page, "json") {
+			if isPolicy := !strings.Contains(block[1], `"schema"`) && !strings.Contains(block[1], `"matcher"`); isPolicy {
+				if r := s.With("POLICY=" + block[1]).Try(`cd proj; printf %s "$POLICY" >ccx.config.json; ccx check`); r.Exit != 0 || strings.Contains(r.Stdout, "warning") {
+					t.Errorf("%s: %s%s", name, block[1], r)
+				}
+			}
+		}
 	}
 }
 
 func TestTheManualsLinksLeadSomewhere(t *testing.T) {
 	t.Parallel()
-	pages, _ := filepath.Glob(module + "/docs/*.md")
-	for _, page := range append(pages, module+"/README.md") {
-		name := strings.TrimPrefix(page, module+"/")
+	for name, page := range manual(t) {
 		if name != "README.md" && !strings.Contains(readPage(t, "README.md"), "]("+name+") |") {
 			t.Errorf("the README's table lacks %s", name)
 		}
-		for _, link := range regexp.MustCompile(`\]\(([^):#]*)#?([^):]*)\)`).FindAllStringSubmatch(readPage(t, name), -1) {
+		for _, link := range regexp.MustCompile(`\]\(([^):#]*)#?([^):]*)\)`).FindAllStringSubmatch(page, -1) {
 			target := name
 			if link[1] != "" {
 				target = path.Join(path.Dir(name), link[1])

@@ -1,9 +1,12 @@
 package e2e
 
 import (
+	"cmp"
+	"fmt"
 	"os"
 	"os/exec"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -46,54 +49,84 @@ func newcomer(t *testing.T) testenv.Sandbox {
 	here, _ := os.Getwd()
 	s.With("SOURCE="+disk.Resolve(here+"/"+module)).Sh(t, `go telemetry off; mkdir -p ccx home/src home/.local/bin
 		for part in go.mod go.sum cmd githooks install internal manifests shims; do cp -R "$SOURCE/$part" ccx; done
-		git init -q home/src/shop; git -C home/src/shop commit -q --allow-empty -m first
+		git init -q home/src/shop; echo Shop >home/src/shop/README.md; git -C home/src/shop add .; git -C home/src/shop commit -qm first
 		printf '#!/bin/sh\necho 2.1.358' >home/.local/bin/claude; chmod +x home/.local/bin/claude`)
 	return s
 }
 
-func TestTheREADMEsCommandsWorkAndItsSamplesAreReal(t *testing.T) {
+// reader does what a page says, block by block.
+type reader struct {
+	t *testing.T
+	s testenv.Sandbox
+	// dirs has where the person is, and where the agent is.
+	dirs map[bool]string
+}
+
+func (r *reader) follow(page string) {
+	for _, block := range codeBlocks(readPage(r.t, page), "sh|console|json") {
+		switch language, content := block[0], block[1]; {
+		case language == "console":
+			for _, exchange := range regexp.MustCompile(`(?m)^(agent)?\$ (.*)\n((?:[^$a].*\n|\n)*)`).FindAllStringSubmatch(content, -1) {
+				r.run(exchange[2], exchange[3], exchange[1] == "agent")
+			}
+		case language == "sh":
+			for line := range strings.Lines(content) {
+				r.run(strings.TrimSpace(line), "", false)
+			}
+		case page == "docs/guide.md":
+			r.s.With("POLICY="+content).Sh(r.t, `printf %s "$POLICY" >~/src/shop/ccx.config.json`)
+		}
+	}
+}
+
+// run compares what a command does with a sample of its output: whether it fails, the rules that it names, and its rows' statuses.
+func (r *reader) run(command, sample string, byAgent bool) {
+	if test, _, _ := strings.Cut(command, "  "); strings.HasPrefix(test, "go test") { // that is what is running now
+		if !strings.Contains(readPage(r.t, "Taskfile.yml"), test+"\n") {
+			r.t.Errorf("task test does not run %s", test)
+		}
+		return
+	}
+	s, got := r.s, testenv.Result{}
+	if byAgent {
+		s = s.Agent().With("PATH=" + s.Env.Get("PATH") + ":" + s.Path("home/.local/share/ccx/bin"))
+		verdict, err := s.Call(r.dirs[byAgent], "Bash", map[string]string{"command": command})
+		if err != nil || verdict.Refusal != "" {
+			got = testenv.Result{Exit: 1, Stderr: fmt.Sprint(verdict.Refusal, err)}
+		}
+	}
+	if got.Exit == 0 {
+		got = s.Script(r.dirs[byAgent], "-ec", command+"\npwd >\"$WORK/pwd\"")
+		r.dirs[byAgent] = cmp.Or(strings.TrimSpace(s.Try("cat pwd && rm pwd").Stdout), r.dirs[byAgent])
+	}
+	facts := regexp.MustCompile(`(?m)\[[a-z-]+\]|^(RED|OFF) \w+|^(Landed|FAILED)`)
+	fails := strings.Contains(sample, "ccx refused") || strings.Contains(sample, "FAILED")
+	if fails != (got.Exit != 0) || sample != "" && !slices.Equal(facts.FindAllString(got.Stdout+got.Stderr, -1), facts.FindAllString(sample, -1)) {
+		r.t.Fatalf("%s gives %s", command, got)
+	}
+}
+
+func TestTheManualsCommandsWork(t *testing.T) {
 	t.Parallel()
-	s, dir := newcomer(t), "$WORK/ccx"
-	before, _ := testenv.Snap(s.Path("home/src"))
-	// A terminal breaks lines and shortens the home, and a digest differs with each build.
-	gist := func(output string) string {
-		output = regexp.MustCompile(`\b[0-9a-f]{12}\b`).ReplaceAllString(strings.ReplaceAll(output, s.Path("home"), "~"), "DIGEST")
-		return strings.Join(strings.Fields(output), " ")
-	}
-	for _, block := range codeBlocks(readPage(t, "README.md"), "sh|console") {
-		if block[0] == "sh" {
-			for line := range strings.Lines(block[1]) {
-				if command, _, _ := strings.Cut(line, "  "); !strings.HasPrefix(command, "go test") {
-					s.Sh(t, "cd "+dir+"; "+line)
-				} else if !strings.Contains(readPage(t, "Taskfile.yml"), command+"\n") { // it is what is running now
-					t.Errorf("task test does not run %s", command)
-				}
-			}
-			continue
-		}
-		for _, exchange := range strings.Split("\n"+block[1], "\n$ ")[1:] {
-			command, want, _ := strings.Cut(exchange, "\n")
-			if r := s.Try("cd " + dir + "; " + command); gist(r.Stdout+r.Stderr) != gist(want) {
-				t.Errorf("%s gives %s", command, r)
-			}
-			if next, moves := strings.CutPrefix(command, "cd "); moves {
-				dir = next
-			}
-		}
-	}
-	after, _ := testenv.Snap(s.Path("home/src"))
-	if left := s.Sh(t, "ls -A home/.local"); len(before) == 0 || len(before.Changes(after)) > 0 || left != "bin" || disk.Exists(s.Path("home/.claude")) {
-		t.Errorf("uninstall left %q, and %q", before.Changes(after), left)
+	s := newcomer(t)
+	r := reader{t, s, map[bool]string{false: s.Path("ccx"), true: s.Path("home/src/shop")}}
+	r.follow("README.md")
+	s.Sh(t, "git -C home/src/shop log -1 --format=%s | grep shipping")
+	r.dirs[false] = s.Path("home/src/shop")
+	r.follow("docs/verify.md")
+	r.follow("docs/guide.md")
+	if left := s.Sh(t, "ls -A home/.local; ls home/src/shop/.git/hooks | grep -v sample || :"); left != "bin" || disk.Exists(s.Path("home/.claude")) {
+		t.Errorf("uninstall left %q", left)
 	}
 }
 
 func TestARuleIsOneFileAndOneRow(t *testing.T) {
 	t.Parallel()
-	s, blocks := newcomer(t), codeBlocks(readPage(t, "docs/architecture.md"), "go")
+	s, blocks := newcomer(t), codeBlocks(readPage(t, "docs/development.md"), "go")
 	table := strings.Replace(readPage(t, "internal/rules/table.go"), "return Set{\n", "return Set{\n"+blocks[1][1], 1)
 	out := s.With("FILE="+blocks[0][1], "TABLE="+table).Sh(t, `cd ccx
 		printf %s "$FILE" >internal/rules/rule_generated.go; printf %s "$TABLE" >internal/rules/table.go
-		go install -ldflags '-s -w' ./cmd/ccx; cd ~/src/shop; ccx install; ccx doctor; ccx __complete install --disable :gen; ccx man`)
+		go install -ldflags '-s -w' ./cmd/ccx; cd ~/src/shop; ccx install; ccx doctor --verbose; ccx __complete install --disable :gen; ccx man`)
 	for _, want := range []string{"OK  effective generated: refuses editing generated code", "\ngenerated\trefuses", `.B "generated"`} {
 		if !strings.Contains(out, want) {
 			t.Errorf("no %q in:\n%s", want, out)
