@@ -18,7 +18,7 @@ import (
 	"ccx/internal/sys/host"
 )
 
-// The variables by which ccx learns how it was started. The shim has these names too.
+// The variables by which ccx learns how it was started. The shim uses the first two as well.
 const (
 	shimVariable    = "CCX_SHIM"    // the path of the shim that started it
 	chainedVariable = "CCX_CHAINED" // below a chained hook, the hook's name and the shim that it was run for

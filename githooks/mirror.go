@@ -21,7 +21,7 @@ import (
 func (a ChainedHookDir) ledger() string { return a.Folder + ".links" }
 
 func (a ChainedHookDir) ledgerEntry(name string) string {
-	return filepath.Join(a.ledger(), disk.Sum([]byte(name))[:16])
+	return filepath.Join(a.ledger(), disk.ShortSum(name))
 }
 
 // walk visits what the hook must find beside itself, each folder before its files. Names are relative to the hooks folder.

@@ -1,7 +1,6 @@
 package install
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
@@ -11,7 +10,6 @@ import (
 	"ccx/internal/sys/disk"
 	"ccx/internal/sys/hint"
 	"ccx/internal/sys/text"
-	"ccx/manifests"
 )
 
 // chooseAgents records the files of the optional clients that were wired before, or are asked for now.
@@ -55,11 +53,9 @@ func (p *planner) wireAgents() error {
 
 // planAgents takes ccx out of some clients, and leaves the rest in force.
 func (r Removal) planAgents(p *planner) error {
-	if errors.Is(p.fault, manifests.ErrNewer) {
-		return hint.With(p.fault, "use "+text.Program(p.home.Binary())+", or uninstall everything")
+	if err := p.startPartialUninstall(); err != nil {
+		return err
 	}
-	// An interrupted install keeps its other wishes, and its journal, for the next install.
-	p.intent = p.pending
 	dropped := func(name agent.Name) bool { return slices.Contains(r.Agents, name) }
 	p.intent.Wishes.Agents = slices.DeleteFunc(slices.Clone(p.pending.Wishes.Agents), dropped)
 	p.intent.Unwire = union(p.pending.Unwire, r.Agents)

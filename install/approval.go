@@ -151,7 +151,7 @@ func (p *planner) scriptOf(hook approved.Hook, record manifests.Repository) (scr
 func (p *planner) keepEditedCopy(path string) {
 	now, _ := readContent(path)
 	if len(now.data) > 0 && !strings.HasPrefix(filepath.Base(path), disk.Sum(now.data)[:16]) {
-		p.note("%s had been edited. The edited copy is kept as %s.", path, p.keep(p.home.EditedBackups(), path, now.data))
+		p.keepEdited(path, now.data)
 	}
 }
 

@@ -142,6 +142,10 @@ func (p *planner) keepSuperseded(chained githooks.ChainedHookDir, old, replaceme
 // backUpEdits plans a backup of a shim that someone has edited, before it is overwritten.
 func (p *planner) backUpEdits(path string, slot githooks.Slot, recorded []manifests.File) {
 	if origin, now := p.occupant(path, slot, recorded); origin != shims.Pristine && len(now.data) > 0 {
-		p.note("%s had been edited. The edited copy is kept as %s.", path, p.keep(p.home.EditedBackups(), path, now.data))
+		p.keepEdited(path, now.data)
 	}
+}
+
+func (p *planner) keepEdited(path string, data []byte) {
+	p.note("%s had been edited. The edited copy is kept as %s.", path, p.keep(p.home.EditedBackups(), path, data))
 }

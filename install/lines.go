@@ -160,8 +160,3 @@ func (p *planner) moveLines(from, to string) {
 		}
 	}
 }
-
-// AddsLines reports whether the plan changes someone else's hook script.
-func (p Plan) AddsLines() bool {
-	return slices.ContainsFunc(p.Steps, func(s Step) bool { return s.kind == hookLine })
-}

@@ -124,7 +124,7 @@ func (p *planner) emptyHome() {
 	p.discard(backup, true, p.home.ManifestCopy())
 }
 
-// discard plans to remove files of the home's own.
+// discard plans to remove files that only ccx writes, if they exist.
 func (p *planner) discard(what kind, final bool, paths ...string) {
 	for _, path := range paths {
 		if disk.Exists(path) {
@@ -146,11 +146,9 @@ func filesIn(dir string) []string {
 
 // planOne releases one repository and leaves the rest in force.
 func (r Removal) planOne(p *planner) error {
-	if errors.Is(p.fault, manifests.ErrNewer) {
-		return hint.With(p.fault, "use "+text.Program(p.home.Binary())+", or uninstall everything")
+	if err := p.startPartialUninstall(); err != nil {
+		return err
 	}
-	// An interrupted install keeps its other wishes, and its journal, for the next install.
-	p.intent = p.pending
 	released := func(path string) bool { return disk.Contains(r.Repo, path) }
 	p.intent.Wishes.Repos = slices.DeleteFunc(slices.Clone(p.pending.Wishes.Repos), released)
 	p.unfinished = p.interrupted && p.pending.Release != r.Repo
@@ -183,6 +181,15 @@ func (r Removal) planOne(p *planner) error {
 	err := p.record()
 	p.dropScripts(false)
 	return err
+}
+
+func (p *planner) startPartialUninstall() error {
+	if errors.Is(p.fault, manifests.ErrNewer) {
+		return hint.With(p.fault, "use "+text.Program(p.home.Binary())+", or uninstall everything")
+	}
+	// An interrupted install keeps its other wishes, and its journal, for the next install.
+	p.intent = p.pending
+	return nil
 }
 
 // updateGuards plans for the hooks to go by a manifest from which an uninstall has taken something.

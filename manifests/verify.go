@@ -55,7 +55,7 @@ func newVerifier(h host.Host, dir home.Dir, scope Scope) *verifier {
 	return v
 }
 
-// Verify compares the manifest with the machine. It writes nothing and runs no hook.
+// Verify compares the manifest with the machine. It changes nothing of the user's, and runs none of their hooks.
 func Verify(h host.Host, dir home.Dir, scope Scope) report.Report {
 	v := newVerifier(h, dir, scope)
 	var asking sync.WaitGroup

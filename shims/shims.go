@@ -1,5 +1,5 @@
-// Package shims is how ccx gets started: the sh script that git runs, and the
-// handler entries that Claude Code runs.
+// Package shims has the sh scripts by which git starts ccx. It also keeps the names
+// by which release 0.1.0 exported Claude Code's entries.
 package shims
 
 import (

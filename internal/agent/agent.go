@@ -108,7 +108,7 @@ type Configuration interface {
 	Wire(WiredFile, Wiring, host.Env) (Rewrite, error)
 	// Unwire does the same for taking out the entries of the ccx at binary.
 	Unwire(file WiredFile, binary string) (Rewrite, error)
-	// Verifier checks the wiring without running a hook.
+	// Verifier checks the wiring without running the user's hooks.
 	Verifier(Installation) Verifier
 	// Protects returns the settings file that a change would reach, if that file can turn ccx off.
 	Protects(Change, Wiring, host.Env) (SettingsFile, bool)

@@ -69,7 +69,7 @@ func (a app) printWatched(w openRepo, u worktree.Undone) {
 		a.say("Left alone, because they have changed since: %s.", text.Some(u.LeftAlone, 10))
 	}
 	if u.Redo != "" {
-		a.print(a.screen().Fit(text.Run("The versions that it replaced are kept. To get them back: ", w.UndoCommand(u.Redo))) + "\n")
+		a.sayRun("The versions that it replaced are kept. To get them back: ", w.UndoCommand(u.Redo))
 	}
 }
 

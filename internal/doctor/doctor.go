@@ -101,7 +101,7 @@ func (d *doctor) effective() []report.Check {
 		case d.SkipAttacks:
 			attacks = append(attacks, skipped(r))
 		case len(rule.Probes()) == 0:
-			attacks = append(attacks, r.Advises(report.Undetermined, "this ccx has no probe for it", d.vendored("doctor")))
+			attacks = append(attacks, r.Advises(report.Undetermined, "this ccx has no probe for it", d.installedDoctor()))
 		default:
 			attacks = append(attacks, d.rows(r, found[rule.ID], rule.Does())...)
 		}
@@ -125,7 +125,7 @@ func (d *doctor) cannotFire(r report.Check) (report.Check, bool) {
 	differs := func(c report.Check) bool { return c.ID == report.CheckSource && c.Status != report.OK }
 	if d.host.Executable != d.home.Binary() && slices.ContainsFunc(d.verified.Checks, differs) {
 		const detail = "not fired: the hooks run another build of ccx, which only its own doctor can test"
-		return r.Advises(report.Undetermined, detail, d.vendored("doctor")), true
+		return r.Advises(report.Undetermined, detail, d.installedDoctor()), true
 	}
 	return r, false
 }

@@ -148,8 +148,9 @@ func (d *doctor) remedy() string {
 	return "verify sees no cause, so suspect this build: run install --refresh with another release of ccx"
 }
 
-func (d *doctor) vendored(command string) text.Message {
-	return text.Run("", text.Program(d.home.Binary())+" "+command)
+// installedDoctor is the command that runs the doctor of the installed copy.
+func (d *doctor) installedDoctor() text.Message {
+	return text.Run("", text.Program(d.home.Binary())+" doctor")
 }
 
 // group is one way of wiring, with the places that have it.

@@ -166,14 +166,14 @@ func (r Runner) EmptyTree() (string, error) { return r.Output("hash-object", "-t
 
 // StagedChanges returns what the index would have to hold for each path that differs between two trees or commits.
 func (r Runner) StagedChanges(from, to string) (map[string]Staged, error) {
-	fields, err := r.Paths("diff-tree", "-r", "-z", "--raw", "--no-renames", "--ignore-submodules=none", from, to)
+	differences, err := r.Diff("diff-tree", "-r", "--no-renames", "--ignore-submodules=none", from, to)
 	index := map[string]Staged{}
-	for ; len(fields) >= 2; fields = fields[2:] {
+	for _, d := range differences {
 		var staged Staged
-		if meta := strings.Fields(fields[0]); meta[4] != "D" { // two modes, two ids and a letter
-			staged.Versions = []Version{{Mode: meta[1], ID: meta[3]}}
+		if d.Status != 'D' {
+			staged.Versions = []Version{{Mode: d.Mode, ID: d.ID}}
 		}
-		index[fields[1]] = staged
+		index[d.Path] = staged
 	}
 	return index, err
 }

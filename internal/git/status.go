@@ -4,7 +4,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"ccx/internal/sys/disk"
@@ -126,7 +125,7 @@ func (r Runner) Unfiltered() Runner {
 	keys, _, _ := r.Query("config", "-z", "--name-only", "--get-regexp", filters) // the next command will fail too
 	for key := range strings.SplitSeq(keys, "\x00") {
 		if key != "" && !strings.HasPrefix(key, "filter.lfs.") {
-			r.options = append(slices.Clip(r.options), "-c", key+"=")
+			r = r.Using("-c", key+"=")
 		}
 	}
 	return r

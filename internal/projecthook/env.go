@@ -43,7 +43,7 @@ func (r *runner) withOwnIndex(j job) host.Env {
 	if r.temp == "" {
 		r.temp, _ = os.MkdirTemp(r.Host.Abs(r.Host.Env.TempDir()), "ccx-index-")
 	}
-	own, written := filepath.Join(r.temp, disk.Sum([]byte(j.Name))[:16]), disk.Modified(r.index())
+	own, written := filepath.Join(r.temp, disk.ShortSum(string(j.Name))), disk.Modified(r.index())
 	// Git tells by the index's time which files it must read again.
 	if r.temp == "" || disk.Copy(r.index(), own) != nil || os.Chtimes(own, written, written) != nil {
 		return r.env // as git itself would run it

@@ -23,7 +23,7 @@ func (a Action) refusalInPrimary(would string) *Verdict {
 func (a Action) deadWorktree(path string) string {
 	return a.Clone.DeadWorktree(path, a.remembered.get(a.Clone.CommonDir, func() []string {
 		roots := slices.Clone(a.worktreesOf(a.Clone))
-		claims, _ := a.repo(a.Clone, a.policy()).Claims().List() // one that cannot be read remembers nothing
+		claims, _ := a.ownClone().Claims().List() // one that cannot be read remembers nothing
 		for _, claim := range claims {
 			roots = append(roots, disk.Resolve(claim.Worktree))
 		}

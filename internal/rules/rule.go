@@ -1,6 +1,6 @@
 // Package rules is the one table of ccx's rules. Matchers, git hooks, `ccx rules`, verify and the doctor all come from it.
 //
-// Each rule_ file has one rule's id, its whole decision and its probes. A rule may read the disk and ask git,
+// A rule's id, decision and probes are in the rule_ files with its name. A rule may read the disk and ask git,
 // but it prints nothing and changes nothing: it returns a Verdict, on which package enforce acts.
 package rules
 

@@ -9,7 +9,6 @@ import (
 	"ccx/internal/agent"
 	"ccx/internal/analysis/effects"
 	"ccx/internal/git/repo"
-	"ccx/internal/policy"
 	"ccx/internal/store/marks"
 	"ccx/internal/store/receipts"
 	"ccx/internal/sys/disk"
@@ -43,8 +42,7 @@ func (s Session) once(topic string, clone repo.Clone, c repo.Checkout, tip func(
 	if !told.Time().IsZero() {
 		return nil
 	}
-	pol, _ := policy.Load(clone, s.Host.Env) // a broken one leaves the defaults in force
-	verdict := tip(s.repo(clone, pol), c)
+	verdict := tip(s.loadRepo(clone), c)
 	if verdict == nil {
 		return nil
 	}

@@ -79,9 +79,9 @@ func (s Session) primariesAtRisk() (clones []repo.Clone) {
 
 // watched reports whether the rule is on in a clone, which need not be the session's own.
 func (s Session) watched(clone repo.Clone) (r worktree.Repo, on bool) {
-	pol, _ := policy.Load(clone, s.Host.Env) // a broken one leaves the defaults in force
 	rule, _ := Find(Watch)
-	return s.repo(clone, pol), s.StandingOf(rule, clone, pol).Mode != policy.Off
+	r = s.loadRepo(clone)
+	return r, s.StandingOf(rule, clone, r.Policy).Mode != policy.Off
 }
 
 // compare reports what has changed since a snapshot. If nothing has and this is not the last look, the snapshot stays.

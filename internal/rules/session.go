@@ -97,8 +97,12 @@ func (s Session) ownRepo() (r worktree.Repo, governed bool) {
 	if !governed {
 		return r, false
 	}
+	return s.loadRepo(clone), true
+}
+
+func (s Session) loadRepo(clone repo.Clone) worktree.Repo {
 	pol, _ := policy.Load(clone, s.Host.Env) // a broken one leaves the defaults in force
-	return s.repo(clone, pol), true
+	return s.repo(clone, pol)
 }
 
 // ownCheckout is the one that the session sits in. The analysis of its call has usually found that already.

@@ -38,7 +38,7 @@ type Verdict struct {
 	// Steps are the changes that the verdict needs. A rule never makes them itself.
 	Steps []Step
 
-	// The rest is set when a verdict is judged by its rule's mode, never by a rule.
+	// The rest is set after the rule has answered. Only watch sets commonDir itself: see Session.Hear.
 
 	// Standing is the mode that has let the action through, or has left it to the user.
 	Standing Standing

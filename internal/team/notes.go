@@ -27,10 +27,10 @@ const (
 type Address string
 
 // ToCheckout addresses whichever session is in the checkout with a git dir.
-func ToCheckout(gitDir string) Address { return Address("w" + disk.Sum([]byte(gitDir))[:16]) }
+func ToCheckout(gitDir string) Address { return Address("w" + disk.ShortSum(gitDir)) }
 
 // ToSession addresses one session.
-func ToSession(id string) Address { return Address("s" + disk.Sum([]byte(id))[:16]) }
+func ToSession(id string) Address { return Address("s" + disk.ShortSum(id)) }
 
 // ForSession reports whether the address is a session's.
 func (a Address) ForSession() bool { return strings.HasPrefix(string(a), "s") }

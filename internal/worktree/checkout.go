@@ -43,7 +43,6 @@ type Info struct {
 // inspect reads the state of a checkout. It leaves out sessions, claims and the comparison with the trunk.
 func (r Repo) inspect(c repo.Checkout) Info {
 	g := r.at(c)
-	onDisk, _ := checkoutAt(c.Root)
 	lockReason, err := disk.Read(filepath.Join(c.GitDir, "locked"), disk.MaxText)
 	info := Info{
 		Path:       c.Root,
@@ -52,7 +51,7 @@ func (r Repo) inspect(c repo.Checkout) Info {
 		Head:       g.Commit("HEAD"),
 		Operation:  g.Operation(c.GitDir),
 		Locked:     !disk.Absent(err),
-		Missing:    !disk.Same(onDisk.GitDir, c.GitDir),
+		Missing:    isMissing(c),
 		checkout:   c,
 		lockReason: strings.TrimSpace(string(lockReason)),
 	}
@@ -157,3 +156,9 @@ func checkoutAt(root string) (repo.Checkout, bool) {
 }
 
 func hasDotGit(dir string) bool { return disk.Exists(filepath.Join(dir, ".git")) }
+
+// isMissing reports whether a checkout's folder is gone, or no longer leads to its git dir.
+func isMissing(c repo.Checkout) bool {
+	onDisk, _ := checkoutAt(c.Root)
+	return !disk.Same(onDisk.GitDir, c.GitDir)
+}

@@ -106,3 +106,9 @@ func isEmpty(dir string) bool {
 	entries, _ := os.ReadDir(dir)
 	return len(entries) == 0
 }
+
+// isOccupied is false only for an empty folder, or where nothing is.
+func isOccupied(dir string) bool {
+	entries, err := os.ReadDir(dir)
+	return len(entries) > 0 || err != nil && disk.Exists(dir)
+}

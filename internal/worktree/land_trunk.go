@@ -112,7 +112,7 @@ func (r Repo) checkoutOn(branch string) (found repo.Checkout, err error) {
 		if r.Bare && !c.Linked() || r.Branch(c) != branch && !returnsTo(c, branch) {
 			continue
 		}
-		if onDisk, _ := checkoutAt(c.Root); c.Root == "" || !disk.Same(onDisk.GitDir, c.GitDir) {
+		if c.Root == "" || isMissing(c) {
 			return found, fmt.Errorf("%s is checked out in %s, which cannot be found", branch, cmp.Or(c.Root, "the primary"))
 		}
 		if operation := r.in(c.Root).Operation(c.GitDir); operation != "" {

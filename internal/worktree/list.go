@@ -3,7 +3,6 @@ package worktree
 import (
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"ccx/internal/agent/sessions"
 	"ccx/internal/git/repo"
@@ -96,6 +95,6 @@ func (r Repo) hasMoved(info Info) bool {
 	if info.Branch != "" {
 		ref = branchRef(info.Branch)
 	}
-	out, _ := r.git().Output("rev-list", "-g", ref, "--")
-	return out == "" || slices.ContainsFunc(strings.Fields(out), func(id string) bool { return id != info.Head })
+	ids, _ := r.revList("-g", ref, "--")
+	return len(ids) == 0 || slices.ContainsFunc(ids, func(id string) bool { return id != info.Head })
 }

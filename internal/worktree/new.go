@@ -3,7 +3,6 @@ package worktree
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -110,7 +109,7 @@ func (r Repo) freeFolder(branch string) (string, error) {
 				"work there if it is yours, or pick another name")
 		}
 	}
-	if entries, err := os.ReadDir(dir); len(entries) > 0 || err != nil && disk.Exists(dir) {
+	if isOccupied(dir) {
 		return "", hint.With(fmt.Errorf("%s exists, and is no worktree of this repository", dir), "pick another name, or move it away")
 	}
 	return dir, nil

@@ -90,7 +90,7 @@ func (r rescue) takeOut(e *holding.Entry, moving []string, to rewind) error {
 	ignored := r.replacedIgnored()
 	err = r.carryOut(e, moving, func() (err error) {
 		if work != "" {
-			work, err = r.keep(e, "rescued", r.to.Branch+"-work", work)
+			_, err = r.keep(e, "rescued", r.to.Branch+"-work", work)
 		}
 		if to.replayed && err == nil {
 			oldTip, err = r.keep(e, "rescued", r.to.Branch, r.head)

@@ -74,9 +74,6 @@ func (r Repo) NeedsSetup(c repo.Checkout) bool {
 // tearDown runs teardownHook in a worktree that is about to be removed. A failure stops the removal, since the hook
 // could not be run again later. With force, it is only a warning.
 func (r Repo) tearDown(c repo.Checkout, force bool) error {
-	if r.Policy.TeardownHook == "" {
-		return nil
-	}
 	if r.checkWorktree(c) != nil {
 		r.sayf("warning: teardownHook was not run, because %s or its .git is missing", c.Root)
 		return nil //nolint:nilerr // there is no folder to run it in
@@ -100,7 +97,7 @@ func (r Repo) checkWorktree(c repo.Checkout) error {
 	if !c.Linked() {
 		return advise(fmt.Errorf("%s is not a linked worktree", r.Name()), "run this in a worktree, or name one. To see them, run", list)
 	}
-	if onDisk, _ := checkoutAt(c.Root); c.Root == "" || !disk.Same(onDisk.GitDir, c.GitDir) {
+	if c.Root == "" || isMissing(c) {
 		err := fmt.Errorf("the worktree at %s has lost its folder or its .git", cmp.Or(c.Root, c.GitDir))
 		return advise(err, "to see the others, run", list)
 	}

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -100,7 +99,7 @@ func (r Repo) placeFor(word string) string {
 
 // checkFree fails unless a worktree can be put in a folder. Git may still know the folder as that of one checkout.
 func (r Repo) checkFree(root string, own repo.Checkout) error {
-	if entries, err := os.ReadDir(root); len(entries) > 0 || err != nil && disk.Exists(root) {
+	if isOccupied(root) {
 		return blockedBy("%s exists", root)
 	}
 	if slices.ContainsFunc(r.Linked(), func(c repo.Checkout) bool { return c != own && disk.Same(c.Root, root) }) {

@@ -47,8 +47,7 @@ func (Client) Sessions(env host.Env, wired []string, hasEnded func(path string) 
 
 // KeepsRecord implements agent.Registrar. A teammate in an agent team has none.
 func (Client) KeepsRecord(env host.Env) bool {
-	root := cmp.Or(env.Get("CLAUDE_CONFIG_DIR"), filepath.Join(env.UserHome(), ".claude"))
-	return disk.Exists(filepath.Join(root, "sessions", env.Get(pidVariable)+".json"))
+	return disk.Exists(filepath.Join(ownRoot(env), "sessions", env.Get(pidVariable)+".json"))
 }
 
 func readRegistry(dir string, hasEnded func(path string) bool) (all []agent.Record) {

@@ -97,9 +97,9 @@ func (sim *Simulator) ls(dir argv.Word, args argv.Args) argv.Word {
 	return argv.Print(names...)
 }
 
-// searched is the names that grep -l or rg -l would print: some of the files that it was given.
+// searched is the names that grep or rg with -l or -L would print: some of the files that it was given.
 func (sim *Simulator) searched(dir argv.Word, args argv.Args) argv.Word {
-	if !args.Has("files-with-matches", "files-without-match null|0", "files") {
+	if !args.Has("files-with-matches", "files-without-match", "files") {
 		return argv.Unknown
 	}
 	names := slices.Clone(args.Operands)

@@ -58,7 +58,7 @@ func (c gitCall) asked(question ...string) bash.Outcome {
 
 func readRef(c gitCall) bash.Outcome {
 	switch {
-	case len(c.Operands) != 1 || !c.Operand(0).HasPrefix("refs/remotes/") || c.Has("delete"):
+	case len(c.Operands) != 1 || !c.Operand(0).HasPrefix(remotePrefix) || c.Has("delete"):
 		return currentBranch(c)
 	case c.Has("short"):
 		return c.asked("symbolic-ref", "--short", string(c.Operand(0)))

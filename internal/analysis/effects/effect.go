@@ -52,7 +52,7 @@ type Effect struct {
 	Kind     Kind
 	Origin   agent.Origin
 	By       string      // the tool, program or git verb, in ccx's own words
-	Verb     argv.Word   // git's, if it is git that does it
+	Verb     argv.Word   // git's; "" for a Restore, a file that git writes, or a peer's branch
 	Operands []argv.Word // of a git verb. They are the user's text
 	Options  []string    // of a git verb, without their values
 	// Path is resolved: the file, or the folder acted in. A name in it may be

@@ -34,7 +34,7 @@ func (c gitCall) catchesUp(revision argv.Word) bool {
 
 // upstream is the remote-tracking ref that the checked-out branch follows, or "". A local branch could hold anything.
 func (c gitCall) upstream() argv.Word {
-	if ref := c.fullName("@{upstream}"); ref.HasPrefix("refs/remotes/") {
+	if ref := c.fullName("@{upstream}"); ref.HasPrefix(remotePrefix) {
 		return ref
 	}
 	return ""

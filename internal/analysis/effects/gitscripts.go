@@ -14,12 +14,8 @@ import (
 // alias follows a verb that is not git's own.
 func (c gitCall) alias(globalWords, seen []argv.Word) bash.Outcome {
 	name, rest := c.global.Operands[0], c.global.Operands[1:]
-	key, value := "alias."+name.Lower(), argv.Word("")
-	for _, s := range slices.Concat(c.aliases, c.overrides()) {
-		if s.key == key {
-			value = s.value
-		}
-	}
+	key := "alias." + name.Lower()
+	value := config(slices.Concat(c.aliases, c.overrides())).get(key)
 	if value == "" {
 		value = c.configuredAlias(key)
 	}

@@ -17,9 +17,6 @@ const readers = "ls dir tree cat bat less more head tail wc grep egrep fgrep rg 
 
 // launch reports a program that ccx cannot see into, once for each folder that one runs in.
 func (a *analyser) launch(cmd bash.Command) {
-	if cmd.Program.Program().In(readers) {
-		return
-	}
 	a.handed = append(append(a.handed, cmd.Program), cmd.Args...)
 	e := a.place(Effect{Kind: Launch, By: "a program"}, a.disk.Resolve(cmd.Dir, "."))
 	if !a.has(Launch, e.Path) {

@@ -11,10 +11,10 @@ import (
 
 // start is told of each program that ccx cannot see into, and reports what can be predicted about it.
 func (a *analyser) start(cmd bash.Command) {
-	a.launch(cmd)
 	if cmd.Program.Program().In(readers) {
 		return
 	}
+	a.launch(cmd)
 	a.predict(cmd)
 	a.managerCommand(cmd)
 	a.followWrappedGit(cmd)

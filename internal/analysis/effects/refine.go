@@ -86,16 +86,14 @@ func stashKind(c gitCall) Kind {
 }
 
 func applyKind(c gitCall) Kind {
-	return when(c.Has("apply") || !c.Has("check", "stat", "numstat", "summary"), indexOrFiles("cached")(c))
+	return when(c.Has("apply") || !c.Has("check", "stat", "numstat", "summary"), indexOrFiles(c))
 }
 
 // ownIndex reports whether the call has an index of its own, and so leaves the checkout's alone.
 func (c gitCall) ownIndex() bool { return c.cmd.Assigned("GIT_INDEX_FILE") != "" }
 
-// indexOrFiles is for a verb that changes files too, unless it has an option.
-func indexOrFiles(indexOnly string) func(gitCall) Kind {
-	return func(c gitCall) Kind { return when(!c.Has(indexOnly) || !c.ownIndex(), Discard) }
-}
+// indexOrFiles is for a verb that changes files too, unless it has --cached.
+func indexOrFiles(c gitCall) Kind { return when(!c.Has("cached") || !c.ownIndex(), Discard) }
 
 func readTreeKind(c gitCall) Kind { return when(c.Has("u") || !c.ownIndex(), Discard) }
 

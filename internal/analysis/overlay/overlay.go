@@ -24,7 +24,7 @@ const (
 	File
 	Folder
 	Link
-	Unsure // anything may be there, since a program fills the folder above
+	Unsure // anything may be there, as in a folder that a program fills
 )
 
 // Disk is one command's view. Its methods take paths that Resolve or Entry returned.

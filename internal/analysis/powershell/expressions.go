@@ -18,7 +18,7 @@ type (
 		to argv.Word
 		expression
 	}
-	// binary also stands for a unary operator, which ignores left.
+	// binary also stands for a unary operator, whose left is 0 or empty.
 	binary struct {
 		operator    argv.Word
 		left, right expression

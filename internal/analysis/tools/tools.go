@@ -3,7 +3,6 @@
 package tools
 
 import (
-	"slices"
 	"strings"
 
 	"ccx/internal/analysis/argv"
@@ -78,7 +77,7 @@ func usagesOf(name argv.Word) (found []*usage) {
 	for i := range table {
 		if command := table[i].command; strings.Contains(command, string(name)) {
 			names, _, _ := strings.Cut(command, " ")
-			if slices.Contains(strings.Split(names, "|"), string(name)) {
+			if isSpelling(name, names) {
 				found = append(found, &table[i])
 			}
 		}

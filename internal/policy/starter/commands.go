@@ -63,7 +63,7 @@ var languages = []struct{ setup, test []sign }{
 func (p project) firstFit(signs []sign) command {
 	for _, s := range signs {
 		for name := range strings.FieldsSeq(s.files) {
-			if p.find(name) != "" && regexp.MustCompile(s.pattern).MatchString(p.read(name)) {
+			if p.has(name) && regexp.MustCompile(s.pattern).MatchString(p.read(name)) {
 				return command{s.run, name}
 			}
 		}
@@ -139,7 +139,7 @@ func (p project) python() (setup, test command) {
 		{"pdm.lock", "pdm sync", "pdm run "},
 		{"Pipfile.lock", "pipenv sync --dev", "pipenv run "},
 	} {
-		if p.find(manager.lock) != "" {
+		if p.has(manager.lock) {
 			setup, prefix = command{manager.install, manager.lock}, manager.prefix
 			break
 		}

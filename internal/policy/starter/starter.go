@@ -46,19 +46,14 @@ type project struct {
 	files []string // sorted, with slashes
 }
 
-// find returns the first of some files that the project has, or "".
-func (p project) find(names ...string) string {
-	for _, name := range names {
-		if _, found := slices.BinarySearch(p.files, name); found {
-			return name
-		}
-	}
-	return ""
+func (p project) has(name string) bool {
+	_, found := slices.BinarySearch(p.files, name)
+	return found
 }
 
 // read returns a file's text, or "" if it is missing or cannot be read.
 func (p project) read(name string) string {
-	if p.find(name) == "" {
+	if !p.has(name) {
 		return ""
 	}
 	content, _ := jsonfile.ReadText(filepath.Join(p.root, name))

@@ -73,7 +73,7 @@ type Allowance struct {
 }
 
 func allowancePath(dir home.Dir, d Digest) string {
-	return path(dir, allowancePrefix+nameFor(string(d)))
+	return path(dir, allowancePrefix+disk.ShortSum(string(d)))
 }
 
 // Allow lets the refused call through if it comes again soon.

@@ -8,6 +8,7 @@ import (
 
 	"ccx/internal/git"
 	"ccx/internal/store/home"
+	"ccx/internal/sys/disk"
 	"ccx/internal/sys/jsonfile"
 )
 
@@ -33,11 +34,11 @@ type Clearance struct {
 	path string
 }
 
-func sessionPrefix(session string) string { return clearancePrefix + nameFor(session) + "-" }
+func sessionPrefix(session string) string { return clearancePrefix + disk.ShortSum(session) + "-" }
 
 // Give replaces an agent's clearance. An empty one costs one system call.
 func (c Clearance) Give(dir home.Dir, session, subagent string, now time.Time) {
-	file := path(dir, sessionPrefix(session)+nameFor(subagent))
+	file := path(dir, sessionPrefix(session)+disk.ShortSum(subagent))
 	if len(c.Passes) == 0 && c.Allowed == nil {
 		_ = os.Remove(file) // usually absent
 		return

@@ -5,7 +5,6 @@ package exceptions
 import (
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"ccx/internal/store/home"
@@ -15,9 +14,6 @@ import (
 
 func path(dir home.Dir, name string) string { return filepath.Join(dir.Marks(), name) }
 
-// nameFor makes a file name of any text.
-func nameFor(key string) string { return disk.Sum([]byte(key))[:16] }
-
 // save makes no folder above the marks, so that a purged home stays gone.
 func save[T any](path string, value T) error {
 	_ = os.Mkdir(filepath.Dir(path), 0o700) // writing says why not
@@ -25,15 +21,7 @@ func save[T any](path string, value T) error {
 }
 
 // filesNamed lists the files whose names have a prefix.
-func filesNamed(dir home.Dir, prefix string) (paths []string) {
-	entries, _ := os.ReadDir(dir.Marks()) // absent until the first mark
-	for _, entry := range entries {
-		if strings.HasPrefix(entry.Name(), prefix) {
-			paths = append(paths, path(dir, entry.Name()))
-		}
-	}
-	return paths
-}
+func filesNamed(dir home.Dir, prefix string) []string { return disk.List(dir.Marks(), prefix+"*") }
 
 // Expiry is when an exception ends.
 type Expiry struct {

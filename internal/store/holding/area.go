@@ -3,6 +3,7 @@
 // A change to a checkout is an Entry. Its record is written before anything changes, and says what each path and ref
 // was before and will be after. Undo goes by the record and by what it finds on the disk, so it works the same after a
 // change that finished, failed or was killed. Callers hold the clone's worktree lock while they change an entry.
+// The exception is a change that ccx only saw: Record writes its entry afterwards, and needs no lock.
 package holding
 
 import (

@@ -77,15 +77,8 @@ func (a Area) Items() (items []Item, err error) {
 
 // savedFolders looks in the state folder of every prefix that the policy may have had.
 func (a Area) savedFolders() (dirs []string) {
-	stateDirs, _ := os.ReadDir(a.CommonDir)
-	for _, stateDir := range stateDirs {
-		if strings.HasSuffix(stateDir.Name(), "-coord") {
-			parent := filepath.Join(a.CommonDir, stateDir.Name(), "removed")
-			folders, _ := os.ReadDir(parent) // most have none
-			for _, folder := range folders {
-				dirs = append(dirs, filepath.Join(parent, folder.Name()))
-			}
-		}
+	for _, stateDir := range disk.List(a.CommonDir, "*-coord") {
+		dirs = append(dirs, disk.List(filepath.Join(stateDir, "removed"), "*")...)
 	}
 	return dirs
 }

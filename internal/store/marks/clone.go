@@ -22,12 +22,12 @@ func inClone(dir home.Dir, commonDir, name string) Mark {
 
 // Switched holds who last switched a clone's primary.
 func Switched(dir home.Dir, commonDir string) Mark {
-	return inClone(dir, commonDir, "switched-"+short(commonDir))
+	return inClone(dir, commonDir, "switched-"+disk.ShortSum(commonDir))
 }
 
 // Passed is set when the claim check passes a commit, which the key describes.
 func Passed(dir home.Dir, commonDir, key string) Mark {
-	return inClone(dir, commonDir, "passed-"+short(key))
+	return inClone(dir, commonDir, "passed-"+disk.ShortSum(key))
 }
 
 // DropStalePasses clears the Passed marks of commits that will have been pushed by now.

@@ -17,7 +17,7 @@ func Identity(h host.Host, dir home.Dir) host.Identity {
 	if err != nil {
 		return h.Identity()
 	}
-	mark, key := at(dir, "digest"), short(fmt.Sprint(h.Executable, info.Size(), info.ModTime().UnixNano()))+" "
+	mark, key := at(dir, "digest"), disk.ShortSum(fmt.Sprint(h.Executable, info.Size(), info.ModTime().UnixNano()))+" "
 	if digest, ok := strings.CutPrefix(string(mark.Read()), key); ok && len(digest) == len(disk.Sum(nil)) {
 		return host.Identity{Version: h.Version, Digest: digest}
 	}

@@ -25,14 +25,14 @@ func Fired(dir home.Dir, hook string) Mark { return at(dir, "fired", hook) }
 
 // Seen is set when the gate sees a session change something in a checkout.
 func Seen(dir home.Dir, session, gitDir string) Mark {
-	return at(dir, "seen", short(session), short(gitDir))
+	return at(dir, "seen", disk.ShortSum(session), disk.ShortSum(gitDir))
 }
 
 // Deleted is set when the gate lets a call delete a worktree's folder.
-func Deleted(dir home.Dir, gitDir string) Mark { return at(dir, "deleted", short(gitDir)) }
+func Deleted(dir home.Dir, gitDir string) Mark { return at(dir, "deleted", disk.ShortSum(gitDir)) }
 
 // Session holds ccx's own record of a session that its hooks have seen.
-func Session(dir home.Dir, session string) Mark { return at(dir, "session", short(session)) }
+func Session(dir home.Dir, session string) Mark { return at(dir, "session", disk.ShortSum(session)) }
 
 // AllSessions lists those.
 func AllSessions(dir home.Dir) []Mark { return list(dir.Marks(), "session-", "") }
@@ -41,16 +41,16 @@ func AllSessions(dir home.Dir) []Mark { return list(dir.Marks(), "session-", "")
 func Ended(dir home.Dir) Mark { return at(dir, "ended") }
 
 // Calling is set whenever the gate sees one of a session's calls.
-func Calling(dir home.Dir, session string) Mark { return at(dir, "calling", short(session)) }
+func Calling(dir home.Dir, session string) Mark { return at(dir, "calling", disk.ShortSum(session)) }
 
 // Running is set while a shell call runs. lingers says that the call may go on past the user's next prompt.
 func Running(dir home.Dir, session, call string, lingers bool) Mark {
-	return at(dir, "running", short(session), short(call), strconv.FormatBool(lingers))
+	return at(dir, "running", disk.ShortSum(session), disk.ShortSum(call), strconv.FormatBool(lingers))
 }
 
 // AllRunning lists a session's Running marks.
 func AllRunning(dir home.Dir, session string) []Mark {
-	return list(dir.Marks(), "running-"+short(session), "")
+	return list(dir.Marks(), "running-"+disk.ShortSum(session), "")
 }
 
 // Lingers is what Running was given.
@@ -58,12 +58,12 @@ func (m Mark) Lingers() bool { return strings.HasSuffix(m.Path, "-true") }
 
 // Deferred holds what a hook had to tell the model before a call, but could not.
 func Deferred(dir home.Dir, session, call string) Mark {
-	return at(dir, "deferred", short(session), short(call))
+	return at(dir, "deferred", disk.ShortSum(session), disk.ShortSum(call))
 }
 
 // AllDeferred lists a session's Deferred marks.
 func AllDeferred(dir home.Dir, session string) []Mark {
-	return list(dir.Marks(), "deferred-"+short(session), "")
+	return list(dir.Marks(), "deferred-"+disk.ShortSum(session), "")
 }
 
 // DropStaleCalls clears what is left of the calls of sessions that have been quiet for a week.
@@ -83,7 +83,7 @@ func dropOlder(marks []Mark, limit time.Time) {
 
 // Moved is set once a session has been told that its clone is no longer governed.
 func Moved(dir home.Dir, session, commonDir string) Mark {
-	return at(dir, "seen", short(session), short("moved "+commonDir))
+	return at(dir, "seen", disk.ShortSum(session), disk.ShortSum("moved "+commonDir))
 }
 
 // Swept is set when the snapshots' unused files are deleted.
@@ -93,14 +93,12 @@ func at(dir home.Dir, parts ...string) Mark {
 	return Mark{Path: filepath.Join(dir.Marks(), strings.Join(parts, "-"))}
 }
 
-func short(key string) string { return disk.Sum([]byte(key))[:16] }
-
 // AllSeen lists the Seen marks of a checkout or, given "", of all.
 func AllSeen(dir home.Dir, gitDir string) []Mark {
 	if gitDir == "" {
 		return list(dir.Marks(), "seen-", "")
 	}
-	return list(dir.Marks(), "seen-", short(gitDir))
+	return list(dir.Marks(), "seen-", disk.ShortSum(gitDir))
 }
 
 func list(folder, prefix, suffix string) (all []Mark) {
@@ -115,7 +113,7 @@ func list(folder, prefix, suffix string) (all []Mark) {
 
 // Of reports whether a Seen mark belongs to a session.
 func (m Mark) Of(session string) bool {
-	return strings.HasPrefix(filepath.Base(m.Path), "seen-"+short(session))
+	return strings.HasPrefix(filepath.Base(m.Path), "seen-"+disk.ShortSum(session))
 }
 
 // Set gives the mark a time, and reports whether it is new.

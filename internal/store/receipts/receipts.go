@@ -13,6 +13,7 @@ import (
 	"ccx/internal/git"
 	"ccx/internal/policy"
 	"ccx/internal/store/home"
+	"ccx/internal/sys/disk"
 	"ccx/internal/sys/host"
 	"ccx/internal/sys/jsonfile"
 	"ccx/internal/sys/text"
@@ -105,13 +106,6 @@ func rotatedPrefix(dir home.Dir) string { return strings.TrimSuffix(dir.Receipts
 
 // Files lists the rotated logs, oldest first, and then the current one, which may not exist.
 func Files(dir home.Dir) []string {
-	var files []string
-	logs := filepath.Dir(dir.Receipts())
-	entries, _ := os.ReadDir(logs) // absent until the first receipt
-	for _, entry := range entries {
-		if path := filepath.Join(logs, entry.Name()); strings.HasPrefix(path, rotatedPrefix(dir)) && strings.HasSuffix(path, ".jsonl") {
-			files = append(files, path)
-		}
-	}
-	return append(files, dir.Receipts())
+	logs, prefix := filepath.Split(rotatedPrefix(dir))
+	return append(disk.List(logs, prefix+"*.jsonl"), dir.Receipts())
 }

@@ -124,7 +124,7 @@ func (s *Snapshot) copyFiles() (err error) {
 			key += s.path
 		}
 		// The name must survive JSON, and fit in 255 bytes.
-		name := fmt.Sprintf("%s-%.50s", short(key), strings.ToValidUTF8(filepath.Base(path), "_"))
+		name := fmt.Sprintf("%s-%.50s", disk.ShortSum(key), strings.ToValidUTF8(filepath.Base(path), "_"))
 		switch failure := s.store.copyIn(path, name); {
 		case failure == nil:
 			f.Copy = name
@@ -149,5 +149,3 @@ func (s *Snapshot) byPriority() (files []*File) {
 	slices.SortStableFunc(files, func(a, b *File) int { return cmp.Compare(rank(a), rank(b)) })
 	return files
 }
-
-func short(key string) string { return disk.Sum([]byte(key))[:16] }

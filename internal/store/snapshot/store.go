@@ -40,7 +40,7 @@ func (s Store) Take(call string, clone repo.Clone, background bool) error {
 	if background {
 		suffix = inBackground
 	}
-	snapshot.store, snapshot.path = s, filepath.Join(s.Home.Snapshots(), s.prefix(call)+short(clone.CommonDir)+suffix)
+	snapshot.store, snapshot.path = s, filepath.Join(s.Home.Snapshots(), s.prefix(call)+disk.ShortSum(clone.CommonDir)+suffix)
 	_ = os.Mkdir(s.Home.Snapshots(), 0o700) // not MkdirAll: a purged home stays gone
 	_ = os.Mkdir(s.Home.SnapshotFiles(), 0o700)
 	s.sweep()
@@ -48,13 +48,15 @@ func (s Store) Take(call string, clone repo.Clone, background bool) error {
 	return cmp.Or(disk.Replace(snapshot.path, jsonfile.Marshal(snapshot, ""), 0o600), uncopied)
 }
 
-func (s Store) prefix(call string) string { return short(s.Session) + "-" + short(call) + "-" }
+func (s Store) prefix(call string) string {
+	return disk.ShortSum(s.Session) + "-" + disk.ShortSum(call) + "-"
+}
 
 // Of returns the snapshots from before a call.
 func (s Store) Of(call string) []Snapshot { return s.load(s.prefix(call), inCall) }
 
 // Background returns those of the session's calls that may still be running.
-func (s Store) Background() []Snapshot { return s.load(short(s.Session)+"-", inBackground) }
+func (s Store) Background() []Snapshot { return s.load(disk.ShortSum(s.Session)+"-", inBackground) }
 
 func (s Store) load(prefix, suffix string) (all []Snapshot) {
 	entries, _ := os.ReadDir(s.Home.Snapshots()) // absent until the first

@@ -49,6 +49,9 @@ func Sum(data []byte) string {
 	return hex.EncodeToString(sum[:])
 }
 
+// ShortSum is the start of a text's Sum, for use in a name.
+func ShortSum(s string) string { return Sum([]byte(s))[:16] }
+
 // SumFile is Sum of a file, without holding it in memory.
 func SumFile(path string) (string, error) {
 	f, err := os.Open(path)

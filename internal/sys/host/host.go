@@ -1,5 +1,5 @@
 // Package host describes the surroundings of one ccx process. main fills it
-// in, so that no other package reads the environment, the clock or a stream.
+// in, and the other packages get the environment, the streams and the time from it.
 package host
 
 import (

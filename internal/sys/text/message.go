@@ -51,9 +51,3 @@ func (lines Messages) String() string { return Screen{}.Fit(lines...) }
 
 // MarshalText makes the text one string in JSON.
 func (lines Messages) MarshalText() ([]byte, error) { return []byte(lines.String()), nil }
-
-// UnmarshalText reads such a string back, as prose.
-func (lines *Messages) UnmarshalText(data []byte) error {
-	*lines = Paragraph(string(data))
-	return nil
-}

@@ -3,7 +3,6 @@ package collision
 import (
 	"bytes"
 	"errors"
-	"os"
 	"path/filepath"
 
 	"ccx/internal/git"
@@ -44,7 +43,7 @@ func (s *Search) versions(rival Rival) (v versions, ok bool) {
 }
 
 func readPlain(path string) ([]byte, error) {
-	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() {
+	if !disk.IsRegular(path) {
 		return nil, errors.New("not a plain file")
 	}
 	return disk.Read(path, disk.MaxText)

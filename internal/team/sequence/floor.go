@@ -73,7 +73,7 @@ func (s Sequence) onBranches(g git.Runner) (names []string, index string, err er
 
 // namesIn has one git compare each tree with the one before, which names every file at least once.
 func (s Sequence) namesIn(g git.Runner, trees []string) ([]string, error) {
-	previous, err := g.Output("hash-object", "-t", "tree", "--stdin") // the empty one
+	previous, err := g.EmptyTree()
 	if err != nil {
 		return nil, err
 	}

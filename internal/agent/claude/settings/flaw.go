@@ -42,7 +42,7 @@ func (f *Flaw) Counts(find func() release.Program) bool {
 // IsSyntax reports whether the file is no JSON object, which no client loads.
 func (f *Flaw) IsSyntax() bool { return f.reach == everyClient }
 
-// Likely reports whether it must be expected to.
+// Likely reports whether the flaw probably holds for the client that find returns.
 func (f *Flaw) Likely(find func() release.Program) bool {
 	return f.reach != olderClients || !release.Measured.OlderThan(find())
 }
