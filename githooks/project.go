@@ -48,11 +48,8 @@ func (r run) applyFailures(verdicts []rules.Verdict) bool {
 			r.Host.Show(text.Prose(said.Next))
 		}
 	}
-	switch {
-	case refused && r.caller.IsAgent:
-		r.Host.Tell("Correct that, and run the same git command again. Only the user can override this, with ccx allow.")
-	case refused:
-		r.Host.Tell("Correct that, and run the same git command again. To let it through once, run ccx allow.")
+	if refused {
+		r.Host.Tell("Correct that, and run the same git command again. " + rules.HowToAllow(r.refusal, r.caller.IsAgent))
 	}
 	return !refused
 }

@@ -31,6 +31,8 @@ type run struct {
 	checkout repo.Checkout
 	// onlyProject leaves out ccx's own rules.
 	onlyProject bool
+	// refusal is the id under which a refusal has been recorded.
+	refusal exceptions.RefusalID
 }
 
 // check applies the rules of one git hook and reports whether git may go on. It
@@ -86,7 +88,7 @@ func (r run) apply(g rules.GitRun) bool {
 	} else if err != nil {
 		r.Host.Show(hint.Format(fmt.Errorf("the project's %s hooks could not run: %w", r.hook, err))...)
 	}
-	verdicts = withAllowance(g, append(verdicts, failures...))
+	verdicts, r.refusal = withAllowance(g, append(verdicts, failures...))
 	own := len(verdicts) - len(failures)
 	for _, verdict := range verdicts[:own] {
 		if !r.applyVerdict(verdict) {
@@ -110,16 +112,16 @@ func (r run) apply(g rules.GitRun) bool {
 }
 
 // withAllowance lets a refused command through if a person has allowed it, and otherwise records it for ccx allow.
-func withAllowance(g rules.GitRun, verdicts []rules.Verdict) []rules.Verdict {
+func withAllowance(g rules.GitRun, verdicts []rules.Verdict) ([]rules.Verdict, exceptions.RefusalID) {
 	if !slices.ContainsFunc(verdicts, rules.Verdict.Refuses) || g.IsProbe() {
-		return verdicts
+		return verdicts, ""
 	}
 	now, digest := g.Host.Now(), g.Digest()
 	if allowance, found := exceptions.AllowanceFor(g.Home, digest, now); found {
 		// A commit has yet to pass commit-msg. If it does, or skips that, it moves HEAD, and no later one has its digest.
 		isEarly := g.Hook.In(git.PreCommit, git.PreMergeCommit, git.PrepareCommitMsg)
 		if allowed, covered := g.Allowing(verdicts, allowance); covered && (isEarly || allowance.Use(g.Home)) {
-			return allowed
+			return allowed, ""
 		}
 	}
 	refusal := exceptions.Refusal{Time: now, Within: g.Clearances().Allowed()}
@@ -130,7 +132,7 @@ func withAllowance(g rules.GitRun, verdicts []rules.Verdict) []rules.Verdict {
 		}
 	}
 	refusal.Record(g.Home)
-	return verdicts
+	return verdicts, digest.ID()
 }
 
 // applyVerdict acts on one verdict, and reports whether git may go on.
@@ -143,7 +145,7 @@ func (r run) applyVerdict(verdict rules.Verdict) bool {
 	}
 	said, speaks := r.Apply(verdict)
 	if speaks {
-		r.Host.Show(said.Allowable(r.caller.IsAgent).Lines(r.Identity(), text.Sh)...)
+		r.Host.Show(said.Allowable(r.refusal, r.caller.IsAgent).Lines(r.Identity(), text.Sh)...)
 	}
 	return !said.Refuses()
 }

@@ -73,11 +73,15 @@ func (x exception) scope(path string) (repo.Clone, error) {
 	return repo.Clone{}, hint.With(fmt.Errorf("%s is not in a governed repository", path), "verify lists those that are governed")
 }
 
-// Allow lets the last refused call through once. It returns that refusal even if it cannot be allowed, or with dryRun.
-func Allow(h host.Host, dir home.Dir, reason string, dryRun bool) (refusal exceptions.Refusal, err error) {
+// Allow lets a refused call through once: the one with the id or, given "", the last.
+// It returns that refusal even if it cannot be allowed, or with dryRun.
+func Allow(h host.Host, dir home.Dir, id exceptions.RefusalID, reason string, dryRun bool) (refusal exceptions.Refusal, err error) {
 	allow := func(x exception) error {
 		var found bool
-		switch refusal, found = exceptions.LastRefusal(dir); {
+		switch refusal, found = exceptions.FindRefusal(dir, id); {
+		case !found && id != "":
+			const next = "check the id; if the refusal is an old one, have the call made again first"
+			return hint.With(fmt.Errorf("none of the last %d refusals has the id %.100q", exceptions.RefusalsKept, id), next)
 		case !found:
 			return hint.With(errors.New("no refusal is on record, so there is nothing to allow"), "run this after ccx has refused a call")
 		case slices.Contains(refusal.Rules(), rules.SelfProtect):

@@ -1,12 +1,13 @@
 package cli
 
 import (
-	"fmt"
+	"errors"
 	"time"
 
 	"github.com/urfave/cli/v2"
 
 	"ccx/install"
+	"ccx/internal/agent"
 	"ccx/internal/cli/usage"
 	"ccx/internal/store/exceptions"
 	"ccx/internal/store/home"
@@ -15,15 +16,16 @@ import (
 
 func (a app) allowCommand() *cli.Command {
 	return &cli.Command{
-		Name:  "allow",
-		Usage: "let the last refused call through, once",
-		Description: "Shows the last refusal, by the gate or by a git hook. If the same session makes exactly that call " +
+		Name: "allow", ArgsUsage: "[REFUSAL]",
+		Usage: "let a refused call through, once",
+		Description: "Shows a refusal by the gate or by a git hook: the one whose id you give, or else the last. " +
+			"If the same session makes exactly that call " +
 			"in the same folder within ten minutes, it goes through. " +
 			"Only a person may run this, and self-protect cannot be allowed.",
 		UsageText: "ccx allow --reason 'hotfix in the primary'",
 		Flags: []cli.Flag{
 			usage.Value("reason", "`TEXT` to record in the trace"),
-			usage.Switch("dry-run", "show the last refusal and allow nothing"),
+			usage.Switch("dry-run", "show the refusal and allow nothing"),
 			jsonFlag(),
 		},
 		Action: a.allow,
@@ -35,12 +37,16 @@ func (a app) allow(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	id := exceptions.RefusalID(c.Args().First())
+	if c.NArg() > 0 && id == "" { // most likely an unset variable
+		return usage.Misuse(c, errors.New("the refusal's id is empty"))
+	}
 	dir, err := home.Find(a.Host)
 	if err != nil {
 		return err
 	}
-	a.warnIfHooksDiffer(dir, "keeps no record of its last refusal")
-	refusal, err := install.Allow(a.Host, dir, why, c.Bool("dry-run"))
+	a.warnIfHooksDiffer(dir, "keeps no record of its refusals")
+	refusal, err := install.Allow(a.Host, dir, id, why, c.Bool("dry-run"))
 	if len(refusal.Objections) == 0 {
 		return err
 	}
@@ -51,17 +57,18 @@ func (a app) allow(c *cli.Context) error {
 	if c.Bool("json") {
 		printJSON(a, struct {
 			versioned
-			Allowed bool               `json:"allowed"`
-			Until   time.Time          `json:"until,omitzero"`
-			Refusal exceptions.Refusal `json:"refusal"`
-		}{v1, !until.IsZero(), until.UTC(), refusal})
+			ID      exceptions.RefusalID `json:"id"`
+			Allowed bool                 `json:"allowed"`
+			Until   time.Time            `json:"until,omitzero"`
+			Refusal exceptions.Refusal   `json:"refusal"`
+		}{v1, refusal.Digest.ID(), !until.IsZero(), until.UTC(), refusal})
 		return err
 	}
 	who := "at a terminal"
 	if refusal.Session != "" {
-		who = fmt.Sprintf("in session %.8s", refusal.Session)
+		who = "in session " + agent.ShortID(refusal.Session, 8)
 	}
-	a.say("The last refusal was %s, %s: %s in %s", text.Ago(a.Now().Sub(refusal.Time)), who, refusal.Tool, refusal.Cwd)
+	a.say("Refused %s, %s: %s in %s", text.Ago(a.Now().Sub(refusal.Time)), who, refusal.Tool, refusal.Cwd)
 	for _, objection := range refusal.Objections {
 		a.say("- [%s] %s", objection.Rule, objection.Why)
 	}

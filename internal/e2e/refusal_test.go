@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -65,4 +66,29 @@ func TestRefusalKeepsNamesAsText(t *testing.T) {
 		}
 	}
 	s.Sh(t, `ls "$NAME"/.claude/worktrees/work-*/.git; test -z "$(find . -name pwned)"; test "$(ccx log | wc -l)" -eq 6`)
+}
+
+func TestAllowTakesTheRefusalThatItIsGiven(t *testing.T) {
+	t.Parallel()
+	s := installed(t)
+	refusal := func(session string) string {
+		verdict, err := s.As(session).Call("proj", "Bash", map[string]string{"command": "git stash"})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return verdict.Refusal
+	}
+	command := regexp.MustCompile(`ccx allow \w+`)
+	first := command.FindString(refusal("first"))
+	push := command.FindString(s.Try("git -C wt commit -q --allow-empty -m ahead; git -C wt push origin HEAD:main").Stderr)
+	refusal("second")
+	for _, id := range []string{"ffffff", "''"} {
+		if r := s.Try("ccx allow " + id); r.Exit == 0 {
+			t.Errorf("%s: %s", id, r)
+		}
+	}
+	s.Sh(t, first+"; "+push+"; git -C wt push origin HEAD:main")
+	if refusal("second") == "" || refusal("first") != "" || refusal("first") == "" {
+		t.Error("it is not the first session's call alone that goes through, once")
+	}
 }

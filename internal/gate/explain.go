@@ -54,7 +54,7 @@ func Explain(setting rules.Setting, on bool, client agent.Client, event agent.Ev
 		x.Message = text.Paragraph("ccx is not installed, so no rule is on.")
 	} else if len(result.verdicts) > 0 {
 		asked := slices.IndexFunc(result.verdicts, func(v rules.Verdict) bool { return v.Decision == receipts.Asked })
-		verdict := result.verdicts[max(asked, 0)].Allowable(true)
+		verdict := result.verdicts[max(asked, 0)].Allowable(digest(event).ID(), true)
 		x.Message = verdict.Lines(setting.Host.Identity(), event.Call.Script.Dialect)
 		if verdict.Decision != receipts.Noticed && !verdict.Silent {
 			x.Decision, x.Rule = verdict.Decision, verdict.Rule

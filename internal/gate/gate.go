@@ -133,11 +133,11 @@ func (r *run) apply(verdict rules.Verdict) {
 	if !speaks {
 		return
 	}
-	message := verdict.Allowable(true).Text(r.enforcer.Identity(), r.Event.Call.Script.Dialect)
 	if verdict.Refuses() {
-		r.reply.Refusal = message
+		r.reply.Refusal = verdict.Allowable(digest(r.Event).ID(), true).Text(r.enforcer.Identity(), r.Event.Call.Script.Dialect)
 		return
 	}
+	message := verdict.Text(r.enforcer.Identity(), r.Event.Call.Script.Dialect)
 	if verdict.Decision == receipts.Asked {
 		addLine(&r.reply.Question, verdict.Question())
 	}

@@ -62,15 +62,19 @@ func (v Verdict) Objection() exceptions.Objection {
 }
 
 // Allowable adds to a refusal that a person can let the action through.
-func (v Verdict) Allowable(byAgent bool) Verdict {
-	switch {
-	case !v.Refuses() || v.Final():
-	case byAgent:
-		v.wayRound = " Only the user can override this, with ccx allow."
-	default:
-		v.wayRound = " To let it through once, run ccx allow."
+func (v Verdict) Allowable(id exceptions.RefusalID, byAgent bool) Verdict {
+	if v.Refuses() && !v.Final() {
+		v.wayRound = " " + HowToAllow(id, byAgent)
 	}
 	return v
+}
+
+// HowToAllow tells an agent or a person how one refusal can be overridden.
+func HowToAllow(id exceptions.RefusalID, toAgent bool) string {
+	if toAgent {
+		return fmt.Sprintf("Only the user can override this, with ccx allow %s.", id)
+	}
+	return fmt.Sprintf("To let it through once, run ccx allow %s.", id)
 }
 
 // Question is what the user is asked about a verdict that leaves the action to them.

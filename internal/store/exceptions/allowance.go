@@ -2,6 +2,7 @@ package exceptions
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"time"
 
@@ -14,13 +15,25 @@ import (
 // AllowanceLasts is how long an allowed call has to come again.
 const AllowanceLasts = 10 * time.Minute
 
-const allowancePrefix = "allowed-"
+// RefusalsKept is how many of the latest refusals can still be allowed.
+const RefusalsKept = 50
+
+const (
+	allowancePrefix = "allowed-"
+	refusalPrefix   = "refused-"
+)
 
 // Digest identifies a call without revealing it.
 type Digest string
 
 // DigestOf works out the digest of the parts that make a call what it is.
 func DigestOf(parts ...string) Digest { return Digest(disk.Sum(fmt.Appendf(nil, "%q", parts))) }
+
+// RefusalID is the short name by which a person picks one refusal out of those of several sessions.
+type RefusalID string
+
+// ID is the name that a refusal of the call has.
+func (d Digest) ID() RefusalID { return RefusalID(fmt.Sprintf("%.6s", d)) }
 
 // Objection is one rule's reason to refuse a call.
 type Objection struct {
@@ -47,7 +60,7 @@ func (c Call) Rules() (ids []policy.RuleID) {
 	return ids
 }
 
-// Refusal is the last refusal by any hook.
+// Refusal is a refusal by any hook.
 type Refusal struct {
 	Call
 	Time time.Time `json:"time"`
@@ -57,13 +70,30 @@ type Refusal struct {
 	Within *Call `json:"within,omitempty"`
 }
 
-// Record makes this the last refusal. A failure must not change a verdict, so it is not reported.
-func (r Refusal) Record(dir home.Dir) { _ = save(path(dir, "refused"), r) }
+// Record keeps the refusal, and drops the oldest. A failure must not change a verdict, so it is not reported.
+func (r Refusal) Record(dir home.Dir) {
+	if paths := filesNamed(dir, refusalPrefix); len(paths) >= RefusalsKept {
+		written := map[string]time.Time{}
+		for _, path := range paths {
+			written[path] = disk.Modified(path)
+		}
+		slices.SortFunc(paths, func(a, b string) int { return written[b].Compare(written[a]) })
+		for _, path := range paths[RefusalsKept-1:] {
+			_ = os.Remove(path)
+		}
+	}
+	_ = save(path(dir, refusalPrefix+string(r.Digest.ID())), r)
+}
 
-// LastRefusal returns what Record saved last.
-func LastRefusal(dir home.Dir) (r Refusal, found bool) {
-	r, err := jsonfile.Read[Refusal](path(dir, "refused"))
-	return r, err == nil && len(r.Objections) > 0
+// FindRefusal returns the refusal with an id or, given "", the latest.
+func FindRefusal(dir home.Dir, id RefusalID) (latest Refusal, found bool) {
+	for _, path := range filesNamed(dir, refusalPrefix) {
+		r, err := jsonfile.Read[Refusal](path)
+		if err == nil && len(r.Objections) > 0 && (id == "" || id == r.Digest.ID()) && !r.Time.Before(latest.Time) {
+			latest, found = r, true
+		}
+	}
+	return latest, found
 }
 
 // Allowance lets one call past the rules that refused it, once.

@@ -2,6 +2,7 @@ package exceptions
 
 import (
 	"os"
+	"strconv"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -38,6 +39,25 @@ func TestAnAllowanceIsForOneCallOnceAndSoon(t *testing.T) {
 	}
 	if hooks.Wait(); !found || users.Load() != 1 || len(Allowances(dir, noon)) != 0 {
 		t.Errorf("found: %v; used %d times", found, users.Load())
+	}
+}
+
+func TestTheLatestRefusalsAreKeptByID(t *testing.T) {
+	t.Parallel()
+	dir := home.Dir(t.TempDir())
+	var ids []RefusalID
+	for i := range RefusalsKept + 1 {
+		r := Refusal{Call: Call{Digest: DigestOf(strconv.Itoa(i)), Objections: []Objection{{}}}, Time: noon.Add(time.Duration(i) * time.Second)}
+		r.Record(dir)
+		ids = append(ids, r.Digest.ID())
+		if err := os.Chtimes(path(dir, refusalPrefix+string(ids[i])), r.Time, r.Time); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for asked, want := range map[RefusalID]RefusalID{"": ids[RefusalsKept], ids[1]: ids[1], ids[0]: "", "../x": "", "*": ""} {
+		if r, found := FindRefusal(dir, asked); r.Digest.ID() != want || found != (want != "") {
+			t.Errorf("%q finds %q, not %q", asked, r.Digest.ID(), want)
+		}
 	}
 }
 
