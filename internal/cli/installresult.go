@@ -143,7 +143,7 @@ func (a app) printDone(steps []install.Step) {
 		if len(names) == 1 {
 			a.say("%-6s %s (%s)", first.Op, first.Path, first.What)
 		} else {
-			a.say("%-6s %s%c (%s: %s)", first.Op, dir, filepath.Separator, first.What, text.List(names))
+			a.say("%-6s in %s%c (%s: %s)", first.Op, dir, filepath.Separator, first.What, text.List(names))
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"ccx/internal/agent"
 	"ccx/internal/cli/usage"
 	"ccx/internal/store/home"
 	"ccx/internal/store/receipts"
@@ -109,7 +110,7 @@ func (a app) printReceipts(list []receipts.Receipt, zone *time.Location) {
 		}
 		at := cmp.Or(string(r.GitHook), r.Event, r.Tool)
 		rows = append(rows, []string{
-			r.Time.In(zone).Format(time.DateTime), string(r.Decision), string(r.Rule), at, fmt.Sprintf("%.8s", r.Session), target,
+			r.Time.In(zone).Format(time.DateTime), string(r.Decision), string(r.Rule), at, agent.ShortID(r.Session, 8), target,
 		})
 	}
 	a.table(rows)

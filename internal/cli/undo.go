@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
 	"strings"
@@ -10,6 +11,7 @@ import (
 
 	"ccx/internal/cli/usage"
 	"ccx/internal/store/holding"
+	"ccx/internal/sys/hint"
 	"ccx/internal/sys/jsonfile"
 	"ccx/internal/sys/text"
 	"ccx/internal/worktree"
@@ -46,10 +48,13 @@ func (a app) undo(c *cli.Context, w openRepo) error {
 	case c.NArg() > 0 && id == "", c.IsSet("to") && c.String("to") == "": // most likely an unset variable
 		return usage.Misuse(c, errors.New("the ID or the value of --to is empty"))
 	}
+	if id == "" && !c.Bool("json") && a.CanAsk() && !a.meansLatest(w) {
+		return hint.Run(errors.New("nothing was undone"), "this shows what is kept: ", w.UndoCommand("--list"))
+	}
 	all, err := w.Undo(id, c.String("to"))
 	if !c.Bool("json") {
 		for _, undone := range all {
-			a.say("Undid the %s %s: %s.", undone.Kind, undone.ID, describeUndone(undone))
+			a.say("Undid the %s %s: %s.", undone.Kind.Noun(), undone.ID, describeUndone(undone))
 			a.printWatched(w, undone)
 		}
 	} else if len(all) > 0 {
@@ -59,6 +64,17 @@ func (a app) undo(c *cli.Context, w openRepo) error {
 		}{v1, all})
 	}
 	return err
+}
+
+// meansLatest asks before an operation of some age is reversed. Its user may well be thinking of something else, which ccx did not see.
+func (a app) meansLatest(w openRepo) bool {
+	const recent = 10 * time.Minute
+	e, err := w.Latest()
+	if err != nil || a.Now().Sub(e.Time) < recent { // Undo reports the error
+		return true
+	}
+	a.say("The last thing on record is the %s %s in %s, %s.", e.Kind.Noun(), e.Operation(), e.Root, text.Ago(a.Now().Sub(e.Time)))
+	return a.confirm(bufio.NewReader(a.Stdin), "Undo it?")
 }
 
 func (a app) printWatched(w openRepo, u worktree.Undone) {

@@ -112,7 +112,7 @@ func (a app) setUpWorktree(c *cli.Context, w openRepo) error {
 			worktree.Ready
 		}{v1, ready})
 	default:
-		a.say("%s is set up, in slot %d.", ready.Path, ready.Slot)
+		a.say("%s is set up. Its slot, the number that keeps its ports apart, is %d.", ready.Path, ready.Slot)
 	}
 	return nil
 }

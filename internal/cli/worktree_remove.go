@@ -104,7 +104,7 @@ func (a app) printRemoved(w openRepo, removed worktree.Removed) {
 		a.say("Saved as %s.", text.List(removed.Refs))
 	}
 	if len(removed.Kept) > 0 {
-		a.say("Its ignored files are kept too: %s.", text.Some(removed.Kept, 5))
+		a.say("These ignored files are kept too: %s.", text.Some(removed.Kept, 5))
 	}
 	a.say("It is set aside %s. To get it back:", howLong(removed.Keep))
 	a.sayRun("    ", w.UndoCommand(removed.Undo))

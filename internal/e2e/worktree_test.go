@@ -6,8 +6,12 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+	"time"
 
 	"ccx/internal/e2e/testenv"
+	"ccx/internal/git/repo"
+	"ccx/internal/store/holding"
+	"ccx/internal/sys/disk"
 )
 
 func asAgent(s testenv.Sandbox) testenv.Sandbox {
@@ -21,6 +25,29 @@ func TestEightWorktreesAtOnce(t *testing.T) {
 		for n in 1 2 3 4 5 6 7 8; do (git -C "$(ccx worktree new n$n 2>>../errors)" log -1 --format=%s) & done; wait; cat ../errors`)
 	if want := strings.TrimSpace(strings.Repeat("fresh\n", 8)); got != want {
 		t.Error(got)
+	}
+}
+
+func TestUndoAsksAtATerminalBeforeItReversesSomethingOld(t *testing.T) {
+	t.Parallel()
+	s := installed(t)
+	undo := func(answer string) string {
+		return s.Sh(t, fmt.Sprintf(`cd proj; echo %s | script -qec 'ccx undo' /dev/null || :`, answer))
+	}
+	s.Sh(t, "cd proj; ccx worktree remove task")
+	if out := undo("n"); strings.Contains(out, "[y/N]") || !disk.Exists(s.Path("wt")) {
+		t.Fatalf("a removal of a moment ago did not simply come back: %s", out)
+	}
+	s.Sh(t, "cd proj; ccx worktree remove task")
+	entries, _ := holding.Area{Clone: repo.Clone{CommonDir: s.Path("proj/.git")}}.Entries()
+	entries[0].Time = entries[0].Time.Add(-time.Hour)
+	if err := entries[0].Save(); err != nil {
+		t.Fatal(err)
+	}
+	for _, answer := range []string{"n", "y"} {
+		if out := undo(answer); !strings.Contains(out, "[y/N]") || disk.Exists(s.Path("wt")) != (answer == "y") {
+			t.Errorf("after the answer %s: %s", answer, out)
+		}
 	}
 }
 

@@ -56,7 +56,7 @@ func (r Repo) Undo(id, to string) (all []Undone, err error) {
 }
 
 func (r Repo) cannotUndo(e *holding.Entry, cause error) error {
-	err := fmt.Errorf("cannot undo the %s %s: %w", e.Kind, e.ID, cause)
+	err := fmt.Errorf("cannot undo the %s %s: %w", e.Kind.Noun(), e.ID, cause)
 	switch _, blocked := errors.AsType[newerWork](err); {
 	case !blocked:
 		return retryable(err)
@@ -74,13 +74,25 @@ func (r Repo) mayUndo(e *holding.Entry) bool {
 	return !r.caller().IsAgent || e.Session != "" && e.Session == r.caller().Session
 }
 
+// Latest is the newest entry of the operation that Undo reverses if it is given no id.
+func (r Repo) Latest() (*holding.Entry, error) {
+	entries, err := r.entriesOf("")
+	if err != nil {
+		return nil, err
+	}
+	return entries[0], nil
+}
+
 // entriesOf lists the entries that an id stands for, newest first.
 func (r Repo) entriesOf(id string) ([]*holding.Entry, error) {
 	all, _ := r.Held().Entries()
 	all = slices.DeleteFunc(all, func(e *holding.Entry) bool { return e.State == holding.Deleting || id == "" && e.Kind == holding.Undo })
 	if id == "" && len(all) == 0 {
-		const scope = "undo covers remove, prune, rescue, restore, selfheal, land and watch"
-		return nil, r.seeList(errors.New("there is nothing to undo"), scope)
+		if items, _ := r.Held().Items(); len(items) > 0 {
+			return nil, r.seeList(errors.New("there is nothing to undo, but ccx has saved work here"), "give its id to learn how to get it back")
+		}
+		const scope = "undo covers remove, prune, rescue, restore, selfheal and land, and what an agent's command has changed in the primary"
+		return nil, hint.With(errors.New("there is nothing to undo"), scope)
 	}
 	if id == "" {
 		id = all[0].Operation()
@@ -96,7 +108,7 @@ func (r Repo) entriesOf(id string) ([]*holding.Entry, error) {
 	if i := slices.IndexFunc(all, r.mayUndo); i >= 0 {
 		next = next.Prefix("this session's latest is " + all[i].Operation() + "; for the other, ")
 	}
-	return nil, hint.Advise(fmt.Errorf("the %s %s was not this session's, and an agent may undo only its own", named[0].Kind, id), next)
+	return nil, hint.Advise(fmt.Errorf("the %s %s was not this session's, and an agent may undo only its own", named[0].Kind.Noun(), id), next)
 }
 
 // noEntry explains an id that undo cannot act on. For saved work, it says how to get that back.
@@ -110,7 +122,8 @@ func (r Repo) noEntry(id string) error {
 	switch {
 	case items[i].Kind != holding.SavedRef:
 	case regexp.MustCompile(`-(work|autostash)-[\d-]+$`).MatchString(id):
-		next = text.Run("in a checkout of its first parent, run: ", text.Command{"git", "stash", "apply", "--index", id}.String())
+		checkOut := text.Command{"git", "-C", r.Name(), "worktree", "add", "--detach", "PATH", id + "^"}
+		next = text.Run("run: ", checkOut.String()).Suffix("; then, in PATH: " + text.Command{"git", "stash", "apply", "--index", id}.String())
 	default:
 		next = text.Run("run: ", text.Command{"git", "-C", r.Name(), "worktree", "add", "--detach", "PATH", id}.String())
 	}

@@ -145,7 +145,8 @@ func (r Repo) putBackWorktree(e *holding.Entry, to string) error {
 	}
 	gone := slices.DeleteFunc(e.Removed.Deleted, func(name holding.Path) bool { return disk.Exists(filepath.Join(root, string(name))) })
 	if len(gone) > 0 {
-		r.sayf("These were deleted, and must be built again: %s", text.Some(gone, 5))
+		r.sayf("These were deleted, and must be built again: %s. If the project has set-up commands, run ccx worktree setup there.",
+			text.Some(gone, 5))
 	}
 	return nil
 }

@@ -34,6 +34,14 @@ const (
 	Undo     Kind = "undo" // what an undo has taken away
 )
 
+// Noun is what a sentence calls an entry of the kind.
+func (k Kind) Noun() string {
+	if k == Watch {
+		return "change"
+	}
+	return string(k)
+}
+
 // State is how far an entry has come.
 type State string
 

@@ -171,11 +171,12 @@ func (a Area) overflows() (dirs []string) {
 func (a Area) Locations() (all []string) {
 	items, _ := a.Items() // as many as can be found
 	for _, item := range items {
-		if item.Kind == SavedRef {
-			all = append(all, "refs/ccx/")
-		} else {
+		if item.Kind != SavedRef {
 			all = append(all, filepath.Dir(item.Location))
 		}
+	}
+	if refs, _ := a.shared().Output("for-each-ref", "--count=1", "refs/ccx/"); refs != "" {
+		all = append(all, "refs/ccx/")
 	}
 	return slices.Compact(slices.Sorted(slices.Values(all)))
 }
