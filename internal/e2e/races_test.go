@@ -25,13 +25,14 @@ func TestEachNoteIsDeliveredOnceAmongParallelCalls(t *testing.T) {
 	s.Sh(t, fmt.Sprintf(`for n in $(seq %d); do ccx send wt "note $n." --repo proj & done; wait`, notes))
 	heard := make([]string, 2*notes)
 	var calls sync.WaitGroup
+	call := func() string {
+		return fmt.Sprint(s.Call(s.Path("wt"), "Bash", map[string]string{"command": "true"}))
+	}
 	for i := range heard {
-		calls.Go(func() {
-			verdict, err := s.Call(s.Path("wt"), "Bash", map[string]string{"command": "true"})
-			heard[i] = fmt.Sprint(verdict, err)
-		})
+		calls.Go(func() { heard[i] = call() })
 	}
 	calls.Wait()
+	heard = append(heard, call(), call()) // a call takes five at most, and all of the others may have raced for the same five
 	for n := range notes {
 		if count := strings.Count(strings.Join(heard, ""), fmt.Sprintf(`"note %d."`, n+1)); count != 1 {
 			t.Errorf("note %d came %d times", n+1, count)
