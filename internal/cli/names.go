@@ -33,11 +33,10 @@ func (a *app) preferRecordedNames(inHook bool) {
 	for _, roots := range state.Agents {
 		disk.Prefer(roots...)
 	}
-	for _, clone := range state.Repositories {
-		disk.Prefer(clone.Primary, clone.CommonDir)
+	if inHook {
+		disk.PreferMany(repo.MayBeClone, state.Repositories.Folders()...)
+		return
 	}
-	if !inHook {
-		disk.Prefer(string(dir))
-		a.Executable = disk.Respell(a.Executable)
-	}
+	disk.Prefer(append(state.Repositories.Folders(), string(dir))...) // all at once, so that a clone recorded twice gets one name
+	a.Executable = disk.Respell(a.Executable)
 }

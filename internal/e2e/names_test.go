@@ -72,6 +72,18 @@ func TestTheRulesHoldUnderASecondName(t *testing.T) {
 	})
 }
 
+func TestTheGitDirIsKnownUnderASecondName(t *testing.T) {
+	t.Parallel()
+	s := prepared(t, testenv.Project+"ccx install --repo proj")
+	s = s.WithBindMount(t, s.Path("proj/.git"), s.Path("mounted"))
+	for file, want := range map[string]string{"mounted/hooks/pre-push": "self-protect", "unmounted/hooks/pre-push": "pass"} {
+		verdict, err := s.Call(s.Root, "Write", map[string]string{"file_path": s.Path(file), "content": ""})
+		if outcomeOf(t, verdict, err) != want {
+			t.Errorf("%s: %s", file, verdict)
+		}
+	}
+}
+
 func TestASessionIsFoundUnderASecondName(t *testing.T) {
 	t.Parallel()
 	underSecondNames(t, func(t *testing.T, s testenv.Sandbox, n secondName) {

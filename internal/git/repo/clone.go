@@ -161,6 +161,19 @@ func (c Clone) DeadWorktree(path string, remembered []string) string {
 // Clones is the governed clones.
 type Clones []Clone
 
+// Folders lists the primary, if it has one, and the common dir of each clone.
+func (cs Clones) Folders() (dirs []string) {
+	for _, clone := range cs {
+		dirs = append(dirs, clone.Primary, clone.CommonDir)
+	}
+	return slices.DeleteFunc(dirs, func(dir string) bool { return dir == "" })
+}
+
+// MayBeClone reports whether a folder looks like a primary or a common dir. It resolves nothing.
+func MayBeClone(dir string) bool {
+	return disk.Exists(filepath.Join(dir, ".git")) && RecordedRoot(dir) == "" || disk.Exists(filepath.Join(dir, "objects"))
+}
+
 // Governing returns the clone that a checkout is part of. disk.Resolve has given a governed one the name that install recorded.
 func (cs Clones) Governing(checkout Checkout) (Clone, bool) {
 	i := slices.IndexFunc(cs, func(c Clone) bool { return disk.Same(c.CommonDir, checkout.CommonDir) })

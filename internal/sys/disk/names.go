@@ -13,13 +13,16 @@ import (
 // So resolved paths can be compared as text, and be used as keys.
 
 // names holds that choice. Like the table of mounts, it is a fact about the whole process.
-var names struct {
+var names = struct {
 	sync.Mutex
 	waiting  []string // preferred, but not yet looked at
 	known    []folder
+	isKnown  map[string]bool // by name
+	many     []string        // preferred, but only looked at when mayBeOne holds for some other name
+	mayBeOne func(dir string) bool
 	recorded func(dir string) string
 	settled  map[string]bool // folders whose name is the preferred one
-}
+}{isKnown: map[string]bool{}}
 
 type folder struct {
 	name string
@@ -32,6 +35,25 @@ func Prefer(dirs ...string) {
 	names.Lock()
 	defer names.Unlock()
 	names.waiting, names.settled = append(names.waiting, dirs...), map[string]bool{}
+}
+
+// PreferMany is Prefer for folders of one kind, which may be too many to look at in every run.
+// mayBeOne must hold for each of them under any name, and must not call Resolve.
+func PreferMany(mayBeOne func(dir string) bool, dirs ...string) {
+	listed := make(map[string]bool, len(dirs))
+	for _, dir := range dirs {
+		listed[dir] = true
+	}
+	var parents []string
+	for _, dir := range dirs {
+		if parent := filepath.Dir(dir); !listed[parent] {
+			parents, listed[parent] = append(parents, parent), true
+		}
+	}
+	Prefer(parents...)
+	names.Lock()
+	defer names.Unlock()
+	names.many, names.mayBeOne = append(names.many, dirs...), mayBeOne
 }
 
 // PreferRecorded is Prefer for folders that hold a record of their own name. recorded reads it, or returns "". It must not call Resolve.
@@ -58,7 +80,7 @@ func Respell(path string) string {
 // learn looks at a preferred folder and those above it.
 func learn(dir string) {
 	var chain []folder
-	for name := filepath.Clean(dir); filepath.IsAbs(name) && !isKnown(name); name = filepath.Dir(name) {
+	for name := filepath.Clean(dir); filepath.IsAbs(name) && !names.isKnown[name]; name = filepath.Dir(name) {
 		info, err := os.Lstat(name)
 		if err != nil || !info.IsDir() {
 			return
@@ -68,11 +90,9 @@ func learn(dir string) {
 			break
 		}
 	}
-	names.known = append(names.known, chain...)
-}
-
-func isKnown(name string) bool {
-	return slices.ContainsFunc(names.known, func(f folder) bool { return f.name == name })
+	for _, f := range chain {
+		names.known, names.isKnown[f.name] = append(names.known, f), true
+	}
 }
 
 func respell(path string, detours int) string {
@@ -89,6 +109,16 @@ func respell(path string, detours int) string {
 }
 
 func preferredName(f folder, detours int) string {
+	switch {
+	case len(names.many) == 0 || names.isKnown[f.name]:
+	case slices.Contains(names.many, f.name):
+		learn(f.name)
+	case names.mayBeOne(f.name):
+		for _, dir := range names.many {
+			learn(dir)
+		}
+		names.many = nil
+	}
 	for _, known := range names.known {
 		// It is looked at again, because a new folder may have got the number of one that was deleted.
 		if os.SameFile(known.info, f.info) && f.isAt(known.name) {
