@@ -83,7 +83,8 @@ func (v *verifier) slot(record Repository, slot githooks.Slot) report.Check {
 	}
 	switch manager := githooks.ManagerOf(slot.Path()); {
 	case foreign && (shims.IsSigned(content) || disk.IsDir(path)):
-		return v.unwired(r, report.Off, record, slot.Hook, githooks.NewGap("a folder or another ccx's shim has this place", v.moveAway(path)))
+		gap := githooks.NewGap("a folder or another ccx's shim has this place", v.moveAway(path))
+		return v.unwired(r, report.Off, record, slot.Hook, gap)
 	case i < 0:
 		return v.unwired(r, report.Off, record, slot.Hook, githooks.NewGap("the hook is not installed", v.repair))
 	case foreign, path != record.Hooks[i].Path && path != slot.Path() && !disk.Exists(path):

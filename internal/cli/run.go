@@ -111,7 +111,8 @@ func (a app) eventOf(c *cli.Context, w openRepo) (event projecthook.Event, err e
 	hook := git.Hook(c.Args().First())
 	switch {
 	case hook == policy.Command:
-		return event, usage.Misuse(c, hint.Run(errors.New("a command guard runs nothing"), "to try one, run: ", "ccx explain --tool Bash COMMAND"))
+		err := errors.New("a command guard runs nothing")
+		return event, usage.Misuse(c, hint.Run(err, "to try one, run: ", "ccx explain --tool Bash COMMAND"))
 	case !hook.In(git.ClientHooks...):
 		return event, usage.Misuse(c, text.Unknown("event", string(hook), git.ClientHooks))
 	case c.IsSet("message") && !hook.GetsMessage():

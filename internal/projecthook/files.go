@@ -118,7 +118,8 @@ func (e Event) noteUnchecked(files []file, exists func(string) bool, results []R
 			continue
 		}
 		if _, matches := pick(result.Hook, files, func(string) bool { return true }); matches && isElsewhere() {
-			results[i].Caveat = "saw the files of this checkout, which is not on the branch that is pushed. To check that, push from its worktree"
+			results[i].Caveat = "saw the files of this checkout, which is not on the branch that is pushed. " +
+				"To check that, push from its worktree"
 		} else if e.Hook.SeesStaged() && !e.AllFiles {
 			if absent, _ := pick(result.Hook, files, func(name string) bool { return !exists(name) }); len(absent) > 0 {
 				results[i].Caveat = "did not check " + text.Some(absent, 5) + ", which this sparse checkout lacks"

@@ -32,7 +32,8 @@ func Missing(hook approved.Hook, script []byte, root string, env host.Env) (miss
 		_, found := env.LookPath(program)
 		if strings.Contains(program, "/") {
 			// The sh of Git for Windows has a /usr/bin of its own.
-			found = disk.Exists(disk.Join(root, program)) && !disk.NoExec(disk.Join(root, program)) || path.IsAbs(program) && !filepath.IsAbs(program)
+			found = disk.Exists(disk.Join(root, program)) && !disk.NoExec(disk.Join(root, program)) ||
+				path.IsAbs(program) && !filepath.IsAbs(program)
 		}
 		if !found && !argv.Word(program).In(builtins+" . source") && !slices.Contains(missing, program) {
 			missing = append(missing, program)

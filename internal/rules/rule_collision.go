@@ -53,8 +53,9 @@ func collides(a Action) *Verdict {
 	default:
 		verb := cmp.Or(fileVerbs[a.Kind], "change")
 		return &Verdict{
-			Why:  fmt.Sprintf("%s would %s %s, which has uncommitted changes in %s, %s.", a.By, verb, name, rival.Root, who),
-			Next: a.clashReason() + " Work on something else until that session has committed it. Then this passes, and git merges the two later. To ask for that:",
+			Why: fmt.Sprintf("%s would %s %s, which has uncommitted changes in %s, %s.", a.By, verb, name, rival.Root, who),
+			Next: a.clashReason() + " Work on something else until that session has committed it. " +
+				"Then this passes, and git merges the two later. To ask for that:",
 			Commands: []text.Command{{a.Home.Binary(), "send", "--repo", a.Checkout.Root, rival.Root,
 				"Please commit " + name + " when you can: I need to change it too."}},
 		}

@@ -89,9 +89,10 @@ func (r Repo) entriesOf(id string) ([]*holding.Entry, error) {
 	all = slices.DeleteFunc(all, func(e *holding.Entry) bool { return e.State == holding.Deleting || id == "" && e.Kind == holding.Undo })
 	if id == "" && len(all) == 0 {
 		if items, _ := r.Held().Items(); len(items) > 0 {
-			return nil, r.seeList(errors.New("there is nothing to undo, but ccx has saved work here"), "give its id to learn how to get it back")
+			err := errors.New("there is nothing to undo, but ccx has saved work here")
+			return nil, r.seeList(err, "give its id to learn how to get it back")
 		}
-		const scope = "undo covers remove, prune, rescue, restore, selfheal and land, and what an agent's command has changed in the primary"
+		const scope = "undo covers remove, prune, rescue, restore, selfheal and land, and an agent's changes to the primary"
 		return nil, hint.With(errors.New("there is nothing to undo"), scope)
 	}
 	if id == "" {
@@ -108,7 +109,8 @@ func (r Repo) entriesOf(id string) ([]*holding.Entry, error) {
 	if i := slices.IndexFunc(all, r.mayUndo); i >= 0 {
 		next = next.Prefix("this session's latest is " + all[i].Operation() + "; for the other, ")
 	}
-	return nil, hint.Advise(fmt.Errorf("the %s %s was not this session's, and an agent may undo only its own", named[0].Kind.Noun(), id), next)
+	err := fmt.Errorf("the %s %s was not this session's, and an agent may undo only its own", named[0].Kind.Noun(), id)
+	return nil, hint.Advise(err, next)
 }
 
 // noEntry explains an id that undo cannot act on. For saved work, it says how to get that back.
@@ -123,7 +125,8 @@ func (r Repo) noEntry(id string) error {
 	case items[i].Kind != holding.SavedRef:
 	case regexp.MustCompile(`-(work|autostash)-[\d-]+$`).MatchString(id):
 		checkOut := text.Command{"git", "-C", r.Name(), "worktree", "add", "--detach", "PATH", id + "^"}
-		next = text.Run("run: ", checkOut.String()).Suffix("; then, in PATH: " + text.Command{"git", "stash", "apply", "--index", id}.String())
+		apply := text.Command{"git", "stash", "apply", "--index", id}
+		next = text.Run("run: ", checkOut.String()).Suffix("; then, in PATH: " + apply.String())
 	default:
 		next = text.Run("run: ", text.Command{"git", "-C", r.Name(), "worktree", "add", "--detach", "PATH", id}.String())
 	}
