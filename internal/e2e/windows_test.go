@@ -90,7 +90,7 @@ func (u user) inCmd(dir, line string) (output string, err error) {
 func TestWindowsShellsRunWhatIsPrinted(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
-	_, skipOnce, _ := strings.Cut(u.run(u.shop, "ccx install"), "Skip it once:")
+	_, skipOnce, _ := strings.Cut(u.run(u.shop, "ccx install"), "To do it once:")
 	skipOnce, _, _ = strings.Cut(strings.TrimSpace(skipOnce), "\n")
 	u.run(u.shop, "git commit --allow-empty -m second")
 	if refusal := u.isRefused("push", u.shop, "git push"); !strings.Contains(refusal, skipOnce) {
