@@ -219,8 +219,8 @@ func TestClientMayRewriteTheSettings(t *testing.T) {
 	if lines := s.Sh(t, "grep -c . $S"); err != nil || lines == "1" {
 		t.Fatalf("the client did not rewrite the file: %v", err)
 	}
-	if r := verify(t, s); r.Exit != 0 || !strings.Contains(r.Text(text.Screen{}), "runs exec-form hooks") {
-		t.Error(r.Text(text.Screen{}))
+	if r := verify(t, s); r.Exit != 0 || !strings.Contains(r.Verbose(text.Screen{}), "runs exec-form hooks") {
+		t.Error(r.Verbose(text.Screen{}))
 	}
 	if out := s.Sh(t, "ccx uninstall >/dev/null; cat $S"); strings.Contains(out, "hooks") || !strings.Contains(out, "none@nowhere") {
 		t.Error(out)
