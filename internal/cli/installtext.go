@@ -18,10 +18,10 @@ func (a app) summarise(before manifests.Manifest, result *installResult, ccx str
 		ccx = "ccx"
 	}
 	m, problems := result.plan.Manifest, report.ByCause(result.Problems)
-	for _, review := range result.Approved {
-		a.say("Your approval of the hooks of %s is on record.", review.Repository)
-	}
 	if result.onlyLacksLines() {
+		for _, review := range result.Approved {
+			a.say("Your approval of the hooks of %s is on record.", review.Repository)
+		}
 		a.say("ccx %s now guards the tool calls of %s.", m.Version, text.List(clients.Titles(m.Clients())))
 		a.sayUnwired(m, ccx)
 		a.explainMissingLines(result.missing, m)
