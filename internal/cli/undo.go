@@ -48,8 +48,11 @@ func (a app) undo(c *cli.Context, w openRepo) error {
 	case c.NArg() > 0 && id == "", c.IsSet("to") && c.String("to") == "": // most likely an unset variable
 		return usage.Misuse(c, errors.New("the ID or the value of --to is empty"))
 	}
-	if id == "" && !c.Bool("json") && a.CanAsk() && !a.meansLatest(w) {
-		return hint.Run(errors.New("nothing was undone"), "this shows what is kept: ", w.UndoCommand("--list"))
+	if id == "" && !c.Bool("json") && a.CanAsk() {
+		var goAhead bool
+		if id, goAhead = a.confirmLatest(w); !goAhead {
+			return hint.Run(errors.New("nothing was undone"), "this shows what is kept: ", w.UndoCommand("--list"))
+		}
 	}
 	all, err := w.Undo(id, c.String("to"))
 	if !c.Bool("json") {
@@ -66,15 +69,16 @@ func (a app) undo(c *cli.Context, w openRepo) error {
 	return err
 }
 
-// meansLatest asks before an operation of some age is reversed. Its user may well be thinking of something else, which ccx did not see.
-func (a app) meansLatest(w openRepo) bool {
+// confirmLatest asks before an old operation is undone, since the user may be thinking of an accident that ccx did not see.
+// If it asks, it returns the operation's id, so that one which ends while the question waits is not undone in its place.
+func (a app) confirmLatest(w openRepo) (id string, goAhead bool) {
 	const recent = 10 * time.Minute
 	e, err := w.Latest()
 	if err != nil || a.Now().Sub(e.Time) < recent { // Undo reports the error
-		return true
+		return "", true
 	}
 	a.say("The last thing on record is the %s %s in %s, %s.", e.Kind.Noun(), e.Operation(), e.Root, text.Ago(a.Now().Sub(e.Time)))
-	return a.confirm(bufio.NewReader(a.Stdin), "Undo it?")
+	return e.Operation(), a.confirm(bufio.NewReader(a.Stdin), "Undo it?")
 }
 
 func (a app) printWatched(w openRepo, u worktree.Undone) {

@@ -44,10 +44,15 @@ func TestUndoAsksAtATerminalBeforeItReversesSomethingOld(t *testing.T) {
 	if err := entries[0].Save(); err != nil {
 		t.Fatal(err)
 	}
-	for _, answer := range []string{"n", "y"} {
-		if out := undo(answer); !strings.Contains(out, "[y/N]") || disk.Exists(s.Path("wt")) != (answer == "y") {
-			t.Errorf("after the answer %s: %s", answer, out)
-		}
+	if out := undo("n"); !strings.Contains(out, "[y/N]") || disk.Exists(s.Path("wt")) {
+		t.Errorf("after a no: %s", out)
+	}
+	// Another worktree is removed while the question waits.
+	out := s.Sh(t, `cd proj; git worktree add -q ../other; : >../screen
+		{ for n in $(seq 300); do grep -q y/N ../screen && break; sleep 0.1; done; ccx worktree remove other >/dev/null; echo y; } |
+			script -qec 'ccx undo' /dev/null >../screen; cat ../screen`)
+	if !strings.Contains(out, "[y/N]") || !disk.Exists(s.Path("wt")) || disk.Exists(s.Path("other")) {
+		t.Errorf("a yes did not undo just what was asked about: %s", out)
 	}
 }
 
